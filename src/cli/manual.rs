@@ -1,0 +1,71 @@
+//! `completions` and `man`.
+
+use std::io::{self, Write};
+
+use clap::{Args, Command};
+use clap_complete::Shell;
+use clap_mangen::Man;
+
+use super::{Exit, after_writing};
+
+pub(super) const COMPLETIONS_EXAMPLE: &str = "\
+Example:
+  casemill completions bash > ~/.local/share/bash-completion/completions/casemill";
+
+pub(super) const MAN_EXAMPLE: &str = "\
+Example:
+  casemill man | man -l -";
+
+#[derive(Args)]
+pub(super) struct CompletionsArguments {
+    /// The shell to complete for
+    shell: Shell,
+}
+
+pub(super) fn completions(arguments: &CompletionsArguments, mut command: Command) -> Exit {
+    // The generator panics if its writer fails, so it gets one that cannot.
+    let mut script = Vec::new();
+    clap_complete::generate(arguments.shell, &mut command, "casemill", &mut script);
+    after_writing(print(&script))
+}
+
+pub(super) fn man(command: Command) -> Exit {
+    after_writing(page(command).and_then(|page| print(page.as_bytes())))
+}
+
+fn print(text: &[u8]) -> io::Result<()> {
+    io::stdout().write_all(text).and_then(|()| io::stdout().flush())
+}
+
+/// One page for the whole program, with a section for each command.
+fn page(command: Command) -> io::Result<String> {
+    type Section = fn(&Man, &mut dyn Write) -> io::Result<()>;
+    let render = |command: &Command, sections: &[Section]| {
+        let (man, mut text) = (Man::new(command.clone()), Vec::new());
+        sections.iter().try_for_each(|section| section(&man, &mut text))?;
+        io::Result::Ok(String::from_utf8_lossy(&text).into_owned())
+    };
+    let mut command = command.disable_help_subcommand(true);
+    command.build();
+    let body: [Section; 3] = [
+        Man::render_synopsis_section,
+        Man::render_description_section,
+        Man::render_options_section,
+    ];
+    let mut page = render(&command, &[Man::render_title, Man::render_name_section])?;
+    page += &render(&command, &body)?;
+    page += &verbatim(&command);
+    for subcommand in command.get_subcommands() {
+        page += &format!(".SH \"CASEMILL {}\"\n", subcommand.get_name().to_uppercase());
+        page += &render(subcommand, &body)?.replace("\n.SH ", "\n.SS ");
+        page += &verbatim(subcommand);
+    }
+    Ok(page)
+}
+
+/// The text after a command's help, with its layout kept.
+fn verbatim(command: &Command) -> String {
+    let text = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+    let escape = |line: &str| format!("\\&{}\n", line.replace('\\', "\\e").replace('-', "\\-"));
+    format!(".PP\n.nf\n{}.fi\n", text.lines().map(escape).collect::<String>())
+}

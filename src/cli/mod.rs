@@ -1,0 +1,125 @@
+//! The command line. Only this module knows clap.
+
+mod batch;
+mod manual;
+mod progress;
+mod reading;
+mod solve;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::{env, fmt};
+
+use clap::builder::PossibleValue;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+
+use crate::Problem;
+use crate::scan::Backend;
+
+/// Exact answers to streams of contest test cases, and tools to stress-test your own solutions.
+#[derive(Parser)]
+#[command(name = "casemill", after_help = ENVIRONMENT)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const ENVIRONMENT: &str = "\
+Environment:
+  CASEMILL_BACKEND  `portable` or `avx2`, to force a back end
+  TMPDIR            where a case that outgrows memory is kept";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Answer every case in files or standard input
+    #[command(after_help = solve::EXAMPLES)]
+    Solve(solve::Arguments),
+    /// Print the completions for a shell
+    #[command(after_help = manual::COMPLETIONS_EXAMPLE)]
+    Completions(manual::CompletionsArguments),
+    /// Print the manual page
+    #[command(after_help = manual::MAN_EXAMPLE)]
+    Man,
+}
+
+/// How a command ended, from best to worst. `validate`, `check` and `stress` have their own codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Done = 0,
+    BadInput = 1,
+    /// Bad usage, or a failure of the system.
+    Trouble = 2,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> ExitCode {
+        ExitCode::from(exit as u8)
+    }
+}
+
+/// Runs the program. This is no part of the library's API.
+pub fn main() -> ExitCode {
+    let backend = match chosen_backend() {
+        Ok(backend) => backend,
+        Err(message) => return trouble(message).into(),
+    };
+    let matches = command(backend).try_get_matches();
+    let arguments =
+        match matches.and_then(|mut matches| Arguments::from_arg_matches_mut(&mut matches)) {
+            Ok(arguments) => arguments,
+            Err(error) => {
+                let _ = error.print();
+                return if error.use_stderr() { Exit::Trouble } else { Exit::Done }.into();
+            }
+        };
+    match arguments.command {
+        Command::Solve(arguments) => solve::run(&arguments, backend).into(),
+        Command::Completions(arguments) => manual::completions(&arguments, command(backend)).into(),
+        Command::Man => manual::man(command(backend)).into(),
+    }
+}
+
+fn command(backend: Backend) -> clap::Command {
+    let version = format!("{} ({})", env!("CARGO_PKG_VERSION"), backend.name());
+    Arguments::command().version(&*version.leak())
+}
+
+fn chosen_backend() -> Result<Backend, String> {
+    let Some(name) = env::var_os("CASEMILL_BACKEND").filter(|name| !name.is_empty()) else {
+        return Ok(Backend::fastest());
+    };
+    Backend::available().find(|backend| name == backend.name()).ok_or_else(|| {
+        let names: Vec<_> = Backend::available().map(Backend::name).collect();
+        format!("CASEMILL_BACKEND is {name:?}, but this processor offers: {}", names.join(", "))
+    })
+}
+
+/// Writes one line to standard error, in one piece. If that fails, there is nobody left to tell.
+fn say(line: impl fmt::Display) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+fn trouble(message: impl fmt::Display) -> Exit {
+    say(format_args!("error: {message}"));
+    Exit::Trouble
+}
+
+/// The exit after writing to standard output. A reader that has seen enough is no failure.
+fn after_writing(result: io::Result<()>) -> Exit {
+    match result {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            trouble(format_args!("cannot write: {error}"))
+        }
+        _ => Exit::Done,
+    }
+}
+
+impl ValueEnum for Problem {
+    fn value_variants<'a>() -> &'a [Problem] {
+        &Problem::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
+}

@@ -1,0 +1,100 @@
+//! How the commands that read input open it, name it and interpret it.
+
+use std::fmt;
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use clap::{Args, ValueEnum};
+
+use crate::input::standard_input;
+use crate::{Comma, Error, Nbsp, Notice, NoticeKind, Options};
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading the input")]
+pub(super) struct Reading {
+    /// The first number counts the cases; check it
+    #[arg(long)]
+    counted: bool,
+    /// Fail, not warn, if the first header ends its line and a later one does not
+    #[arg(long)]
+    strict_lines: bool,
+    /// What a comma before a digit means
+    #[arg(long, value_name = "HOW")]
+    comma: Option<CommaChoice>,
+    /// What a no-break or thin space between a digit and three digits means
+    #[arg(long, value_name = "HOW")]
+    nbsp: Option<NbspChoice>,
+    /// Ignore the first N lines of each input
+    #[arg(long, value_name = "N")]
+    skip_lines: Option<u64>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum CommaChoice {
+    Separator,
+    Decimal,
+    Thousands,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum NbspChoice {
+    Separator,
+    Thousands,
+}
+
+impl Reading {
+    pub fn options(&self) -> Options {
+        let mut options = Options::new()
+            .counted(self.counted)
+            .strict_lines(self.strict_lines)
+            .skip_lines(self.skip_lines.unwrap_or(0));
+        options.dialect.comma = self.comma.map(|choice| match choice {
+            CommaChoice::Separator => Comma::Separator,
+            CommaChoice::Decimal => Comma::Decimal,
+            CommaChoice::Thousands => Comma::Thousands,
+        });
+        options.dialect.nbsp = self.nbsp.map(|choice| match choice {
+            NbspChoice::Separator => Nbsp::Separator,
+            NbspChoice::Thousands => Nbsp::Thousands,
+        });
+        options
+    }
+}
+
+/// A file named on the command line, where `-` is standard input. Prints as messages name it.
+#[derive(Clone, Copy)]
+pub(super) struct InputPath<'a>(pub &'a Path);
+
+impl InputPath<'_> {
+    pub fn is_standard_input(self) -> bool {
+        self.0.as_os_str() == "-"
+    }
+
+    pub fn open(self) -> io::Result<File> {
+        if self.is_standard_input() { standard_input() } else { File::open(self.0) }
+    }
+
+    /// `FILE:LINE:COLUMN: case N: cause`.
+    pub fn describe(self, error: &Error) -> String {
+        format!("{self}:{}{error}", if error.position().is_some() { "" } else { " " })
+    }
+
+    /// The line that reports `notice`.
+    pub fn remark(self, notice: &Notice) -> String {
+        let label = if notice.kind() == NoticeKind::Title { "note" } else { "warning" };
+        format!("{label}: {self}:{notice}")
+    }
+}
+
+impl fmt::Display for InputPath<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_standard_input() {
+            return f.write_str("<stdin>");
+        }
+        self.0.to_string_lossy().chars().try_for_each(|character| match character.is_control() {
+            true => write!(f, "{}", character.escape_default()),
+            false => write!(f, "{character}"),
+        })
+    }
+}

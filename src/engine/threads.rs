@@ -1,0 +1,190 @@
+//! Several workers on one input.
+
+use std::io::Write;
+use std::sync::{Mutex, OnceLock};
+use std::thread;
+
+use super::commit::Committer;
+use super::locate::Locator;
+use super::print::Printer;
+use super::turnstile::{Turnstile, lock};
+use super::worker::Worker;
+use super::{Notice, Options, Pipeline, Tuning, decode};
+use crate::error::Error;
+use crate::input::{Block, Cutter, Decoded, Filled, Origin, uninterrupted};
+use crate::problem::{Problem, Solver, with_solver};
+
+/// Where one input's answers and remarks go.
+pub(crate) struct Outlet<'a> {
+    pub writer: &'a mut (dyn Write + Send),
+    pub notify: &'a mut (dyn FnMut(Notice) + Send),
+}
+
+/// Solves on several threads, with the same results as on one. `threads` is asked how many, the
+/// calling one included, only if the input turns out to be large.
+pub(crate) fn solve_shared(
+    problem: Problem,
+    origin: &dyn Origin,
+    outlet: Outlet<'_>,
+    options: &Options,
+    tuning: &Tuning,
+    threads: &dyn Fn() -> usize,
+) -> Result<(), Error> {
+    with_solver!(problem, S => solve::<S>(origin, outlet, options, tuning, threads))
+}
+
+fn solve<S: Solver>(
+    origin: &dyn Origin,
+    outlet: Outlet<'_>,
+    options: &Options,
+    tuning: &Tuning,
+    threads: &dyn Fn() -> usize,
+) -> Result<(), Error> {
+    let mut source = decode(origin)?;
+    let mut pipeline = Pipeline::<S>::new(options, tuning);
+    let mut printer = Printer::new(options, tuning.output);
+    let mut is_small = true;
+    let threads = loop {
+        if is_small && pipeline.bytes_read >= tuning.small_input {
+            is_small = false;
+            origin.expect_more();
+            let threads = threads();
+            if threads > 1 && origin.allow_interrupt() {
+                break threads;
+            }
+        }
+        let drain = &mut |printer: &mut Printer| printer.drain(outlet.writer);
+        if pipeline.advance(&mut source, &mut printer, drain, outlet.notify)? {
+            return Ok(());
+        }
+    };
+
+    let Pipeline { cutter, locator, committer, worker, .. } = pipeline;
+    let offset = origin.offset().filter(|_| source.is_transparent());
+    let crew = Crew {
+        origin,
+        feed: Mutex::new(Feed { source, offset, next_ticket: 0, has_ended: false }),
+        cutter: Turnstile::new(cutter),
+        locator: Turnstile::new(locator),
+        commit: Turnstile::new(Commit {
+            committer,
+            printer: Printer::new(options, tuning.output),
+            outlet,
+        }),
+        outcome: OnceLock::new(),
+    };
+    thread::scope(|scope| {
+        for _ in 1..threads {
+            let work =
+                || crew.work(Worker::new(options, tuning), Printer::new(options, tuning.output));
+            // If the system grants fewer threads, those do all the work.
+            if thread::Builder::new().spawn_scoped(scope, work).is_err() {
+                break;
+            }
+        }
+        crew.work(worker, printer);
+    });
+    crew.outcome.into_inner().expect("workers stop only once the last block is committed")
+}
+
+struct Feed<'a> {
+    source: Decoded<&'a dyn Origin>,
+    /// Of the next block, if blocks can be read by position and so at the same time.
+    offset: Option<u64>,
+    next_ticket: u64,
+    has_ended: bool,
+}
+
+struct Commit<'a, S: Solver> {
+    committer: Committer<S>,
+    /// For the answer that comes before those that a worker has ready.
+    printer: Printer,
+    outlet: Outlet<'a>,
+}
+
+struct Crew<'a, 'b, S: Solver> {
+    origin: &'a dyn Origin,
+    feed: Mutex<Feed<'a>>,
+    cutter: Turnstile<Cutter>,
+    locator: Turnstile<Locator>,
+    commit: Turnstile<Commit<'b, S>>,
+    outcome: OnceLock<Result<(), Error>>,
+}
+
+impl<S: Solver> Crew<'_, '_, S> {
+    fn work(&self, mut worker: Worker<S>, mut printer: Printer) {
+        struct StopOnPanic<F: Fn()>(F);
+        impl<F: Fn()> Drop for StopOnPanic<F> {
+            fn drop(&mut self) {
+                if thread::panicking() {
+                    self.0();
+                }
+            }
+        }
+        let _guard = StopOnPanic(|| self.stop());
+        while self.take_block(&mut worker, &mut printer).is_some() {}
+    }
+
+    /// Takes one block through every stage, or gives `None` if there is no more to do.
+    fn take_block(&self, worker: &mut Worker<S>, printer: &mut Printer) -> Option<()> {
+        let (ticket, filled) = self.fill(&mut worker.block)?;
+        self.cutter.pass(ticket, |cutter| cutter.cut(&mut worker.block, filled))?;
+        worker.scan();
+        let locate =
+            |locator: &mut Locator| locator.locate::<S>(&mut worker.block, &mut worker.tokens);
+        let plan = self.locator.pass(ticket, locate)?;
+        worker.summarise(plan);
+        worker.solve_whole_cases(printer);
+        self.commit.pass(ticket, |commit| match commit.commit(worker, printer) {
+            Ok(false) => Some(()),
+            outcome => {
+                self.outcome.get_or_init(|| outcome.map(drop));
+                self.stop();
+                None
+            }
+        })?
+    }
+
+    fn fill(&self, block: &mut Block) -> Option<(u64, Filled)> {
+        let mut feed = lock(&self.feed);
+        if feed.has_ended {
+            return None;
+        }
+        let ticket = feed.next_ticket;
+        feed.next_ticket += 1;
+        let Some(offset) = feed.offset else {
+            let filled = block.fill(&mut feed.source);
+            feed.has_ended = filled.ending.is_some();
+            return Some((ticket, filled));
+        };
+        let room = block.room();
+        feed.offset = Some(offset + room.len() as u64);
+        drop(feed);
+        // The next block starts where this one is full, so only the last may be short.
+        let mut len = 0;
+        while len < room.len() {
+            match uninterrupted(|| self.origin.read_at(&mut room[len..], offset + len as u64)) {
+                Ok(read @ 1..) => len += read,
+                result => return Some((ticket, Filled::ended(len, result.map(drop)))),
+            }
+        }
+        Some((ticket, Filled { len, ending: None }))
+    }
+
+    /// Releases every worker, also one that is waiting for input.
+    fn stop(&self) {
+        self.commit.close();
+        self.locator.close();
+        self.cutter.close();
+        self.origin.interrupt();
+    }
+}
+
+impl<S: Solver> Commit<'_, S> {
+    fn commit(&mut self, worker: &mut Worker<S>, ready: &mut Printer) -> Result<bool, Error> {
+        let Outlet { writer, notify } = &mut self.outlet;
+        self.committer.begin(worker, &mut self.printer, notify)?;
+        self.printer.drain(writer)?;
+        self.committer.complete(worker, ready, &mut |ready| ready.drain(writer), notify)
+    }
+}

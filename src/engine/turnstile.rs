@@ -1,0 +1,77 @@
+//! Lets threads use one stage in the order of their tickets.
+
+use std::sync::atomic::Ordering::{Acquire, SeqCst};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// A turn that no ticket has.
+const CLOSED: u64 = u64::MAX;
+
+/// A block takes tens of microseconds, and so does waking a thread. Most waits are shorter.
+const PATIENCE: Duration = Duration::from_micros(200);
+
+/// Aligned so that threads watching one turnstile do not disturb the next.
+#[repr(align(128))]
+pub(super) struct Turnstile<T> {
+    turn: AtomicU64,
+    sleepers: AtomicUsize,
+    bed: Mutex<()>,
+    bell: Condvar,
+    stage: Mutex<T>,
+}
+
+/// A poisoned lock means a panic, which closes every turnstile and resurfaces when threads join.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<T> Turnstile<T> {
+    pub fn new(stage: T) -> Turnstile<T> {
+        Turnstile {
+            turn: AtomicU64::new(0),
+            sleepers: AtomicUsize::new(0),
+            bed: Mutex::new(()),
+            bell: Condvar::new(),
+            stage: Mutex::new(stage),
+        }
+    }
+
+    /// Runs `work` once every lower ticket has passed, or gives `None` if the turnstile closes first.
+    pub fn pass<R>(&self, ticket: u64, work: impl FnOnce(&mut T) -> R) -> Option<R> {
+        if self.await_turn(ticket) == CLOSED {
+            return None;
+        }
+        let result = work(&mut lock(&self.stage));
+        self.set_turn(ticket + 1);
+        Some(result)
+    }
+
+    pub fn close(&self) {
+        self.set_turn(CLOSED);
+    }
+
+    fn set_turn(&self, turn: u64) {
+        // A sleeper counts itself before it looks at the turn, so one of the two sees the other.
+        self.turn.fetch_max(turn, SeqCst);
+        if self.sleepers.load(SeqCst) > 0 {
+            drop(lock(&self.bed));
+            self.bell.notify_all();
+        }
+    }
+
+    fn await_turn(&self, ticket: u64) -> u64 {
+        let mut since = None;
+        while self.turn.load(Acquire) < ticket {
+            if since.get_or_insert_with(Instant::now).elapsed() < PATIENCE {
+                thread::yield_now();
+                continue;
+            }
+            self.sleepers.fetch_add(1, SeqCst);
+            drop(self.bell.wait_while(lock(&self.bed), |()| self.turn.load(SeqCst) < ticket));
+            self.sleepers.fetch_sub(1, SeqCst);
+        }
+        self.turn.load(Acquire)
+    }
+}

@@ -1,0 +1,149 @@
+//! All that one thread does to a block without regard for the others.
+
+use std::ops::Range;
+
+use super::locate::{Fault, Place, Plan, Span, whole_case};
+use super::{Listener, Options, Tuning};
+use crate::error::Position;
+use crate::input::Block;
+use crate::number::{Lane, Run};
+use crate::problem::{Rejection, Solver};
+use crate::scan::{Backend, Tokens, with_run};
+
+/// A header that does not end its line.
+#[derive(Clone, Copy)]
+pub(super) struct LostStep {
+    pub place: Place,
+    pub case: u64,
+}
+
+pub(super) struct Worker<S: Solver> {
+    pub block: Block,
+    pub tokens: Tokens,
+    /// `whole` and `first_case` advance as cases are solved.
+    pub plan: Plan,
+    pub lead: S::Piece,
+    pub trail: S::Piece,
+    /// The position of the next block, counting this one's first byte as 1:1.
+    pub extent: Position,
+    /// That of `plan.open_header`.
+    pub open_header: Option<Position>,
+    /// The first among the whole cases.
+    pub lost_step: Option<LostStep>,
+    pub backend: Backend,
+    stops_at_lost_step: bool,
+    solver: S,
+}
+
+impl<S: Solver> Worker<S> {
+    pub fn new(options: &Options, tuning: &Tuning) -> Worker<S> {
+        let block = Block::new(tuning.block);
+        let max_run = block.max_tokens();
+        Worker {
+            tokens: Tokens::new(&block, tuning.backend, options.dialect, S::NUMBERS),
+            block,
+            plan: Plan::default(),
+            lead: S::new_piece(max_run),
+            trail: S::new_piece(max_run),
+            extent: Position::START,
+            open_header: None,
+            lost_step: None,
+            backend: tuning.backend,
+            stops_at_lost_step: options.strict_lines,
+            solver: S::new(max_run),
+        }
+    }
+
+    pub fn scan(&mut self) {
+        self.tokens.scan(&self.block);
+        self.extent = self.tokens.layout.position_of(self.block.cut);
+    }
+
+    /// Takes the block's plan, and summarises the cases that reach beyond the block.
+    pub fn summarise(&mut self, plan: Plan) {
+        let layout = &self.tokens.layout;
+        self.open_header =
+            plan.open_header.map(|index| layout.position_of(layout.offset_of(index)));
+        for (span, piece) in [(&plan.lead, &mut self.lead), (&plan.trail, &mut self.trail)] {
+            let Some(Span { header, offset, values, .. }) = span else { continue };
+            with_run!(self.tokens.values, run => self.backend.run(
+                #[inline(always)]
+                || self.solver.summarise(piece, *header, *offset, part(run, values)),
+            ));
+        }
+        (self.plan, self.lost_step) = (plan, None);
+    }
+
+    /// Answers whole cases until none is left or the listener is full.
+    pub fn solve_whole_cases(&mut self, listener: &mut impl Listener<S>) {
+        if self.plan.whole.is_empty() {
+            return;
+        }
+        let mut cases = WholeCases {
+            solver: &mut self.solver,
+            tokens: &self.tokens,
+            plan: &mut self.plan,
+            lost_step: &mut self.lost_step,
+            stops_at_lost_step: self.stops_at_lost_step,
+        };
+        with_run!(self.tokens.values, run => self.backend.run(
+            #[inline(always)]
+            || cases.solve(run, listener),
+        ));
+    }
+}
+
+struct WholeCases<'a, S> {
+    solver: &'a mut S,
+    tokens: &'a Tokens,
+    plan: &'a mut Plan,
+    lost_step: &'a mut Option<LostStep>,
+    stops_at_lost_step: bool,
+}
+
+impl<S: Solver> WholeCases<'_, S> {
+    #[inline(always)]
+    fn solve<L: Lane>(&mut self, run: Run<'_, L>, listener: &mut impl Listener<S>) {
+        let (Range { start: mut at, end }, mut case) =
+            (self.plan.whole.clone(), self.plan.first_case);
+        let mut line_starts = self.tokens.layout.line_starts(self.plan.after_break);
+        let mut watches_lines = self.plan.headers_end_lines && self.lost_step.is_none();
+        while at < end && !listener.is_full() {
+            let (header, values) =
+                whole_case::<S, L>(run, self.tokens, at).expect("it was located");
+            if watches_lines && !line_starts.is_first_on_line(values.start) {
+                *self.lost_step = Some(LostStep { place: Place::Value(at), case });
+                watches_lines = false;
+                if self.stops_at_lost_step {
+                    return self.stop(None);
+                }
+            }
+            match self.solver.solve(header, part(run, &values)) {
+                Ok(answer) => {
+                    listener.values(header, 0, part(run, &values));
+                    listener.answer(case, &answer);
+                }
+                Err(rejection) => return self.stop(Some(blame(*rejection, values.start, case))),
+            }
+            (at, case) = (values.end, case + 1);
+        }
+        (self.plan.whole.start, self.plan.first_case) = (at, case);
+    }
+
+    /// Drops the rest of the plan.
+    #[cold]
+    fn stop(&mut self, fault: Option<Fault>) {
+        (self.plan.whole, self.plan.trail, self.plan.fault) = (0..0, None, fault);
+    }
+}
+
+#[inline(always)]
+pub(super) fn part<'a, L>(run: Run<'a, L>, values: &Range<usize>) -> Run<'a, L> {
+    Run { values: &run.values[values.clone()], scale: run.scale }
+}
+
+/// The fault for a rejected run that starts at the block's value `start`.
+pub(super) fn blame(rejection: Rejection, start: usize, case: u64) -> Fault {
+    let place = rejection.index.map_or(Place::OpenHeader, |index| Place::Value(start + index));
+    Fault { place, case: Some(case), cause: rejection.cause }
+}

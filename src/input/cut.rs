@@ -1,0 +1,89 @@
+//! Ends each block where the bytes in hand settle its meaning.
+
+use memchr::{memchr, memrchr2, memrchr3};
+
+use super::preamble::{Preamble, Skipped};
+use super::{Block, Ending, Filled};
+use crate::dialect::{Context, Dialect, Item, Lexer, Unsettled};
+
+/// Sees the blocks in order, and carries the unsettled tail of each to the next.
+pub(crate) struct Cutter {
+    dialect: Dialect,
+    /// `None` from the first token on.
+    preamble: Option<Preamble>,
+    tail: Vec<u8>,
+    /// The context of the tail's first byte.
+    context: Context,
+    after_return: bool,
+}
+
+impl Cutter {
+    pub fn new(dialect: Dialect, skip_lines: u64) -> Cutter {
+        Cutter {
+            dialect,
+            preamble: Some(Preamble::new(skip_lines)),
+            tail: Block::new_tail(),
+            context: Context::LineStart,
+            after_return: false,
+        }
+    }
+
+    /// Turns the bytes just read into `block` into the next block.
+    pub fn cut(&mut self, block: &mut Block, filled: Filled) {
+        // After a failure the tail stays unread: its last number may have been cut short.
+        let complete = matches!(filled.ending, Some(Ending::EndOfInput));
+        block.join(&self.tail, filled.len);
+        let text = &block.buffer.bytes()[block.start..block.end];
+
+        let mut skipped = Skipped { len: 0, context: self.context, title: None, is_over: true };
+        if let Some(preamble) = &mut self.preamble {
+            skipped = preamble.skip(text, self.context, self.after_return, self.dialect, complete);
+        }
+        let (mut len, mut context) = (skipped.len, skipped.context);
+        if skipped.is_over {
+            self.preamble = None;
+            let settled;
+            (settled, context) = settle(&text[len..], context, self.dialect, complete);
+            len += settled;
+        }
+
+        let last = text[..len].last().copied();
+        self.tail.clear();
+        self.tail.extend_from_slice(&text[len..]);
+        block.numbers = block.start + skipped.len;
+        block.cut = block.start + len;
+        // Nothing looks past white space, and without the tail the last bytes stay regular.
+        if last.is_none_or(|byte| byte.is_ascii_whitespace()) {
+            block.end = block.cut;
+        }
+        block.buffer.pad(block.start..block.end);
+        block.context = skipped.context;
+        block.after_return = self.after_return;
+        block.title = skipped.title.map(|offset| block.start + offset);
+        block.ending = filled.ending;
+        self.context = context;
+        self.after_return = last.map_or(self.after_return, |byte| byte == b'\r');
+    }
+}
+
+/// How much of `text` is settled, and the context after that much.
+fn settle(text: &[u8], opening: Context, dialect: Dialect, complete: bool) -> (usize, Context) {
+    let mut lexer = Lexer::new(text, opening, dialect, complete);
+    let last_mark = memrchr3(b'\n', b'\r', b'#', text).map_or(0, |at| at + 1);
+    let line = memrchr2(b'\n', b'\r', &text[..last_mark]).map_or(0, |at| at + 1);
+    if line > 0 || opening != Context::Comment {
+        // No comment is open before the last line's first `#`, so any separator there will do.
+        let code = memchr(b'#', &text[line..last_mark]).map_or(text.len(), |at| line + at);
+        let separator = text[..code].iter().rposition(|&byte| dialect.always_separates(byte));
+        lexer.jump(separator.map_or(0, |at| at + 1));
+    }
+    while lexer.at < text.len() {
+        match lexer.step() {
+            Ok(Item::Gap | Item::Number(_)) => {}
+            // The scan will stop at this flaw too, so the rest does not matter.
+            Ok(Item::Flawed(_)) => lexer.jump(text.len()),
+            Err(Unsettled) => break,
+        }
+    }
+    (lexer.at, lexer.context())
+}

@@ -1,0 +1,85 @@
+//! From a reader to blocks of UTF-8 that can each be scanned alone.
+
+mod block;
+mod cut;
+mod decode;
+#[cfg(feature = "compression")]
+mod decompress;
+#[cfg(feature = "cli")]
+mod descriptor;
+mod peek;
+mod preamble;
+mod utf16;
+
+use std::io::{self, Read};
+
+pub(crate) use block::{Block, Buffer, Ending, Filled, MARGIN};
+pub(crate) use cut::Cutter;
+pub(crate) use decode::Decoded;
+#[cfg(feature = "cli")]
+pub(crate) use descriptor::{Descriptor, Patient, standard_input, standard_output};
+
+use crate::error::Cause;
+
+/// An input that several threads can read.
+#[cfg(feature = "cli")]
+pub(crate) trait Origin: Sync {
+    /// Reads the next bytes, as [`Read::read`] does.
+    fn read(&self, buffer: &mut [u8]) -> io::Result<usize>;
+
+    /// The offset of the next byte, if the input can be read by position.
+    fn offset(&self) -> Option<u64>;
+
+    /// Reads by position. Called only if [`Origin::offset`] gave one.
+    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize>;
+
+    /// Says that the input has turned out to be large.
+    fn expect_more(&self) {}
+
+    /// Prepares for [`Origin::interrupt`], and says whether that will work.
+    fn allow_interrupt(&self) -> bool;
+
+    /// Makes a read that is waiting for input, and every later one, fail.
+    fn interrupt(&self);
+}
+
+#[cfg(feature = "cli")]
+impl Read for &dyn Origin {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        Origin::read(*self, buffer)
+    }
+}
+
+/// Repeats a call that a signal interrupted.
+pub(crate) fn uninterrupted<T>(mut call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    loop {
+        match call() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            result => return result,
+        }
+    }
+}
+
+/// Bad input that a decoder found. It travels through [`Read`] inside an [`io::Error`].
+#[derive(Debug)]
+struct Undecodable(String);
+
+impl std::fmt::Display for Undecodable {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Undecodable {}
+
+fn undecodable(message: impl Into<String>) -> io::Error {
+    io::Error::other(Undecodable(message.into()))
+}
+
+/// Tells bad input from a failure of the system.
+pub(crate) fn read_failure(error: io::Error) -> Cause {
+    match error.downcast() {
+        Ok(Undecodable(message)) => Cause::Input(message),
+        Err(error) => Cause::Read(error),
+    }
+}

@@ -1,0 +1,56 @@
+//! Exact answers to streams of contest test cases, in one pass and in fixed memory.
+//!
+//! - [`Scanner`] is the tokenizer on its own: typed, allocation-free reads from any [`Read`](std::io::Read).
+//! - [`solve`] answers every case of a [`Problem`] from a reader to a writer.
+//!
+//! Both use AVX2 where the processor has it, chosen at run time.
+//!
+//! ```
+//! let mut scanner = casemill::Scanner::new("3 4\n5\n".as_bytes());
+//! let mut sum = 0;
+//! while let Some(value) = scanner.read::<i64>()? {
+//!     sum += value;
+//! }
+//! assert_eq!(sum, 12);
+//! # Ok::<(), casemill::Error>(())
+//! ```
+//!
+//! # Features
+//!
+//! | feature | default | adds |
+//! | --- | --- | --- |
+//! | `compression` | yes | gzip and zstd input to [`solve`]; needs a C compiler |
+//! | `cli` | yes | the `casemill` program |
+//!
+//! For the tokenizer alone, set `default-features = false`.
+
+// A module imports only from those above it.
+mod error;
+
+mod number;
+
+mod dialect;
+
+mod input;
+
+mod scan;
+
+mod scanner;
+
+mod spill;
+
+mod problem;
+
+mod engine;
+
+#[cfg(feature = "cli")]
+mod cli;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as __main;
+pub use dialect::{Comma, Nbsp};
+pub use engine::{Format, Notice, NoticeKind, Options, solve};
+pub use error::{Error, ErrorKind, Position};
+pub use problem::Problem;
+pub use scanner::{Number, Scanner};

@@ -1,0 +1,5 @@
+//! The `casemill` program.
+
+fn main() -> std::process::ExitCode {
+    casemill::__main()
+}

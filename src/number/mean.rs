@@ -1,0 +1,102 @@
+//! The exact mean of some values.
+
+use std::cmp::Ordering;
+
+use ethnum::{I256, U256};
+
+use super::power_of_ten;
+
+/// The fraction `sum / (count · 10^scale)`.
+///
+/// A case has at most 2^40 values, each at most 2^63 · 10^18 < 2^123 when scaled. So a sum needs
+/// 164 bits, a denominator 100, and a sum times a count or a power of ten at most 224.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mean {
+    pub sum: I256,
+    /// At least 1.
+    pub count: u64,
+    pub scale: u8,
+}
+
+impl Mean {
+    /// The mean of the values of both.
+    #[inline(always)]
+    pub fn pooled(self, other: Mean) -> Mean {
+        let scale = self.scale.max(other.scale);
+        Mean {
+            sum: self.sum_at(scale) + other.sum_at(scale),
+            count: self.count + other.count,
+            scale,
+        }
+    }
+
+    /// Compares the fractions exactly.
+    #[inline(always)]
+    pub fn compare(&self, other: &Mean) -> Ordering {
+        let scale = self.scale.max(other.scale);
+        let (ours, theirs) = (self.sum_at(scale), other.sum_at(scale));
+        if fits(ours, 86) && fits(theirs, 86) {
+            let ours = ours.as_i128() * i128::from(other.count);
+            return ours.cmp(&(theirs.as_i128() * i128::from(self.count)));
+        }
+        ours.wrapping_mul(other.count.into()).cmp(&theirs.wrapping_mul(self.count.into()))
+    }
+
+    #[inline(always)]
+    fn sum_at(&self, scale: u8) -> I256 {
+        match scale - self.scale {
+            0 => self.sum,
+            more => self.sum.wrapping_mul(power_of_ten(more).into()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn denominator(&self) -> u128 {
+        u128::from(self.count) * u128::from(power_of_ten(self.scale))
+    }
+
+    /// The size of the numerator, and the denominator, in lowest terms.
+    pub fn lowest_terms(&self) -> (U256, u128) {
+        let (size, denominator) = (self.sum.unsigned_abs(), self.denominator());
+        if let (Ok(size), Ok(denominator)) = (u64::try_from(size), u64::try_from(denominator)) {
+            let divisor = greatest_common_divisor(denominator, size);
+            return ((size / divisor).into(), (denominator / divisor).into());
+        }
+        let divisor = greatest_common_divisor(denominator, (size % denominator).as_u128());
+        (size / divisor, denominator / divisor)
+    }
+
+    /// The nearest double, ties to even.
+    pub fn to_f64(self) -> f64 {
+        let (size, denominator) = (self.sum.unsigned_abs(), U256::from(self.denominator()));
+        let nearest = if (size | denominator) < 1 << 53 {
+            // Both convert exactly, and IEEE division rounds once.
+            size.as_u64() as f64 / denominator.as_u64() as f64
+        } else {
+            // A quotient of 60 or 61 bits, whose last bit says whether more follow, rounds as the
+            // exact one does.
+            let shift = 60 + size.leading_zeros() as i32 - denominator.leading_zeros() as i32;
+            let (quotient, rest) = (size << shift.max(0)).div_rem(denominator << (-shift).max(0));
+            let unit = f64::from_bits(((1023 - shift) as u64) << 52);
+            (quotient.as_u64() | u64::from(rest != 0)) as f64 * unit
+        };
+        if self.sum < 0 { -nearest } else { nearest }
+    }
+}
+
+/// Whether -2^`bits` ≤ `value` < 2^`bits`, for fewer than 127 bits.
+#[inline(always)]
+pub(super) fn fits(value: I256, bits: u32) -> bool {
+    let (high, low) = value.into_words();
+    high == low >> 127 && high == low >> bits
+}
+
+fn greatest_common_divisor<T>(mut a: T, mut b: T) -> T
+where
+    T: Copy + Default + PartialEq + std::ops::Rem<Output = T>,
+{
+    while b != T::default() {
+        (a, b) = (b, a % b);
+    }
+    a
+}

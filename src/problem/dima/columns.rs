@@ -1,0 +1,86 @@
+//! Column totals of values that are in hand, and the least of them.
+
+use super::Start;
+use crate::number::Lane;
+use crate::spill::Entry;
+
+/// The most columns that are added up at once.
+pub(super) const BAND: usize = 2048;
+
+/// Rows shorter than this are added several at a time, so that vectors stay full.
+const SHORT_ROW: usize = 128;
+
+/// Adds `values` to `totals` as far as both reach, and returns how far that is.
+#[inline(always)]
+pub(super) fn add_to<T: Entry, V: Copy + Into<i128>>(totals: &mut [T], values: &[V]) -> usize {
+    for (total, &value) in totals.iter_mut().zip(values) {
+        *total += T::truncate(value.into());
+    }
+    totals.len().min(values.len())
+}
+
+pub(super) struct Folder<T> {
+    totals: Vec<T>,
+}
+
+impl<T: Entry> Folder<T> {
+    pub fn new() -> Folder<T> {
+        Folder { totals: Vec::with_capacity(BAND) }
+    }
+
+    /// The totals of up to [`BAND`] columns from `first` on, with `values` in rows of `step`.
+    #[inline(always)]
+    pub fn band<L: Lane>(&mut self, values: &[L], step: usize, first: usize) -> &[T] {
+        let columns = (step - first).min(BAND);
+        // 16 rows at a time are a whole number of vectors.
+        let rows = match step < SHORT_ROW && values.len() >= 64 * step.max(16) {
+            true => 16 * 16usize.div_ceil(step),
+            false => 1,
+        };
+        self.totals.clear();
+        self.totals.resize(rows * columns, T::default());
+        for row in values[first..].chunks(rows * step) {
+            add_to(&mut self.totals, row);
+        }
+        let (totals, others) = self.totals.split_at_mut(columns);
+        for row in others.chunks(columns) {
+            add_to(totals, row);
+        }
+        totals
+    }
+
+    /// The answer to a whole case.
+    #[inline(always)]
+    pub fn cheapest<L: Lane>(&mut self, values: &[L], step: usize) -> Start {
+        let mut least = Least::new();
+        while least.seen < step as u64 {
+            least.consider(self.band(values, step, least.seen as usize));
+        }
+        least.start
+    }
+}
+
+/// The first of the least totals among those seen.
+pub(super) struct Least {
+    pub start: Start,
+    pub seen: u64,
+}
+
+impl Least {
+    pub fn new() -> Least {
+        Least { start: Start { index: 0, total: i128::MAX }, seen: 0 }
+    }
+
+    #[inline(always)]
+    pub fn consider<T: Entry>(&mut self, totals: &[T]) {
+        // Finding a minimum vectorises and finding its place does not, so that is done rarely.
+        for totals in totals.chunks(512) {
+            let least = totals.iter().fold(totals[0], |least, &total| least.min(total));
+            if Into::<i128>::into(least) < self.start.total {
+                let before = totals.iter().take_while(|&&total| total != least).count();
+                self.start = Start { index: self.seen + before as u64 + 1, total: least.into() };
+            }
+            self.seen += totals.len() as u64;
+        }
+    }
+}

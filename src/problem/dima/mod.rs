@@ -1,0 +1,174 @@
+//! `dima`: the first start from which every `k`-th value has the least sum.
+//!
+//! Since `k` divides `n`, going round the circle from `s` in steps of `k` visits exactly the
+//! positions that equal `s` modulo `k`. So lay the values in rows of `k`: the costs are the
+//! columns' totals, and the smallest start of each column is in the first row. Totals add up over
+//! runs, so one pass and `k` totals suffice.
+
+mod columns;
+
+use columns::{Folder, Least, add_to};
+
+use super::{Answer, Header, Rejection, Solver};
+use crate::error::Cause;
+use crate::number::{Lane, Run, push_integer};
+use crate::scan::Numbers;
+use crate::spill::{Entry, SpillArray};
+
+/// A total has at most 2^40 values. Those of the shortest lane add up in 64 bits, and any others,
+/// of up to 2^63 in size, in 128.
+const fn is_narrow<L: Lane>() -> bool {
+    L::BITS + 40 < 64
+}
+
+pub(crate) struct Dima {
+    narrow: Folder<i64>,
+    wide: Folder<i128>,
+}
+
+/// A run's values added up by column, the column of its first value first. Both are empty if that
+/// would hardly be shorter than the run.
+pub(crate) struct Folded {
+    narrow: Vec<i64>,
+    wide: Vec<i128>,
+}
+
+/// A column's total is the sum of its two entries.
+pub(crate) struct Totals {
+    narrow: SpillArray<i64>,
+    wide: SpillArray<i128>,
+}
+
+/// The first of the cheapest starts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Start {
+    /// From 1.
+    pub index: u64,
+    pub total: i128,
+}
+
+impl Solver for Dima {
+    const NAME: &'static str = "dima";
+    const HEADER: &'static [&'static str] = &["n", "k"];
+    const NUMBERS: Numbers = Numbers::Integers;
+
+    type Answer = Start;
+    type Piece = Folded;
+    type Open = Totals;
+
+    fn new(_: usize) -> Dima {
+        Dima { narrow: Folder::new(), wide: Folder::new() }
+    }
+
+    fn new_piece(_: usize) -> Folded {
+        Folded {
+            narrow: Vec::with_capacity(columns::BAND),
+            wide: Vec::with_capacity(columns::BAND),
+        }
+    }
+
+    fn new_open(memory: usize) -> Totals {
+        let capacity = (memory / (size_of::<i64>() + size_of::<i128>())).max(1);
+        Totals { narrow: SpillArray::new(capacity), wide: SpillArray::new(capacity) }
+    }
+
+    #[inline(always)]
+    fn value_count([len, step]: Header) -> Result<u64, String> {
+        if len % step == 0 { Ok(len) } else { Err(format!("k = {step} does not divide n = {len}")) }
+    }
+
+    #[inline(always)]
+    fn solve<L: Lane>(
+        &mut self,
+        [_, step]: Header,
+        run: Run<'_, L>,
+    ) -> Result<Start, Box<Rejection>> {
+        Ok(match is_narrow::<L>() {
+            true => self.narrow.cheapest(run.values, step as usize),
+            false => self.wide.cheapest(run.values, step as usize),
+        })
+    }
+
+    #[inline(always)]
+    fn summarise<L: Lane>(
+        &mut self,
+        piece: &mut Folded,
+        [_, step]: Header,
+        _: u64,
+        run: Run<'_, L>,
+    ) {
+        piece.narrow.clear();
+        piece.wide.clear();
+        if step <= columns::BAND.min(run.values.len() / 2) as u64 {
+            match is_narrow::<L>() {
+                true => piece.narrow.extend(self.narrow.band(run.values, step as usize, 0)),
+                false => piece.wide.extend(self.wide.band(run.values, step as usize, 0)),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn merge<L: Lane>(
+        open: &mut Totals,
+        piece: &Folded,
+        [_, step]: Header,
+        offset: u64,
+        run: Run<'_, L>,
+    ) -> Result<(), Box<Rejection>> {
+        if offset == 0 {
+            open.narrow.reset(step)?;
+            open.wide.reset(step)?;
+        }
+        match (is_narrow::<L>(), piece.narrow.is_empty() && piece.wide.is_empty()) {
+            (true, true) => add_around(&mut open.narrow, step, offset, run.values)?,
+            (true, false) => add_around(&mut open.narrow, step, offset, &piece.narrow)?,
+            (false, true) => add_around(&mut open.wide, step, offset, run.values)?,
+            (false, false) => add_around(&mut open.wide, step, offset, &piece.wide)?,
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn finish(open: &mut Totals, [_, step]: Header) -> Result<Start, Cause> {
+        let mut least = Least::new();
+        let only_narrow = open.wide.is_untouched();
+        while least.seen < step {
+            let narrow = open.narrow.entries(least.seen)?;
+            if only_narrow {
+                least.consider(narrow);
+            } else {
+                for (&narrow, &wide) in narrow.iter().zip(open.wide.entries(least.seen)?) {
+                    least.consider(&[i128::from(narrow) + wide]);
+                }
+            }
+        }
+        Ok(least.start)
+    }
+}
+
+/// Adds `values` to the totals from the column of `offset` on, going round as often as it takes.
+#[inline(always)]
+fn add_around<T: Entry, V: Copy + Into<i128>>(
+    totals: &mut SpillArray<T>,
+    step: u64,
+    mut offset: u64,
+    mut values: &[V],
+) -> Result<(), Cause> {
+    while !values.is_empty() {
+        let added = add_to(totals.entries_mut(offset % step)?, values);
+        (offset, values) = (offset + added as u64, &values[added..]);
+    }
+    Ok(())
+}
+
+impl Answer for Start {
+    #[inline(always)]
+    fn push_value(&self, out: &mut Vec<u8>, _: u8) {
+        push_integer(out, self.index);
+    }
+
+    fn push_reason(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(b",\"total\":");
+        push_integer(out, self.total);
+    }
+}

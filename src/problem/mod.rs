@@ -1,0 +1,160 @@
+//! The problems, and what the engine asks of each. A solver sees numbers, never bytes or threads.
+
+pub(crate) mod dima;
+pub(crate) mod monkeys;
+pub(crate) mod roy;
+
+use std::fmt;
+
+use crate::error::Cause;
+use crate::number::{Lane, Run};
+use crate::scan::Numbers;
+
+/// The most values that one case may have.
+pub(crate) const MAX_VALUES: u64 = 1 << 40;
+
+/// A problem that casemill solves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Problem {
+    /// `N`, then `N` numbers. The answer is the largest mean of any suffix.
+    Roy,
+    /// `n k`, then `n` integers. The answer is the first start from which every `k`-th value has
+    /// the least sum.
+    Dima,
+    /// `N M`, then `N` rows of `M` jumps, one of each row unknown and written as 0. The answer is
+    /// the first row with the greatest mean height.
+    Monkeys,
+}
+
+/// Evaluates `$body` with `$solver` naming the [`Solver`] of a [`Problem`].
+macro_rules! with_solver {
+    ($problem:expr, $solver:ident => $body:expr) => {
+        match $problem {
+            $crate::Problem::Roy => {
+                type $solver = $crate::problem::roy::Roy;
+                $body
+            }
+            $crate::Problem::Dima => {
+                type $solver = $crate::problem::dima::Dima;
+                $body
+            }
+            $crate::Problem::Monkeys => {
+                type $solver = $crate::problem::monkeys::Monkeys;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_solver;
+
+impl Problem {
+    pub(crate) const ALL: [Problem; 3] = [Problem::Roy, Problem::Dima, Problem::Monkeys];
+
+    /// The name that the command line uses.
+    pub fn name(self) -> &'static str {
+        with_solver!(self, S => S::NAME)
+    }
+
+    /// The problem of that name.
+    pub fn from_name(name: &str) -> Option<Problem> {
+        Problem::ALL.into_iter().find(|problem| problem.name() == name)
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// The counts that open a case, each from 1 to [`MAX_VALUES`]. An unused one is 0.
+pub(crate) type Header = [u64; 2];
+
+/// Why a solver could not take a run of values.
+#[derive(Debug)]
+pub(crate) struct Rejection {
+    /// The value at fault, or `None` if the system failed.
+    pub index: Option<usize>,
+    pub cause: Cause,
+}
+
+impl From<Cause> for Box<Rejection> {
+    fn from(cause: Cause) -> Box<Rejection> {
+        Box::new(Rejection { index: None, cause })
+    }
+}
+
+/// One problem's algorithm. A value of the type is one thread's scratch space.
+///
+/// A case that lies within one block is solved at once. A longer one arrives as runs: any thread
+/// summarises a run as a [`Solver::Piece`], and the pieces are merged in order into the
+/// [`Solver::Open`] case. `offset` is the number of the case's values before the run, and no run is
+/// empty. No method allocates, except to report a fault.
+///
+/// The methods that take a [`Run`] are `#[inline(always)]`, so that they are compiled for each
+/// back end's instruction set.
+pub(crate) trait Solver: Send + Sized + 'static {
+    const NAME: &'static str;
+    /// What the statement calls the header's counts.
+    const HEADER: &'static [&'static str];
+    const NUMBERS: Numbers;
+
+    type Answer: Answer;
+    type Piece: Send;
+    type Open: Send;
+
+    /// Scratch space for runs of up to `max_run` values.
+    fn new(max_run: usize) -> Self;
+
+    fn new_piece(max_run: usize) -> Self::Piece;
+
+    /// State for a case of any size, which keeps about `memory` bytes and spills the rest.
+    fn new_open(memory: usize) -> Self::Open;
+
+    /// How many values follow the header, or why it is not valid.
+    fn value_count(header: Header) -> Result<u64, String>;
+
+    fn solve<L: Lane>(
+        &mut self,
+        header: Header,
+        run: Run<'_, L>,
+    ) -> Result<Self::Answer, Box<Rejection>>;
+
+    fn summarise<L: Lane>(
+        &mut self,
+        piece: &mut Self::Piece,
+        header: Header,
+        offset: u64,
+        run: Run<'_, L>,
+    );
+
+    /// Adds the run that `piece` summarises. An `offset` of 0 starts a new case.
+    fn merge<L: Lane>(
+        open: &mut Self::Open,
+        piece: &Self::Piece,
+        header: Header,
+        offset: u64,
+        run: Run<'_, L>,
+    ) -> Result<(), Box<Rejection>>;
+
+    /// The answer, once every run is merged.
+    fn finish(open: &mut Self::Open, header: Header) -> Result<Self::Answer, Cause>;
+}
+
+/// A case's answer, with its reason.
+pub(crate) trait Answer: Copy + fmt::Debug {
+    /// Appends the answer itself. A mean gets `places` places.
+    fn push_value(&self, out: &mut Vec<u8>, places: u8);
+
+    /// Appends the reason as JSON fields, each after a comma.
+    fn push_reason(&self, out: &mut Vec<u8>);
+}
+
+/// Appends the JSON fields `exact` and `mean`.
+fn push_mean_fields(out: &mut Vec<u8>, mean: &crate::number::Mean) {
+    out.extend_from_slice(b",\"exact\":\"");
+    mean.push_exact(out);
+    out.extend_from_slice(b"\",\"mean\":");
+    mean.push_double(out);
+}

@@ -1,0 +1,215 @@
+//! `monkeys`: the first monkey with the greatest mean height.
+//!
+//! A monkey ends where it began, so its unknown jump is minus the sum of the others. A jump counts
+//! in every height from its own on: the j-th of M has the weight M - j + 1. So the heights add up
+//! to the weighted sum of the known jumps, less their plain sum times the weight of the unknown one.
+//! All monkeys make M jumps, so these totals rank them as the means do.
+
+mod row;
+
+use ethnum::I256;
+use row::RowPart;
+
+use super::{Answer, Header, MAX_VALUES, Rejection, Solver, push_mean_fields};
+use crate::error::Cause;
+use crate::number::{Lane, Mean, Run, STRIP, push_integer};
+use crate::scan::Numbers;
+
+pub(crate) struct Monkeys;
+
+/// The first of the monkeys with the greatest mean height.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Winner {
+    /// From 1.
+    pub index: u64,
+    /// The heights add up to at most 2^63 · 2^80 in size.
+    pub mean: Mean,
+}
+
+/// A run: the rest of a row, whole rows, and the start of a row. Any of them may be missing.
+#[derive(Default)]
+pub(crate) struct Rows {
+    head: RowPart,
+    whole: Best,
+    /// The first whole row that does not have one 0, as an offset into the run.
+    broken: Option<usize>,
+    tail: RowPart,
+}
+
+#[derive(Default)]
+pub(crate) struct Standings {
+    best: Best,
+    row: RowPart,
+}
+
+/// The index from 0 and the total height of the first highest row, if there has been a row.
+type Best = Option<(u64, I256)>;
+
+fn keep_higher(best: &mut Best, later: Best) {
+    if later.map(|row| row.1) > best.map(|row| row.1) {
+        *best = later;
+    }
+}
+
+fn winner(best: Best, jumps: u64) -> Winner {
+    let (row, sum) = best.expect("a case has a row");
+    Winner { index: row + 1, mean: Mean { sum, count: jumps, scale: 0 } }
+}
+
+impl Solver for Monkeys {
+    const NAME: &'static str = "monkeys";
+    const HEADER: &'static [&'static str] = &["N", "M"];
+    const NUMBERS: Numbers = Numbers::Integers;
+
+    type Answer = Winner;
+    type Piece = Rows;
+    type Open = Standings;
+
+    fn new(_: usize) -> Monkeys {
+        Monkeys
+    }
+
+    fn new_piece(_: usize) -> Rows {
+        Rows::default()
+    }
+
+    fn new_open(_: usize) -> Standings {
+        Standings::default()
+    }
+
+    #[inline(always)]
+    fn value_count([rows, jumps]: Header) -> Result<u64, String> {
+        let count = rows.checked_mul(jumps).filter(|&count| count <= MAX_VALUES);
+        count.ok_or_else(|| format!("{rows} rows of {jumps} jumps are more than 2^40 values"))
+    }
+
+    #[inline(always)]
+    fn solve<L: Lane>(
+        &mut self,
+        [_, jumps]: Header,
+        run: Run<'_, L>,
+    ) -> Result<Winner, Box<Rejection>> {
+        match best_row(run.values, jumps as usize) {
+            Ok(best) => Ok(winner(best, jumps)),
+            Err(start) => Err(reject(run.values, start, jumps, 0, 0)),
+        }
+    }
+
+    #[inline(always)]
+    fn summarise<L: Lane>(
+        &mut self,
+        piece: &mut Rows,
+        [_, jumps]: Header,
+        offset: u64,
+        run: Run<'_, L>,
+    ) {
+        let head_len = (offset.next_multiple_of(jumps) - offset).min(run.values.len() as u64);
+        let (head, rest) = run.values.split_at(head_len as usize);
+        let (whole, tail) = rest.split_at(rest.len() - (rest.len() as u64 % jumps) as usize);
+        let best = if whole.is_empty() { Ok(None) } else { best_row(whole, jumps as usize) };
+        let first_row = offset.div_ceil(jumps);
+        *piece = Rows {
+            head: RowPart::of(head),
+            whole: best.unwrap_or(None).map(|(row, total)| (first_row + row, total)),
+            broken: best.err().map(|start| head.len() + start),
+            tail: RowPart::of(tail),
+        };
+    }
+
+    #[inline(always)]
+    fn merge<L: Lane>(
+        open: &mut Standings,
+        piece: &Rows,
+        [_, jumps]: Header,
+        offset: u64,
+        run: Run<'_, L>,
+    ) -> Result<(), Box<Rejection>> {
+        if offset == 0 {
+            *open = Standings::default();
+        }
+        let reject =
+            |start, earlier_zeros| Err(reject(run.values, start, jumps, offset, earlier_zeros));
+        let row = open.row.followed_by(piece.head);
+        if row.zeros > 1 || (row.len == jumps && row.zeros == 0) {
+            return reject(0, open.row.zeros);
+        }
+        open.row = row;
+        if row.len == jumps {
+            keep_higher(&mut open.best, Some((offset / jumps, row.total_height())));
+            open.row = RowPart::default();
+        }
+        if let Some(start) = piece.broken {
+            return reject(start, 0);
+        }
+        keep_higher(&mut open.best, piece.whole);
+        if piece.tail.zeros > 1 {
+            return reject(run.values.len() - piece.tail.len as usize, 0);
+        }
+        open.row = open.row.followed_by(piece.tail);
+        Ok(())
+    }
+
+    fn finish(open: &mut Standings, [_, jumps]: Header) -> Result<Winner, Cause> {
+        Ok(winner(open.best, jumps))
+    }
+}
+
+/// The best of some whole rows, or the offset of the first that does not have one 0.
+#[inline(always)]
+fn best_row<L: Lane>(values: &[L], jumps: usize) -> Result<Best, usize> {
+    let rows = values.chunks(jumps).enumerate();
+    if jumps <= STRIP {
+        let mut best = (0, L::Sum::default());
+        for (index, row) in rows {
+            let total = row::short_total_height(row).ok_or(index * jumps)?;
+            best = std::hint::select_unpredictable(
+                (index == 0) | (total > best.1),
+                (index, total),
+                best,
+            );
+        }
+        return Ok(Some((best.0 as u64, best.1.into())));
+    }
+    let mut best = None;
+    for (index, row) in rows {
+        let row = RowPart::of(row);
+        if row.zeros != 1 {
+            return Err(index * jumps);
+        }
+        keep_higher(&mut best, Some((index as u64, row.total_height())));
+    }
+    Ok(best)
+}
+
+/// Blames the row that goes on at `values[start]`, after `earlier_zeros` in earlier runs: its second
+/// 0, or else its last value. The run has `offset` values before it.
+#[cold]
+fn reject<L: Lane>(
+    values: &[L],
+    start: usize,
+    jumps: u64,
+    offset: u64,
+    earlier_zeros: u64,
+) -> Box<Rejection> {
+    let (row, column) = ((offset + start as u64) / jumps + 1, (offset + start as u64) % jumps);
+    let end = (start as u64 + jumps - column).min(values.len() as u64) as usize;
+    let mut zeros = (start..end).filter(|&index| values[index] == L::default());
+    let (index, fault) = match zeros.nth(1 - earlier_zeros as usize) {
+        Some(index) => (index, "has a second 0"),
+        None => (end - 1, "ends without a 0"),
+    };
+    let cause =
+        Cause::Input(format!("row {row} {fault}; a row has exactly one, for its unknown jump"));
+    Box::new(Rejection { index: Some(index), cause })
+}
+
+impl Answer for Winner {
+    #[inline(always)]
+    fn push_value(&self, out: &mut Vec<u8>, _: u8) {
+        push_integer(out, self.index);
+    }
+
+    fn push_reason(&self, out: &mut Vec<u8>) {
+        push_mean_fields(out, &self.mean);
+    }
+}

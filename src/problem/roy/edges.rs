@@ -1,0 +1,132 @@
+//! The hull of a case so far, as a stack of edges in a few bytes each.
+//!
+//! An edge is a stretch of values with its mean, and means rise up the stack. Random values leave a
+//! few dozen edges, but rising ones leave one each, and a low last value can undo any number.
+
+use ethnum::I256;
+
+use crate::error::Cause;
+use crate::number::Mean;
+use crate::spill::SpillStack;
+
+/// A record is the sum and the count less 1, each in as few bytes as it needs; then the scale; then
+/// a byte with those two lengths. So it can be read from its end.
+const MAX_RECORD: usize = 32 + 8 + 2;
+
+#[inline(always)]
+fn push_record(out: &mut Vec<u8>, edge: Mean) {
+    let (start, extra) = (out.len(), edge.count - 1);
+    let sum_len = match i64::try_from(edge.sum) {
+        Ok(sum) => {
+            out.extend_from_slice(&sum.to_le_bytes());
+            (72 - (sum ^ sum >> 63).leading_zeros()) / 8
+        }
+        Err(_) => {
+            out.extend_from_slice(&edge.sum.to_le_bytes());
+            (264 - (edge.sum ^ edge.sum >> 255u32).leading_zeros()) / 8
+        }
+    };
+    out.truncate(start + sum_len as usize);
+    // A count has at most five bytes, so the last two fit the same word.
+    let count_len = (71 - extra.leading_zeros()) / 8;
+    let trailer = u64::from(edge.scale) | u64::from(sum_len << 3 | count_len) << 8;
+    out.extend_from_slice(&(extra | trailer << (8 * count_len)).to_le_bytes());
+    out.truncate(start + (sum_len + count_len + 2) as usize);
+}
+
+/// The last record of `bytes`, and its length.
+#[inline(always)]
+fn last_record(bytes: &[u8]) -> Option<(Mean, usize)> {
+    let &[ref fields @ .., scale, lengths] = bytes else { return None };
+    let (sum_len, count_len) = (usize::from(lengths >> 3), usize::from(lengths & 7));
+    let (before, count) = fields.split_at(fields.len() - count_len);
+    let count = 1 + count.iter().rev().fold(0, |count, &byte| count << 8 | u64::from(byte));
+    let sum = match before.last_chunk() {
+        Some(&word) if sum_len <= 8 => (i64::from_le_bytes(word) >> (64 - 8 * sum_len)).into(),
+        _ => wide_sum(&before[before.len() - sum_len..]),
+    };
+    Some((Mean { sum, count, scale }, sum_len + count_len + 2))
+}
+
+fn wide_sum(bytes: &[u8]) -> I256 {
+    let mut extended = [if bytes[bytes.len() - 1] >= 0x80 { 0xff } else { 0 }; 32];
+    extended[..bytes.len()].copy_from_slice(bytes);
+    I256::from_le_bytes(extended)
+}
+
+/// The hull of one run.
+pub(crate) struct EdgeList {
+    records: Vec<u8>,
+    /// Where each record ends.
+    ends: Vec<u32>,
+}
+
+impl EdgeList {
+    pub(super) fn new(max_run: usize) -> EdgeList {
+        EdgeList {
+            records: Vec::with_capacity(max_run * MAX_RECORD),
+            ends: Vec::with_capacity(max_run),
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.records.clear();
+        self.ends.clear();
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, edge: Mean) {
+        push_record(&mut self.records, edge);
+        self.ends.push(self.records.len() as u32);
+    }
+}
+
+pub(crate) struct EdgeStack {
+    records: SpillStack,
+    encoded: Vec<u8>,
+}
+
+impl EdgeStack {
+    pub(super) fn new(memory: usize) -> EdgeStack {
+        // Whatever exceeds the processor's cache may as well be in the system's.
+        let records = SpillStack::new(memory.clamp(2 * MAX_RECORD, 1 << 20));
+        EdgeStack { records, encoded: Vec::with_capacity(MAX_RECORD) }
+    }
+
+    /// Extends the hull by the hull of the next run.
+    #[inline(always)]
+    pub(super) fn join(&mut self, next: &EdgeList) -> Result<(), Cause> {
+        for &end in &next.ends {
+            let (records, rest) = next.records.split_at(end as usize);
+            let Some((edge, _)) = last_record(records) else { break };
+            if !self.push(edge)? {
+                // The run's later edges are steeper still, so none of them pools either.
+                return self.records.push(rest);
+            }
+        }
+        Ok(())
+    }
+
+    /// Pools `edge` with each edge before it that is at least as steep. Says whether there was one.
+    #[inline(always)]
+    fn push(&mut self, mut edge: Mean) -> Result<bool, Cause> {
+        let count = edge.count;
+        while let Some((last, len)) = last_record(self.records.top(MAX_RECORD)?)
+            && last.compare(&edge).is_ge()
+        {
+            edge = last.pooled(edge);
+            self.records.pop(len);
+        }
+        self.encoded.clear();
+        push_record(&mut self.encoded, edge);
+        self.records.push(&self.encoded)?;
+        Ok(edge.count > count)
+    }
+
+    /// The hull's last edge. Leaves the stack empty for the next case.
+    pub(super) fn take_last(&mut self) -> Result<Mean, Cause> {
+        let last = last_record(self.records.top(MAX_RECORD)?).expect("a case has a value").0;
+        self.records.clear()?;
+        Ok(last)
+    }
+}

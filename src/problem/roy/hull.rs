@@ -1,0 +1,208 @@
+//! The lower convex hull of a run's prefix sums, without looking closely at most of them.
+//!
+//! Subtract a slope near the run's mean from every value; that shears the points and keeps their
+//! hull. Left of the lowest point the hull falls, so each of its vertices is lower than every point
+//! before it. Right of the lowest point, each is lower than every point after it. So only the new
+//! lows of two walks, one from each end, can be vertices. Random values make about √n of them, and
+//! a walk skips any group of values that could not reach a new low even if its falls came first.
+
+use crate::number::{Lane, MAX_RUN, STRIP, Sum, SumBuffer};
+
+/// The values that a walk can skip at once.
+const GROUP: usize = 32;
+
+pub(super) struct HullFinder {
+    /// For each whole group: the sum of its values, and of their shortfalls below the slope.
+    groups: SumBuffer,
+    /// The hull of one walk: each vertex's distance from the walk's start, and its height.
+    vertices: SumBuffer,
+}
+
+/// A run with the slope taken off. Heights are multiplied by 2^`L::SPARE_BITS`, so that the slope
+/// can have a fraction: rounded to an integer, it would leave small values a steady drift.
+struct Sheared<'a, L: Lane> {
+    values: &'a [L],
+    groups: &'a [(L::Sum, L::Sum)],
+    slope: L::Sum,
+}
+
+impl HullFinder {
+    pub fn new(max_run: usize) -> HullFinder {
+        assert!(max_run < MAX_RUN);
+        let groups = SumBuffer::with_capacity(max_run / GROUP);
+        HullFinder { groups, vertices: SumBuffer::with_capacity(max_run + 1) }
+    }
+
+    /// The sum and length of the hull's last edge.
+    #[inline(always)]
+    pub fn last_edge<L: Lane>(&mut self, values: &[L]) -> (L::Sum, u32) {
+        let run = Sheared::new(values, L::Sum::part(&mut self.groups));
+        let whole = run.groups.iter().fold(run.rest_sum(), |sum, group| sum + group.0);
+        let mut best = (run.height_of(whole, values.len() as u32), values.len() as u32);
+        // The slope is at most the mean, so a better suffix rises and starts at a new low.
+        run.walk::<true>(
+            values.len(),
+            #[inline(always)]
+            |len, height| {
+                let rise = L::Sum::default() - height;
+                let (ours, theirs) = (rise.times(best.1), best.0.times(len));
+                if ours > theirs || (ours == theirs && len > best.1) {
+                    best = (rise, len);
+                }
+            },
+        );
+        (run.sum_of(best.0, best.1), best.1)
+    }
+
+    /// Gives the sum and length of each edge of the hull, from left to right. Slopes rise strictly.
+    #[inline(always)]
+    pub fn for_each_edge<L: Lane>(&mut self, values: &[L], mut edge: impl FnMut(L::Sum, u32)) {
+        let run = Sheared::new(values, L::Sum::part(&mut self.groups));
+        let vertices = L::Sum::part(&mut self.vertices);
+        let zero = L::Sum::default();
+        let length = |from: L::Sum, to: L::Sum| (to - from).truncated() as u32;
+
+        run.hull_of_lows::<false>(values.len(), vertices);
+        for pair in vertices.windows(2) {
+            let len = length(pair[0].0, pair[1].0);
+            edge(run.sum_of(pair[1].1 - pair[0].1, len), len);
+        }
+
+        let rest = values.len() - length(zero, vertices[vertices.len() - 1].0) as usize;
+        run.hull_of_lows::<true>(rest, vertices);
+        // Several points may be lowest. The walks stop at the outer two, and a level edge joins them.
+        let level = rest as u32 - length(zero, vertices[vertices.len() - 1].0);
+        if level > 0 {
+            edge(run.sum_of(zero, level), level);
+        }
+        for pair in vertices.windows(2).rev() {
+            let len = length(pair[0].0, pair[1].0);
+            edge(run.sum_of(pair[0].1 - pair[1].1, len), len);
+        }
+    }
+}
+
+impl<'a, L: Lane> Sheared<'a, L> {
+    #[inline(always)]
+    fn new(values: &'a [L], groups: &'a mut Vec<(L::Sum, L::Sum)>) -> Self {
+        let mut total = L::Sum::default();
+        for strip in values.chunks(STRIP) {
+            total += L::Sum::from(
+                strip.iter().fold(L::Strip::default(), |sum, &value| sum + value.into()),
+            );
+        }
+        let slope = (total << L::SPARE_BITS).divided(values.len() as u32);
+        let ceiling = L::Sum::default() - ((L::Sum::default() - slope) >> L::SPARE_BITS);
+        let level = L::narrow(ceiling.truncated());
+        groups.clear();
+        for group in values.as_chunks::<GROUP>().0 {
+            let (mut sum, mut capped) = (L::Strip::default(), L::Strip::default());
+            for &value in group {
+                sum += value.into();
+                capped += value.min(level).into();
+            }
+            groups
+                .push((L::Sum::from(sum), ceiling * (GROUP as i32).into() - L::Sum::from(capped)));
+        }
+        Sheared { values, groups, slope }
+    }
+
+    /// The sum of the values after the last whole group.
+    #[inline(always)]
+    fn rest_sum(&self) -> L::Sum {
+        let rest = self.values.as_chunks::<GROUP>().1;
+        rest.iter().fold(L::Sum::default(), |sum, &value| sum + value.into())
+    }
+
+    /// How far the points rise over `len` values with that sum.
+    #[inline(always)]
+    fn height_of(&self, sum: L::Sum, len: u32) -> L::Sum {
+        (sum << L::SPARE_BITS) - self.slope * (len as i32).into()
+    }
+
+    #[inline(always)]
+    fn sum_of(&self, height: L::Sum, len: u32) -> L::Sum {
+        (height + self.slope * (len as i32).into()) >> L::SPARE_BITS
+    }
+
+    /// Walks `steps` values or a few more from one end, and gives the distance and height of each
+    /// point that is lower than all before it. The start has height 0.
+    #[inline(always)]
+    fn walk<const BACKWARD: bool>(&self, steps: usize, mut low: impl FnMut(u32, L::Sum)) {
+        let (whole, rest) = self.values.as_chunks::<GROUP>();
+        let mut walker =
+            Walker { distance: 0, height: L::Sum::default(), lowest: L::Sum::default() };
+        if BACKWARD {
+            walker.step_over::<L, BACKWARD>(rest, self.slope, &mut low);
+        }
+        let count = steps.saturating_sub(walker.distance as usize).div_ceil(GROUP).min(whole.len());
+        for i in 0..count {
+            let i = if BACKWARD { whole.len() - 1 - i } else { i };
+            let (sum, shortfall) = self.groups[i];
+            let rise = self.height_of(sum, GROUP as u32);
+            // Within a group, no point lies more than the shortfall below the group's left end.
+            let left = if BACKWARD { walker.height - rise } else { walker.height };
+            if left - (shortfall << L::SPARE_BITS) < walker.lowest {
+                walker.step_over::<L, BACKWARD>(&whole[i], self.slope, &mut low);
+            } else {
+                walker.height = if BACKWARD { left } else { left + rise };
+                walker.distance += GROUP as u32;
+            }
+        }
+        if !BACKWARD {
+            walker.step_over::<L, BACKWARD>(rest, self.slope, &mut low);
+        }
+    }
+
+    /// The lower hull of a walk's start and its new lows, by Andrew's monotone chain.
+    #[inline(always)]
+    fn hull_of_lows<const BACKWARD: bool>(&self, steps: usize, hull: &mut Vec<(L::Sum, L::Sum)>) {
+        hull.clear();
+        hull.push(Default::default());
+        self.walk::<BACKWARD>(
+            steps,
+            #[inline(always)]
+            |distance, height| {
+                let point = (L::Sum::from(distance as i32), height);
+                while let [.., before, last] = hull[..] {
+                    let run = |to: (L::Sum, L::Sum)| (to.0 - before.0).truncated() as u32;
+                    if (last.1 - before.1).times(run(point)) < (point.1 - before.1).times(run(last))
+                    {
+                        break;
+                    }
+                    hull.pop();
+                }
+                hull.push(point);
+            },
+        );
+    }
+}
+
+struct Walker<S> {
+    distance: u32,
+    height: S,
+    lowest: S,
+}
+
+impl<S: Sum> Walker<S> {
+    #[inline(always)]
+    fn step_over<L: Lane<Sum = S>, const BACKWARD: bool>(
+        &mut self,
+        values: &[L],
+        slope: S,
+        low: &mut impl FnMut(u32, S),
+    ) where
+        S: From<L>,
+    {
+        for i in 0..values.len() {
+            let value = values[if BACKWARD { values.len() - 1 - i } else { i }];
+            let rise = (S::from(value) << L::SPARE_BITS) - slope;
+            self.height = if BACKWARD { self.height - rise } else { self.height + rise };
+            self.distance += 1;
+            if self.height < self.lowest {
+                self.lowest = self.height;
+                low(self.distance, self.height);
+            }
+        }
+    }
+}

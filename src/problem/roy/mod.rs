@@ -1,0 +1,139 @@
+//! `roy`: the largest mean of any suffix.
+//!
+//! Roy picks a start and his opponent a length. From any start the opponent can take the whole
+//! suffix, so Roy gets no more than the largest suffix mean. From the start of the best suffix he
+//! gets that much: if a run from there had a smaller mean, the rest of the suffix would have a
+//! larger one, and be better still.
+//!
+//! Draw the points (i, sum of the first i values). A suffix's mean is the slope from its start to
+//! the last point, so the best one, and the earliest of equals, is the last edge of the points'
+//! lower convex hull. A run is summarised by its own hull, and hulls join in linear time.
+
+mod edges;
+mod hull;
+
+use edges::{EdgeList, EdgeStack};
+use hull::HullFinder;
+
+use super::{Answer, Header, Rejection, Solver, push_mean_fields};
+use crate::error::Cause;
+use crate::number::{Lane, Mean, Run, push_integer};
+use crate::scan::Numbers;
+
+/// Up to this many values, trying every suffix beats looking for the hull.
+const SHORT_CASE: usize = 128;
+
+pub(crate) struct Roy(HullFinder);
+
+/// The best suffix, and the longest of equals.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Suffix {
+    /// From 1.
+    pub start: u64,
+    /// Its count is the suffix's length.
+    pub mean: Mean,
+}
+
+impl Suffix {
+    #[inline(always)]
+    fn new([len, _]: Header, mean: Mean) -> Suffix {
+        Suffix { start: len - mean.count + 1, mean }
+    }
+}
+
+impl Solver for Roy {
+    const NAME: &'static str = "roy";
+    const HEADER: &'static [&'static str] = &["N"];
+    const NUMBERS: Numbers = Numbers::Decimals;
+
+    type Answer = Suffix;
+    type Piece = EdgeList;
+    type Open = EdgeStack;
+
+    fn new(max_run: usize) -> Roy {
+        Roy(HullFinder::new(max_run))
+    }
+
+    fn new_piece(max_run: usize) -> EdgeList {
+        EdgeList::new(max_run)
+    }
+
+    fn new_open(memory: usize) -> EdgeStack {
+        EdgeStack::new(memory)
+    }
+
+    #[inline(always)]
+    fn value_count([len, _]: Header) -> Result<u64, String> {
+        Ok(len)
+    }
+
+    #[inline(always)]
+    fn solve<L: Lane>(
+        &mut self,
+        header: Header,
+        run: Run<'_, L>,
+    ) -> Result<Suffix, Box<Rejection>> {
+        let (sum, count) = match run.values.len() {
+            ..=SHORT_CASE => best_of_all_suffixes(run.values),
+            _ => self.0.last_edge(run.values),
+        };
+        Ok(Suffix::new(header, Mean { sum: sum.into(), count: count.into(), scale: run.scale }))
+    }
+
+    #[inline(always)]
+    fn summarise<L: Lane>(&mut self, piece: &mut EdgeList, _: Header, _: u64, run: Run<'_, L>) {
+        piece.clear();
+        self.0.for_each_edge(
+            run.values,
+            #[inline(always)]
+            |sum, count| {
+                piece.push(Mean { sum: sum.into(), count: count.into(), scale: run.scale })
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn merge<L: Lane>(
+        open: &mut EdgeStack,
+        piece: &EdgeList,
+        _: Header,
+        _: u64,
+        _: Run<'_, L>,
+    ) -> Result<(), Box<Rejection>> {
+        Ok(open.join(piece)?)
+    }
+
+    fn finish(open: &mut EdgeStack, header: Header) -> Result<Suffix, Cause> {
+        Ok(Suffix::new(header, open.take_last()?))
+    }
+}
+
+/// The sum and length of the best suffix of at most [`SHORT_CASE`] values. A sum times a length
+/// then needs 14 bits more than a value, which [`Lane::Sum`] has.
+#[inline(always)]
+fn best_of_all_suffixes<L: Lane>(values: &[L]) -> (L::Sum, u32) {
+    let (mut sum, mut best) = (L::Sum::default(), (L::Sum::default(), L::Sum::default()));
+    let mut len = L::Sum::default();
+    for &value in values.iter().rev() {
+        sum += value.into();
+        len += 1.into();
+        let is_better = sum * best.1 >= best.0 * len;
+        best = std::hint::select_unpredictable(is_better, (sum, len), best);
+    }
+    (best.0, crate::number::Sum::truncated(best.1) as u32)
+}
+
+impl Answer for Suffix {
+    #[inline(always)]
+    fn push_value(&self, out: &mut Vec<u8>, places: u8) {
+        self.mean.push_fixed(out, places);
+    }
+
+    fn push_reason(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(b",\"start\":");
+        push_integer(out, self.start);
+        out.extend_from_slice(b",\"length\":");
+        push_integer(out, self.mean.count);
+        push_mean_fields(out, &self.mean);
+    }
+}

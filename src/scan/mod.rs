@@ -1,0 +1,48 @@
+//! From a block of text to its numbers. No I/O happens here.
+//!
+//! [`Masks`] classifies every byte. [`Converter`] then takes a few KiB at a time: if the tokens
+//! there are alike it converts them side by side, if they are plain but of mixed scales
+//! [`ragged`] takes them one by one, and whatever is unusual goes to the dialect's lexer.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod backend;
+mod convert;
+mod layout;
+mod masks;
+mod portable;
+mod ragged;
+mod tokens;
+mod values;
+
+pub(crate) use backend::Backend;
+pub(crate) use convert::{Converted, Converter, Stretch};
+pub(crate) use masks::Masks;
+pub(crate) use ragged::ragged_values;
+pub(crate) use tokens::{Numbers, Tokens};
+pub(crate) use values::with_run;
+
+/// The words of a bitmap, one bit for each byte of text, that are converted at a time.
+const STRETCH_WORDS: usize = 64;
+
+/// The most tokens that can end in those words.
+pub(crate) const STRETCH_TOKENS: usize = STRETCH_WORDS * 32;
+
+/// The offsets of the set bits of `words`, from the lowest.
+#[inline(always)]
+fn set_bits(words: &[u64]) -> impl Iterator<Item = usize> {
+    words.iter().enumerate().flat_map(|(index, &word)| {
+        let mut rest = word;
+        std::iter::from_fn(move || {
+            let bit = (rest != 0).then(|| 64 * index + rest.trailing_zeros() as usize);
+            rest &= rest.wrapping_sub(1);
+            bit
+        })
+    })
+}
+
+/// The bits of a word that lie below `offset`'s.
+#[inline(always)]
+fn below(offset: usize) -> u64 {
+    (1 << (offset % 64)) - 1
+}

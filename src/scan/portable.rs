@@ -1,0 +1,93 @@
+//! The back end for any processor: eight bytes at a time in ordinary registers.
+
+use super::convert::{Alike, Converted, Scratch};
+use super::set_bits;
+use crate::number::power_of_ten;
+
+const ONES: u64 = u64::from_le_bytes([1; 8]);
+
+#[inline(never)]
+pub(super) fn run<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+pub(super) fn classify(rows: &[[u8; 64]], [numeric, blank, stop]: [&mut [u64]; 3]) {
+    for (i, row) in rows.iter().enumerate() {
+        numeric[i] = bitmap(row, |byte| byte.wrapping_sub(b'-') <= b'9' - b'-');
+        blank[i] = bitmap(row, |byte| is_any(byte, b" \t\n\x0c-/"));
+        stop[i] = bitmap(row, |byte| is_any(byte, b"\n\r./"));
+    }
+}
+
+/// Without branches, so that the compiler can use whatever vectors the target has.
+#[inline(always)]
+fn is_any<const N: usize>(byte: u8, set: &[u8; N]) -> bool {
+    set.iter().fold(false, |any, &member| any | (byte == member))
+}
+
+#[inline(always)]
+fn bitmap(row: &[u8; 64], test: impl Fn(u8) -> bool) -> u64 {
+    let mut flags = [0; 64];
+    for (flag, &byte) in flags.iter_mut().zip(row) {
+        *flag = u8::from(test(byte));
+    }
+    // The product gathers the low bit of each byte in the top byte.
+    let pack =
+        |flags: &[u8; 8]| u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |bits, flags| bits << 8 | pack(flags))
+}
+
+pub(super) fn convert<'a>(tokens: Alike<'_>, scratch: &'a mut Scratch) -> Converted<'a> {
+    let (text, places) = (tokens.text, usize::from(tokens.places));
+    let (mut count, mut bound) = (0, 0);
+    set_bits(tokens.ends).for_each(|bit| {
+        let end = Alike::LEAD_IN + bit;
+        let whole_end = end - places - usize::from(places > 0);
+        let len = digits_before(text, whole_end, end - Alike::LEAD_IN);
+        let mut size = number_before(text, whole_end, len);
+        if places > 0 {
+            size = size * power_of_ten(tokens.places) + number_before(text, end, places);
+        }
+        let sign = -i64::from(text[(whole_end - len).saturating_sub(1)] == b'-' && len < 16);
+        scratch.long[count] = (size as i64 ^ sign) - sign;
+        (count, bound) = (count + 1, bound | size);
+    });
+    Converted::Long { values: &scratch.long[..count], bound }
+}
+
+/// How many digits end at `end` in a regular token that starts at `floor` or later.
+#[inline(always)]
+fn digits_before(text: &[u8], end: usize, floor: usize) -> usize {
+    // Of the regular bytes, only digits have this bit.
+    let len = (!word_before(text, end) & (ONES << 4)).leading_zeros() as usize / 8;
+    match len {
+        8 => 8 + text[floor..end - 8].iter().rev().take_while(|byte| byte.is_ascii_digit()).count(),
+        _ => len,
+    }
+}
+
+/// The eight bytes that end at `end`, with zeros for any before the text.
+#[inline(always)]
+fn word_before(text: &[u8], end: usize) -> u64 {
+    match text[..end].last_chunk() {
+        Some(bytes) => u64::from_le_bytes(*bytes),
+        None => text[..end].iter().fold(0, |word, &byte| word >> 8 | u64::from(byte) << 56),
+    }
+}
+
+/// The value of the `len` ≤ 19 digits that end at `end`.
+#[inline(always)]
+pub(super) fn number_before(text: &[u8], end: usize, len: usize) -> u64 {
+    let eight = |skipped: usize| {
+        let len = len.saturating_sub(skipped).min(8) as u32;
+        let mask = (ONES * 0x0f).unbounded_shl(64 - 8 * len);
+        let digits = word_before(text, end.saturating_sub(skipped)) & mask;
+        let twos = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
+        let fours = twos.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
+        fours.wrapping_mul(10_000 << 32 | 1) >> 32
+    };
+    if len <= 8 {
+        return eight(0);
+    }
+    eight(0) + eight(8) * power_of_ten(8) + eight(16) * power_of_ten(16)
+}

@@ -1,0 +1,200 @@
+//! Scans one block: its values, where their tokens start, and the first token that is wrong.
+
+use std::ops::Range;
+
+use super::layout::Layout;
+use super::values::Values;
+use super::{Backend, Converter, Masks, STRETCH_TOKENS, Stretch, ragged_values};
+use crate::dialect::{Context, Dialect, Item, Lexer, Unsettled};
+use crate::error::{Cause, Excerpt, Flaw};
+use crate::input::Block;
+use crate::number::Decimal;
+
+/// Which numbers an input may hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Numbers {
+    Integers,
+    Decimals,
+}
+
+/// The outcome of scanning a block. The buffers are reused from block to block.
+pub(crate) struct Tokens {
+    pub values: Values,
+    pub layout: Layout,
+    /// The offset of the token after the last value, and what is wrong with it.
+    pub fault: Option<(usize, Cause)>,
+    /// The ascending indices of the values that only rounding made whole.
+    rounded_to_whole: Vec<u32>,
+    /// Values read one by one, which join `values` together so that its scale is fitted once.
+    pending: Vec<Decimal>,
+    dialect: Dialect,
+    numbers: Numbers,
+    converter: Converter,
+}
+
+impl Tokens {
+    /// Makes room for scanning blocks like `block`.
+    pub fn new(block: &Block, backend: Backend, dialect: Dialect, numbers: Numbers) -> Tokens {
+        Tokens {
+            values: Values::with_capacity(block.max_tokens()),
+            layout: Layout::new(backend, block.buffer.bytes().len()),
+            fault: None,
+            rounded_to_whole: Vec::with_capacity(block.max_tokens()),
+            pending: Vec::with_capacity(STRETCH_TOKENS),
+            dialect,
+            numbers,
+            converter: Converter::new(backend),
+        }
+    }
+
+    pub fn scan(&mut self, block: &Block) {
+        self.values.clear();
+        self.rounded_to_whole.clear();
+        self.layout.classify(block);
+        self.fault = self.layout.backend.run(
+            #[inline(always)]
+            || self.scan_stretches(block).err(),
+        );
+        self.layout.keep_starts_within(
+            block.numbers..self.fault.as_ref().map_or(block.cut, |fault| fault.0),
+        );
+    }
+
+    #[inline(always)]
+    fn scan_stretches(&mut self, block: &Block) -> Result<(), (usize, Cause)> {
+        let buffer = block.buffer.bytes();
+        let allows_points = self.dialect.allows_points();
+        let mut at = block.numbers;
+        if block.context == Context::Comment {
+            at = self.scan_carefully(block, at..block.cut.min(at + 1))?;
+        }
+        while at < block.cut {
+            let end = match self.converter.stretch(buffer, &self.layout.masks, at..block.cut) {
+                Stretch::Alike { values, places, end }
+                    if places == 0 || (self.numbers == Numbers::Decimals && allows_points) =>
+                {
+                    self.values.extend_converted(values, places);
+                    at = end;
+                    continue;
+                }
+                Stretch::Ragged { ends, base, end } if allows_points => {
+                    let lexer = lexer_for(block, self.dialect);
+                    let masks = &self.layout.masks;
+                    if read_ragged(block, masks, ends, base, lexer, self.numbers, &mut self.pending)
+                    {
+                        self.values.extend_decimals(&self.pending);
+                        at = end;
+                    }
+                    self.pending.clear();
+                    end
+                }
+                Stretch::Alike { end, .. }
+                | Stretch::Ragged { end, .. }
+                | Stretch::Irregular { end } => end,
+            };
+            at = self.scan_carefully(block, at..end)?;
+        }
+        Ok(())
+    }
+
+    /// Reads the items that start in `text` with the lexer, and returns where the last one ends.
+    #[inline(never)]
+    fn scan_carefully(
+        &mut self,
+        block: &Block,
+        text: Range<usize>,
+    ) -> Result<usize, (usize, Cause)> {
+        let mut lexer = lexer_for(block, self.dialect);
+        if text.start > block.numbers {
+            lexer.jump(text.start - block.numbers);
+        }
+        let mut result = Ok(text.start);
+        while let Ok(start) = result
+            && start < text.end
+        {
+            // The lexer has the whole of the block's text, so nothing is unsettled.
+            let item = lexer.step().unwrap_or_else(|Unsettled| unreachable!());
+            let end = block.numbers + lexer.at;
+            self.layout.mark_item(start..end, item != Item::Gap);
+            result = self.accept(item).map(|()| end).map_err(|flaw| {
+                (start, Cause::Token(flaw, Excerpt::new(&block.buffer.bytes()[start..end])))
+            });
+        }
+        self.flush_pending();
+        result
+    }
+
+    #[inline(always)]
+    fn accept(&mut self, item: Item) -> Result<(), Flaw> {
+        let value = match item {
+            Item::Gap => return Ok(()),
+            Item::Flawed(flaw) => return Err(flaw),
+            Item::Number(value) => value,
+        };
+        if self.numbers == Numbers::Integers && !value.is_whole() {
+            return Err(Flaw::NotWhole);
+        }
+        if value.rounded && value.fraction == 0 {
+            self.rounded_to_whole.push((self.values.len() + self.pending.len()) as u32);
+        }
+        if self.pending.len() == STRETCH_TOKENS {
+            self.flush_pending();
+        }
+        self.pending.push(value);
+        Ok(())
+    }
+
+    fn flush_pending(&mut self) {
+        self.values.extend_decimals(&self.pending);
+        self.pending.clear();
+    }
+
+    /// Whether the value at `index` is whole only because it was rounded.
+    #[inline(always)]
+    pub fn was_rounded_to_whole(&self, index: usize) -> bool {
+        self.rounded_to_whole.binary_search(&(index as u32)).is_ok()
+    }
+
+    /// The token of the value at `index`, for a message.
+    pub fn excerpt(&self, block: &Block, index: usize) -> Excerpt {
+        let start = self.layout.offset_of(index);
+        let mut lexer = lexer_for(block, self.dialect);
+        lexer.jump(start - block.numbers);
+        let _ = lexer.step();
+        Excerpt::new(&block.buffer.bytes()[start..block.numbers + lexer.at])
+    }
+}
+
+/// A lexer whose offsets count from `block.numbers`.
+fn lexer_for(block: &Block, dialect: Dialect) -> Lexer<'_> {
+    Lexer::new(&block.buffer.bytes()[block.numbers..block.end], block.context, dialect, true)
+}
+
+/// Reads a ragged stretch into `pending`. Returns `false` if it must be read carefully after all.
+#[inline(always)]
+fn read_ragged(
+    block: &Block,
+    masks: &Masks,
+    ends: &[u64],
+    base: usize,
+    mut lexer: Lexer<'_>,
+    numbers: Numbers,
+    pending: &mut Vec<Decimal>,
+) -> bool {
+    let buffer = block.buffer.bytes();
+    for (end, value) in ragged_values(buffer, masks, ends, base) {
+        let value = value.or_else(|| {
+            let blank = buffer[..end].iter().rposition(u8::is_ascii_whitespace)?;
+            lexer.jump(blank + 1 - block.numbers);
+            match lexer.step() {
+                Ok(Item::Number(value)) if value.fraction != 0 || !value.rounded => Some(value),
+                _ => None,
+            }
+        });
+        match value {
+            Some(value) if numbers == Numbers::Decimals || value.is_whole() => pending.push(value),
+            _ => return false,
+        }
+    }
+    true
+}

@@ -1,0 +1,76 @@
+//! A stack of bytes of any height.
+
+use std::io::{Read, Write};
+
+use super::Overflow;
+use crate::error::Cause;
+
+/// The top is in memory, and the rest in a file.
+///
+/// Each move to or from the file leaves the memory half full, so that pushing and popping around
+/// one height cannot cause another soon.
+pub(crate) struct SpillStack {
+    /// At most `2 * half` bytes.
+    top: Vec<u8>,
+    half: usize,
+    file: Overflow,
+    /// How many bytes the file holds.
+    spilled: u64,
+}
+
+impl SpillStack {
+    pub fn new(memory: usize) -> SpillStack {
+        let half = memory / 2;
+        SpillStack {
+            top: Vec::with_capacity(2 * half),
+            half,
+            file: Overflow::default(),
+            spilled: 0,
+        }
+    }
+
+    pub fn clear(&mut self) -> Result<(), Cause> {
+        self.top.clear();
+        self.spilled = 0;
+        self.file.clear()
+    }
+
+    pub fn push(&mut self, mut bytes: &[u8]) -> Result<(), Cause> {
+        loop {
+            let (fitting, rest) = bytes.split_at(bytes.len().min(2 * self.half - self.top.len()));
+            self.top.extend_from_slice(fitting);
+            if rest.is_empty() {
+                return Ok(());
+            }
+            self.file.at(self.spilled, |file| file.write_all(&self.top[..self.half]))?;
+            self.top.drain(..self.half);
+            self.spilled += self.half as u64;
+            bytes = rest;
+        }
+    }
+
+    /// The top of the stack: `wanted` bytes or more, if it has them. `wanted` must not exceed half
+    /// the memory.
+    #[inline(always)]
+    pub fn top(&mut self, wanted: usize) -> Result<&[u8], Cause> {
+        if self.top.len() < wanted && self.spilled > 0 {
+            self.reload()?;
+        }
+        Ok(&self.top)
+    }
+
+    /// Removes `len` of the bytes that [`SpillStack::top`] gave.
+    #[inline(always)]
+    pub fn pop(&mut self, len: usize) {
+        self.top.truncate(self.top.len() - len);
+    }
+
+    #[cold]
+    fn reload(&mut self) -> Result<(), Cause> {
+        let held = self.top.len();
+        self.top.resize(held + self.half, 0);
+        self.top.copy_within(..held, self.half);
+        self.spilled -= self.half as u64;
+        self.file.at(self.spilled, |file| file.read_exact(&mut self.top[..self.half]))
+    }
+}
