@@ -192,7 +192,9 @@ fn read_ragged(
             }
         });
         match value {
-            Some(value) if numbers == Numbers::Decimals || value.is_whole() => pending.push(value),
+            Some(value) if numbers == Numbers::Decimals => pending.push(value),
+            // `5.0` must not give the block a scale.
+            Some(value) if value.is_whole() => pending.push(Decimal { places: 0, ..value }),
             _ => return false,
         }
     }
