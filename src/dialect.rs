@@ -95,7 +95,7 @@ const WIDE_GLYPHS: [(&str, Glyph); 7] = [
 
 /// What spreadsheets write in place of a value, in English and in common translations. At the
 /// start of a line these would otherwise pass for comments, and take the line with them.
-const SPREADSHEET_ERRORS: &str = "#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #CALC! \
+pub(crate) const SPREADSHEET_ERRORS: &str = "#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #CALC! \
     #ERROR! #FIELD! #BLOCKED! #BUSY! #CONNECT! #UNKNOWN! #GETTING_DATA #NV #WERT! #BEZUG! #ZAHL! \
     #VALEUR! #NOM? #NOMBRE! #N/D #VALOR! #VALORE! #RIF! #NOME? #¡ #¿ #N/B #WAARDE! #Н/Д #ЗНАЧ! \
     #ДЕЛ/0!";

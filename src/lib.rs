@@ -46,6 +46,9 @@ mod engine;
 #[cfg(feature = "cli")]
 mod cli;
 
+#[cfg(all(any(test, fuzzing), feature = "cli"))]
+mod proofs;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as __main;

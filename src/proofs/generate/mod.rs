@@ -1,0 +1,190 @@
+//! Seeded inputs. Most are long stretches of alike tokens, which is what the vector path takes,
+//! with an oddity now and then.
+
+pub mod spelling;
+pub mod values;
+
+use fastrand::Rng;
+
+use super::setup::{Task, pick, spread};
+use crate::{Comma, Format, Nbsp, Options, Problem};
+use spelling::{LINE_ENDS, ODD_GAPS, PLAIN_GAPS, SCRAPS};
+use values::Range;
+
+/// Runs `check` once for each seed, and names the seed if it fails. `CASEMILL_ROUNDS` multiplies
+/// the number of seeds.
+pub fn for_each_seed(seeds: u64, mut check: impl FnMut(&mut Rng)) {
+    struct Blame(u64);
+    impl Drop for Blame {
+        fn drop(&mut self) {
+            if std::thread::panicking() {
+                eprintln!("the seed was {}", self.0);
+            }
+        }
+    }
+    let rounds = std::env::var("CASEMILL_ROUNDS").map_or(1, |n| n.parse().expect("a number"));
+    for seed in 0..seeds * rounds {
+        let _blame = Blame(seed);
+        check(&mut Rng::with_seed(seed));
+    }
+}
+
+pub fn any_options(rng: &mut Rng) -> Options {
+    let format = pick(rng, &[Format::Jsonl, Format::Jsonl, Format::Text]);
+    let precision = if rng.bool() { 6 } else { rng.u8(..=18) };
+    let mut options = Options::new().format(format).precision(precision);
+    if rng.u8(..4) == 0 {
+        options = options.comma(pick(rng, &[Comma::Separator, Comma::Decimal, Comma::Thousands]));
+    }
+    if rng.u8(..6) == 0 {
+        options = options.nbsp(pick(rng, &[Nbsp::Separator, Nbsp::Thousands]));
+    }
+    let skip_lines = if rng.u8(..8) == 0 { rng.u64(1..4) } else { 0 };
+    options.counted(rng.u8(..6) == 0).strict_lines(rng.u8(..8) == 0).skip_lines(skip_lines)
+}
+
+/// An input of about `total` values, in cases of up to `longest`. Nearly all are valid.
+pub fn task(rng: &mut Rng, problem: Problem, total: usize, longest: usize) -> Task {
+    let options = any_options(rng);
+    let mut writer = Writer {
+        gap: if rng.u8(..4) == 0 { pick(rng, &PLAIN_GAPS) } else { " " },
+        line_end: pick(rng, &LINE_ENDS),
+        trims: rng.u8(..3) == 0,
+        groups: rng.bool(),
+        oddity: pick(rng, &[usize::MAX, usize::MAX, 5000, 500, 50, 3]),
+        range: Range::random(rng, problem == Problem::Roy),
+        text: String::new(),
+        problem,
+        options: &options,
+        rng,
+    };
+    let (mut cases, mut written) = (0, 0);
+    let range_lifetime = pick(writer.rng, &[usize::MAX, usize::MAX, 100, 2]);
+    while written < total {
+        if writer.rng.usize(..range_lifetime) == 0 {
+            writer.range = Range::random(writer.rng, problem == Problem::Roy);
+        }
+        (cases, written) = (cases + 1, written + writer.case(longest));
+    }
+    let Writer { text, line_end, .. } = writer;
+    let skipped = format!("Test 1, 2{}", pick(rng, &["\n", "\r\n", "\r"]));
+    let input = [
+        skipped.repeat(options.skip_lines as usize).as_str(),
+        pick(rng, &["", "", "", "", "\u{feff}", "Some title\n", "# 5\n a é\r\n\nb, c\r", "\n "]),
+        &if options.counted { format!("{cases}{line_end}") } else { String::new() },
+        if rng.u8(..4) == 0 { text.trim_end() } else { &text },
+        pick(rng, &["", "", "", "", "\x1a", " # end"]),
+    ]
+    .concat();
+    Task::new(problem, &options, input)
+}
+
+/// Inserts, overwrites, removes or cuts off a little.
+pub fn damage(rng: &mut Rng, input: &mut Vec<u8>) {
+    // The first bytes decide the form of the input, which is not the reference's business.
+    let at = rng.usize(input.len().min(2)..=input.len());
+    let end = input.len().min(at + rng.usize(..3));
+    match rng.u8(..8) {
+        0 => input.truncate(at),
+        1 => drop(input.drain(at..end)),
+        2 => drop(input.splice(at..end, [rng.u8(..)])),
+        _ => drop(input.splice(at..end, pick(rng, &SCRAPS).iter().copied())),
+    }
+}
+
+struct Writer<'a> {
+    rng: &'a mut Rng,
+    problem: Problem,
+    options: &'a Options,
+    range: Range,
+    gap: &'static str,
+    line_end: &'static str,
+    trims: bool,
+    /// Whether to use thousands marks, if the options allow any.
+    groups: bool,
+    /// One token or gap in this many is unusual.
+    oddity: usize,
+    text: String,
+}
+
+impl Writer<'_> {
+    fn is_odd(&mut self) -> bool {
+        self.rng.usize(..self.oddity) == 0
+    }
+
+    /// A size up to `most`, often one at which the solvers change their method.
+    fn size(&mut self, most: usize) -> usize {
+        match self.rng.u8(..4) {
+            0 => pick(self.rng, &[16, 32, 64, 128, 128, 256, 512, 2048]) - 1 + self.rng.usize(..3),
+            1 => self.rng.usize(1..=most),
+            _ => spread(self.rng, 1, most),
+        }
+        .min(most)
+    }
+
+    /// Writes a case, and returns the number of its values.
+    fn case(&mut self, longest: usize) -> usize {
+        let width = self.size(longest);
+        let rows = if self.problem == Problem::Roy { 1 } else { self.size(longest / width) };
+        let mut values = self.range.sequence(self.rng, rows * width);
+        let header = match self.problem {
+            Problem::Roy => vec![width],
+            Problem::Dima => vec![rows * width, width],
+            Problem::Monkeys => {
+                let column = self.rng.bool().then(|| self.size(width) - 1);
+                for row in values.chunks_mut(width) {
+                    row.iter_mut().filter(|jump| **jump == 0).for_each(|jump| *jump = 1);
+                    row[column.unwrap_or(self.rng.usize(..width))] = 0;
+                }
+                vec![rows, width]
+            }
+        };
+        for (i, count) in header.iter().enumerate() {
+            // A header that runs on into its values is what loses step.
+            let ends_line = i + 1 == header.len() && !self.is_odd();
+            self.token(count.to_string(), ends_line);
+        }
+        for (i, &value) in values.iter().enumerate() {
+            let text = self.value(value);
+            self.token(text, (i + 1) % width == 0);
+        }
+        values.len()
+    }
+
+    fn value(&mut self, mut units: i128) -> String {
+        let (mut places, is_roy) = (self.range.places, self.problem == Problem::Roy);
+        if units != 0 && self.is_odd() {
+            let stranger = Range::random(self.rng, is_roy);
+            (units, places) = (stranger.any(self.rng) | 1, stranger.places);
+        }
+        let text = spelling::fixed(units, places);
+        if self.trims { spelling::trimmed(&text).into() } else { text }
+    }
+
+    fn token(&mut self, mut text: String, ends_line: bool) {
+        let dialect = self.options.dialect;
+        let may_round = self.problem == Problem::Roy && text.contains('.') && text.len() < 20;
+        if self.is_odd() {
+            text = match may_round && self.rng.bool() {
+                true => spelling::overlong(self.rng, &text),
+                false => spelling::unusual(self.rng, &text),
+            };
+        } else if self.groups && dialect.comma == Some(Comma::Thousands) {
+            text = spelling::grouped(&text, ",");
+        } else if self.groups && dialect.nbsp == Some(Nbsp::Thousands) {
+            text = spelling::grouped(&text, "\u{202f}");
+        }
+        if dialect.comma == Some(Comma::Decimal) {
+            text = text.replace(".e", "e").trim_end_matches('.').replace('.', ",");
+        }
+        self.text += &text;
+        let is_odd = self.is_odd();
+        self.text += match (ends_line, is_odd) {
+            (true, _) => self.line_end,
+            (_, true) => pick(self.rng, &ODD_GAPS),
+            _ if self.groups && dialect.comma == Some(Comma::Separator) => ",",
+            _ if self.groups && dialect.nbsp == Some(Nbsp::Separator) => "\u{a0}",
+            _ => self.gap,
+        };
+    }
+}

@@ -1,0 +1,17 @@
+//! Differential tests that need the crate's internals.
+//!
+//! [`reference`] says what an input must give, slowly and plainly. [`setup`] runs the real thing in
+//! any configuration. The other modules choose the inputs.
+
+mod reference;
+mod setup;
+mod source;
+
+#[cfg(test)]
+mod exhaustive;
+#[cfg(test)]
+mod generate;
+#[cfg(test)]
+mod properties;
+#[cfg(test)]
+mod regressions;

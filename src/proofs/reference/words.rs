@@ -1,0 +1,143 @@
+//! A plain parser: the input into lines, comments off, and each line into words.
+
+use super::number::Exact;
+use crate::dialect::SPREADSHEET_ERRORS;
+use crate::{Comma, Nbsp, Options, Position};
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+const MAX_TITLE: usize = 4096;
+
+pub struct Word {
+    pub position: Position,
+    /// `None` if it is no number within the limits.
+    pub value: Option<Exact>,
+}
+
+/// The position of the title, if there is one, and the words after it.
+pub fn read(input: &[u8], options: &Options) -> (Option<Position>, Vec<Word>) {
+    let input = input.strip_suffix(b"\x1a").unwrap_or(input);
+    let (mut title, mut title_len, mut words) = (None, 0, Vec::new());
+    for (line, bytes) in (1..).zip(lines(input)).filter(|&(line, _)| line > options.skip_lines) {
+        let found = words_of(line, bytes, options);
+        if let (true, Some(Word { position, value: None })) = (words.is_empty(), found.first()) {
+            let rest = &bytes[position.column as usize - 1..];
+            if is_prose(&String::from_utf8_lossy(rest)) && title_len + rest.len() <= MAX_TITLE {
+                title.get_or_insert(*position);
+                title_len += rest.len();
+                continue;
+            }
+        }
+        words.extend(found);
+    }
+    (title, words)
+}
+
+/// LF, CRLF and a lone CR each end a line.
+pub fn lines(mut input: &[u8]) -> Vec<&[u8]> {
+    let mut lines = Vec::new();
+    while let Some(len) = input.iter().position(|byte| b"\r\n".contains(byte)) {
+        lines.push(&input[..len]);
+        input = input[len..].strip_prefix(b"\r\n").unwrap_or(&input[len + 1..]);
+    }
+    lines.push(input);
+    lines
+}
+
+fn is_prose(line: &str) -> bool {
+    let is_binary = |c: char| c.is_ascii_control() && !is_blank(c);
+    let mut words = line.split(|c: char| !c.is_alphabetic()).map(str::to_ascii_lowercase);
+    !line.contains(|c: char| c.is_numeric() || c == '∞' || is_binary(c))
+        && !words.any(|word| ["nan", "inf", "infinity"].contains(&&*word))
+        && !SPREADSHEET_ERRORS.split(' ').any(|error| line.contains(error))
+}
+
+fn is_blank(c: char) -> bool {
+    matches!(c, ' ' | '\t' | '\x0c' | '\u{3000}' | BYTE_ORDER_MARK)
+}
+
+fn is_narrow_space(c: char) -> bool {
+    matches!(c, '\u{a0}' | '\u{2007}' | '\u{2009}' | '\u{202f}')
+}
+
+/// The characters of a line, and the offset of each and of the line's end.
+fn characters(line: &[u8]) -> (Vec<char>, Vec<usize>) {
+    let (mut characters, mut offsets) = (Vec::new(), vec![0]);
+    for chunk in line.utf8_chunks() {
+        let valid = chunk.valid().chars().map(|c| (c, c.len_utf8()));
+        for (c, len) in valid.chain(chunk.invalid().iter().map(|_| ('\u{fffd}', 1))) {
+            offsets.push(offsets[characters.len()] + len);
+            characters.push(c);
+        }
+    }
+    (characters, offsets)
+}
+
+fn without_comment(line: &[char]) -> &[char] {
+    let first = line.iter().take_while(|&&c| c == BYTE_ORDER_MARK).count();
+    let opens_comment = |at: usize| {
+        let is_error = || {
+            let rest = String::from_iter(&line[at..]);
+            SPREADSHEET_ERRORS.split(' ').any(|error| rest.starts_with(error))
+        };
+        let before_blank = line.get(at + 1).is_none_or(|&c| is_blank(c) || is_narrow_space(c));
+        line[at] == '#' && (before_blank || (at == first && !is_error()))
+    };
+    &line[..(0..line.len()).find(|&at| opens_comment(at)).unwrap_or(line.len())]
+}
+
+fn words_of(line: u64, bytes: &[u8], options: &Options) -> Vec<Word> {
+    let (text, offsets) = characters(bytes);
+    let text = without_comment(&text);
+    let digits_from = |at: usize| text[at..].iter().take_while(|c| c.is_ascii_digit()).count();
+    let separates = |at: usize| match text[at] {
+        ',' => options.dialect.comma == Some(Comma::Separator) || digits_from(at + 1) == 0,
+        c if is_narrow_space(c) => {
+            let could_group = at > 0 && text[at - 1].is_ascii_digit() && digits_from(at + 1) == 3;
+            options.dialect.nbsp == Some(Nbsp::Separator) || !could_group
+        }
+        c => c == ';' || is_blank(c),
+    };
+    let (mut words, mut start) = (Vec::new(), 0);
+    for end in (0..text.len()).filter(|&at| separates(at)).chain([text.len()]) {
+        if end > start {
+            let fits = offsets[end] - offsets[start] <= 256;
+            words.push(Word {
+                position: Position { line, column: offsets[start] as u64 + 1 },
+                value: value_of(&text[start..end], options).filter(|_| fits),
+            });
+        }
+        start = end + 1;
+    }
+    words
+}
+
+fn value_of(word: &[char], options: &Options) -> Option<Exact> {
+    let mut groups = vec![String::new()];
+    for &c in word {
+        let plain = match (c, options.dialect.comma) {
+            ('\u{2212}', _) => Some('-'),
+            (',', Some(Comma::Decimal)) => Some('.'),
+            ('.', Some(Comma::Decimal)) => return None,
+            (',', Some(Comma::Thousands)) => None,
+            _ if is_narrow_space(c) && options.dialect.nbsp == Some(Nbsp::Thousands) => None,
+            _ => Some(c),
+        };
+        match plain {
+            Some(c) => groups.last_mut()?.push(c),
+            None => groups.push(String::new()),
+        }
+    }
+    if let [lead, middle @ .., last] = &groups[..] {
+        let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+        let lead = lead.strip_prefix(['+', '-']).unwrap_or(lead);
+        let is_grouped = (1..=3).contains(&lead.len())
+            && digits(lead) == lead.len()
+            && !lead.starts_with('0')
+            && middle.iter().all(|group| group.len() == 3 && digits(group) == 3)
+            && digits(last) == 3;
+        if !is_grouped {
+            return None;
+        }
+    }
+    Exact::parse(&groups.concat()).filter(Exact::is_in_range)
+}
