@@ -113,10 +113,7 @@ impl<S: Solver> Committer<S> {
         let mut line_starts = worker.tokens.layout.line_starts(worker.plan.after_break);
         if offset == 0
             && worker.plan.headers_end_lines
-            && !worker.backend.run(
-                #[inline(always)]
-                || line_starts.is_first_on_line(values.start),
-            )
+            && !line_starts.is_first_on_line(values.start)
         {
             self.lose_step(worker, LostStep { place: Place::OpenHeader, case }, notify)?;
         }

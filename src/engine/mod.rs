@@ -84,9 +84,10 @@ pub(crate) fn solve_alone(
     tuning: &Tuning,
     notify: Notify,
 ) -> Result<(), Error> {
-    let mut printer = Printer::new(options, tuning.output);
-    let drain: Drain<Printer> = &mut |printer| printer.drain(output);
-    with_solver!(problem, S => listen::<S, _>(input, &mut printer, drain, options, tuning, notify))
+    with_solver!(problem, S => {
+        let drain: Drain<Printer<S>> = &mut |printer| printer.drain(output);
+        listen::<S, _>(input, &mut Printer::new(options, tuning), drain, options, tuning, notify)
+    })
 }
 
 /// Reads `input` to its end on the calling thread, and tells `listener` of every case. `drain` is

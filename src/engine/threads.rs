@@ -42,7 +42,7 @@ fn solve<S: Solver>(
 ) -> Result<(), Error> {
     let mut source = decode(origin)?;
     let mut pipeline = Pipeline::<S>::new(options, tuning);
-    let mut printer = Printer::new(options, tuning.output);
+    let mut printer = Printer::new(options, tuning);
     let mut is_small = true;
     let threads = loop {
         if is_small && pipeline.bytes_read >= tuning.small_input {
@@ -53,7 +53,7 @@ fn solve<S: Solver>(
                 break threads;
             }
         }
-        let drain = &mut |printer: &mut Printer| printer.drain(outlet.writer);
+        let drain = &mut |printer: &mut Printer<S>| printer.drain(outlet.writer);
         if pipeline.advance(&mut source, &mut printer, drain, outlet.notify)? {
             return Ok(());
         }
@@ -68,15 +68,14 @@ fn solve<S: Solver>(
         locator: Turnstile::new(locator),
         commit: Turnstile::new(Commit {
             committer,
-            printer: Printer::new(options, tuning.output),
+            printer: Printer::new(options, tuning),
             outlet,
         }),
         outcome: OnceLock::new(),
     };
     thread::scope(|scope| {
         for _ in 1..threads {
-            let work =
-                || crew.work(Worker::new(options, tuning), Printer::new(options, tuning.output));
+            let work = || crew.work(Worker::new(options, tuning), Printer::new(options, tuning));
             // If the system grants fewer threads, those do all the work.
             if thread::Builder::new().spawn_scoped(scope, work).is_err() {
                 break;
@@ -98,7 +97,7 @@ struct Feed<'a> {
 struct Commit<'a, S: Solver> {
     committer: Committer<S>,
     /// For the answer that comes before those that a worker has ready.
-    printer: Printer,
+    printer: Printer<S>,
     outlet: Outlet<'a>,
 }
 
@@ -112,7 +111,7 @@ struct Crew<'a, 'b, S: Solver> {
 }
 
 impl<S: Solver> Crew<'_, '_, S> {
-    fn work(&self, mut worker: Worker<S>, mut printer: Printer) {
+    fn work(&self, mut worker: Worker<S>, mut printer: Printer<S>) {
         struct StopOnPanic<F: Fn()>(F);
         impl<F: Fn()> Drop for StopOnPanic<F> {
             fn drop(&mut self) {
@@ -126,7 +125,7 @@ impl<S: Solver> Crew<'_, '_, S> {
     }
 
     /// Takes one block through every stage, or gives `None` if there is no more to do.
-    fn take_block(&self, worker: &mut Worker<S>, printer: &mut Printer) -> Option<()> {
+    fn take_block(&self, worker: &mut Worker<S>, printer: &mut Printer<S>) -> Option<()> {
         let (ticket, filled) = self.fill(&mut worker.block)?;
         self.cutter.pass(ticket, |cutter| cutter.cut(&mut worker.block, filled))?;
         worker.scan();
@@ -181,7 +180,7 @@ impl<S: Solver> Crew<'_, '_, S> {
 }
 
 impl<S: Solver> Commit<'_, S> {
-    fn commit(&mut self, worker: &mut Worker<S>, ready: &mut Printer) -> Result<bool, Error> {
+    fn commit(&mut self, worker: &mut Worker<S>, ready: &mut Printer<S>) -> Result<bool, Error> {
         let Outlet { writer, notify } = &mut self.outlet;
         self.committer.begin(worker, &mut self.printer, notify)?;
         self.printer.drain(writer)?;

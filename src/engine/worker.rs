@@ -50,7 +50,7 @@ impl<S: Solver> Worker<S> {
             lost_step: None,
             backend: tuning.backend,
             stops_at_lost_step: options.strict_lines,
-            solver: S::new(max_run),
+            solver: S::new(max_run, tuning.backend),
         }
     }
 

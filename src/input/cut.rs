@@ -1,6 +1,6 @@
 //! Ends each block where the bytes in hand settle its meaning.
 
-use memchr::{memchr, memrchr2, memrchr3};
+use memchr::{memchr, memchr2, memrchr, memrchr2};
 
 use super::preamble::{Preamble, Skipped};
 use super::{Block, Ending, Filled};
@@ -69,12 +69,16 @@ impl Cutter {
 /// How much of `text` is settled, and the context after that much.
 fn settle(text: &[u8], opening: Context, dialect: Dialect, complete: bool) -> (usize, Context) {
     let mut lexer = Lexer::new(text, opening, dialect, complete);
-    let last_mark = memrchr3(b'\n', b'\r', b'#', text).map_or(0, |at| at + 1);
-    let line = memrchr2(b'\n', b'\r', &text[..last_mark]).map_or(0, |at| at + 1);
-    if line > 0 || opening != Context::Comment {
+    // A comment is open at the end only if no line end follows the last comment's start.
+    let last_hash = memrchr(b'#', text).or((opening == Context::Comment).then_some(0));
+    let open_line = last_hash
+        .filter(|&at| memchr2(b'\n', b'\r', &text[at..]).is_none())
+        .map(|at| memrchr2(b'\n', b'\r', &text[..at]).map_or(0, |end| end + 1));
+    if open_line != Some(0) || opening != Context::Comment {
         // No comment is open before the last line's first `#`, so any separator there will do.
-        let code = memchr(b'#', &text[line..last_mark]).map_or(text.len(), |at| line + at);
-        let separator = text[..code].iter().rposition(|&byte| dialect.always_separates(byte));
+        let first_hash = open_line.and_then(|line| Some(line + memchr(b'#', &text[line..])?));
+        let code = &text[..first_hash.unwrap_or(text.len())];
+        let separator = code.iter().rposition(|&byte| dialect.always_separates(byte));
         lexer.jump(separator.map_or(0, |at| at + 1));
     }
     while lexer.at < text.len() {

@@ -49,10 +49,16 @@ pub(crate) trait Lane: Integer + Into<i128> {
 
     /// `value` must be within the lane's bound.
     fn narrow(value: i128) -> Self;
+
+    /// The values, if this is the shortest lane.
+    #[inline(always)]
+    fn as_short(_values: &[Self]) -> Option<&[i32]> {
+        None
+    }
 }
 
 macro_rules! lane {
-    ($lane:ty, bits $bits:literal, spare $spare:literal, strip $strip:ty, sum $sum:ty) => {
+    ($lane:ty, bits $bits:literal, spare $spare:literal, strip $strip:ty, sum $sum:ty $(, $method:item)?) => {
         impl Lane for $lane {
             const BITS: u32 = $bits;
             const SPARE_BITS: u32 = $spare;
@@ -64,11 +70,15 @@ macro_rules! lane {
                 debug_assert!(value.unsigned_abs() < 1 << $bits);
                 value as $lane
             }
+
+            $($method)?
         }
     };
 }
 
-lane!(i32, bits 17, spare 12, strip i32, sum i64);
+lane!(i32, bits 17, spare 12, strip i32, sum i64, #[inline(always)] fn as_short(values: &[i32]) -> Option<&[i32]> {
+    Some(values)
+});
 lane!(i64, bits 44, spare 0, strip i64, sum i64);
 lane!(i128, bits 125, spare 0, strip I256, sum I256);
 

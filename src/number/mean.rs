@@ -35,9 +35,9 @@ impl Mean {
     pub fn compare(&self, other: &Mean) -> Ordering {
         let scale = self.scale.max(other.scale);
         let (ours, theirs) = (self.sum_at(scale), other.sum_at(scale));
-        if fits(ours, 86) && fits(theirs, 86) {
-            let ours = ours.as_i128() * i128::from(other.count);
-            return ours.cmp(&(theirs.as_i128() * i128::from(self.count)));
+        if let (Some(ours), Some(theirs)) = (small(ours), small(theirs)) {
+            let times = |sum: i64, count: u64| i128::from(sum) * i128::from(count as i64);
+            return times(ours, other.count).cmp(&times(theirs, self.count));
         }
         ours.wrapping_mul(other.count.into()).cmp(&theirs.wrapping_mul(self.count.into()))
     }
@@ -48,6 +48,12 @@ impl Mean {
             0 => self.sum,
             more => self.sum.wrapping_mul(power_of_ten(more).into()),
         }
+    }
+
+    /// The sum, if it fits 64 bits.
+    #[inline(always)]
+    pub fn small_sum(&self) -> Option<i64> {
+        small(self.sum)
     }
 
     #[inline(always)]
@@ -84,11 +90,13 @@ impl Mean {
     }
 }
 
-/// Whether -2^`bits` ≤ `value` < 2^`bits`, for fewer than 127 bits.
+/// Compares words, which compiles to far less than `i64::try_from` does.
 #[inline(always)]
-pub(super) fn fits(value: I256, bits: u32) -> bool {
-    let (high, low) = value.into_words();
-    high == low >> 127 && high == low >> bits
+fn small(value: I256) -> Option<i64> {
+    let ((high, low), small) = (value.into_words(), value.as_i64());
+    let sign = small >> 63;
+    let excess = ((low >> 64) as i64 ^ sign) | (high as i64 ^ sign) | ((high >> 64) as i64 ^ sign);
+    (excess == 0).then_some(small)
 }
 
 fn greatest_common_divisor<T>(mut a: T, mut b: T) -> T

@@ -2,10 +2,12 @@
 
 use ethnum::U256;
 
-use super::mean::fits;
 use super::{Mean, power_of_ten};
 
-const ASCII_ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
+const MILLION: u64 = 1_000_000;
+
+/// Holds any 64-bit number of millionths, a line end, and the overhang of a word-sized store.
+const SHORT_ROOM: usize = 32;
 
 #[inline(always)]
 pub(crate) fn push_integer(out: &mut Vec<u8>, value: impl itoa::Integer) {
@@ -14,22 +16,78 @@ pub(crate) fn push_integer(out: &mut Vec<u8>, value: impl itoa::Integer) {
 
 impl Mean {
     /// Appends the value to `places` places, rounded half to even, and never as a negative zero.
-    #[inline(always)]
     pub fn push_fixed(&self, out: &mut Vec<u8>, places: u8) {
-        // The bounds keep the remainder times 10^8 within 64 bits.
-        if fits(self.sum, 62) && self.denominator() < 1 << 36 && (1..=8).contains(&places) {
-            let (sum, denominator) = (self.sum.as_i64(), self.denominator() as u64);
-            let (whole, rest) =
-                (sum.unsigned_abs() / denominator, sum.unsigned_abs() % denominator);
-            let rest = rest * power_of_ten(places);
-            let (fraction, rest) = (rest / denominator, rest % denominator);
-            let fraction = fraction + u64::from(2 * rest + fraction % 2 > denominator);
-            if whole < power_of_ten(8) && fraction < power_of_ten(places) {
-                let negative = (sum < 0) & (whole | fraction != 0);
-                return push_short(out, negative, whole, fraction, places);
+        match self.to_millionths(places) {
+            Some(millionths) => {
+                let mut room = [0; SHORT_ROOM];
+                let len = write_millionths(&mut room, millionths, places);
+                out.extend_from_slice(&room[..len]);
             }
+            None => self.push_fixed_wide(out, places),
         }
-        push_fixed_wide(*self, out, places);
+    }
+
+    /// Appends each mean as [`Mean::push_fixed`] does, and a line end after each.
+    ///
+    /// On tiny cases this is most of the work. Dividing for all first lets the divisions overlap.
+    #[inline(always)]
+    pub fn push_lines<'a>(
+        means: impl Iterator<Item = &'a Mean> + Clone,
+        out: &mut Vec<u8>,
+        places: u8,
+    ) {
+        const BATCH: usize = 64;
+        let (mut millionths, mut count) = ([0; BATCH], 0);
+        let mut rest = means.clone();
+        for mean in means.take(BATCH) {
+            let Some(value) = mean.to_millionths(places) else { break };
+            (millionths[count], count) = (value, count + 1);
+            rest.next();
+        }
+        let mut len = out.len();
+        out.resize(len + count * SHORT_ROOM, 0);
+        for &millionths in &millionths[..count] {
+            let room = out[len..].first_chunk_mut().expect("each line has that much room");
+            let end = write_millionths(room, millionths, places);
+            room[end % SHORT_ROOM] = b'\n';
+            len += end + 1;
+        }
+        out.truncate(len);
+        for mean in rest {
+            mean.push_fixed(out, places);
+            out.push(b'\n');
+        }
+    }
+
+    /// The rounded value times 10^6, if it has 1 to 6 places and 64 bits are enough to find it.
+    #[inline(always)]
+    fn to_millionths(self, places: u8) -> Option<i64> {
+        let sum = self.small_sum().filter(|sum| sum.unsigned_abs() < 1 << 43)?;
+        if self.scale > 6 || !(1..=6).contains(&places) {
+            return None;
+        }
+        let denominator = self.count * power_of_ten(self.scale);
+        let scaled = sum.unsigned_abs() * power_of_ten(places);
+        let (scaled, rest) = (scaled / denominator, scaled % denominator);
+        let scaled = scaled + u64::from(2 * rest + scaled % 2 > denominator);
+        Some((scaled * power_of_ten(6 - places)) as i64 * (sum >> 63 | 1))
+    }
+
+    fn push_fixed_wide(&self, out: &mut Vec<u8>, places: u8) {
+        let (unit, denominator) = (power_of_ten(places), U256::from(self.denominator()));
+        let (scaled, rest) = self.sum.unsigned_abs().wrapping_mul(unit.into()).div_rem(denominator);
+        let scaled = scaled + u128::from((rest << 1) + (scaled & 1) > denominator);
+        if self.sum < 0 && scaled != 0 {
+            out.push(b'-');
+        }
+        let (whole, fraction) = scaled.div_rem(unit.into());
+        push_wide(out, whole);
+        if places > 0 {
+            // A leading 1 keeps the fraction's zeros, and then gives way to the point.
+            let point = out.len();
+            push_integer(out, unit + fraction.as_u64());
+            out[point] = b'.';
+        }
     }
 
     /// Appends the fraction in lowest terms: `52/9`, or `4`.
@@ -51,52 +109,46 @@ impl Mean {
     }
 }
 
-/// Writes at most eight digits on each side of the point, with no branch on sign or length:
-/// on tiny cases those are unpredictable, and would cost more than the solving.
+/// Returns the length.
+///
+/// Takes no branch on the sign, or on a length of up to six digits before the point: on tiny cases
+/// those are unpredictable, and would cost more than the solving.
 #[inline(always)]
-fn push_short(out: &mut Vec<u8>, negative: bool, whole: u64, fraction: u64, places: u8) {
-    let start = out.len();
-    out.extend_from_slice(&[b'-'; 32]);
-    let room = &mut out[start..][..32];
-    let digits = eight_digits(whole);
-    let zeros = (digits | 1 << 56).trailing_zeros() as usize / 8;
-    let first = usize::from(negative);
-    room[first..][..8].copy_from_slice(&((digits | ASCII_ZEROS) >> (8 * zeros)).to_le_bytes());
-    let point = first + 8 - zeros;
-    room[point] = b'.';
-    let digits = (eight_digits(fraction) | ASCII_ZEROS) >> (64 - 8 * places);
-    room[point + 1..][..8].copy_from_slice(&digits.to_le_bytes());
-    out.truncate(start + point + 1 + usize::from(places));
+fn write_millionths(room: &mut [u8; SHORT_ROOM], millionths: i64, places: u8) -> usize {
+    let (whole, fraction) =
+        (millionths.unsigned_abs() / MILLION, millionths.unsigned_abs() % MILLION);
+    room[0] = b'-';
+    let first = usize::from(millionths < 0);
+    let point = if whole < MILLION {
+        let digits = six_digits(whole);
+        let zeros = (digits & 0x0f_0f0f_0f0f | 1 << 40).trailing_zeros() as usize / 8;
+        room[first..][..8].copy_from_slice(&(digits >> (8 * zeros)).to_le_bytes());
+        first + 6 - zeros
+    } else {
+        let mut digits = itoa::Buffer::new();
+        let digits = digits.format(whole).as_bytes();
+        room[first..][..digits.len()].copy_from_slice(digits);
+        first + digits.len()
+    };
+    room[point..][..8]
+        .copy_from_slice(&(six_digits(fraction) << 8 | u64::from(b'.')).to_le_bytes());
+    point + 1 + usize::from(places)
 }
 
-/// The digits of `value` < 10^8, one a byte, the first in the lowest byte.
+/// The six digits of `value` < 10^6 in ASCII, the first in the lowest byte.
 #[inline(always)]
-fn eight_digits(value: u64) -> u64 {
-    let high = u64::from(value as u32 / 10_000);
-    let fours = high | (value - high * 10_000) << 32;
-    // Multiplying and shifting divides each field by 100, then by 10.
-    let high = (fours * 5243) >> 19 & 0x0000_007f_0000_007f;
-    let twos = high | (fours - high * 100) << 16;
-    let high = (twos * 103) >> 10 & 0x000f_000f_000f_000f;
-    high | (twos - high * 10) << 8
-}
-
-#[inline(never)]
-fn push_fixed_wide(mean: Mean, out: &mut Vec<u8>, places: u8) {
-    let (unit, denominator) = (power_of_ten(places), U256::from(mean.denominator()));
-    let (scaled, rest) = mean.sum.unsigned_abs().wrapping_mul(unit.into()).div_rem(denominator);
-    let scaled = scaled + u128::from((rest << 1) + (scaled & 1) > denominator);
-    if mean.sum < 0 && scaled != 0 {
-        out.push(b'-');
-    }
-    let (whole, fraction) = scaled.div_rem(unit.into());
-    push_wide(out, whole);
-    if places > 0 {
-        // A leading 1 keeps the fraction's zeros, and then gives way to the point.
-        let point = out.len();
-        push_integer(out, unit + fraction.as_u64());
-        out[point] = b'.';
-    }
+fn six_digits(value: u64) -> u64 {
+    static TRIPLES: [u32; 1024] = {
+        let mut triples = [0; 1024];
+        let mut i = 0;
+        while i < 1000 {
+            triples[i as usize] = 0x30_3030 + i / 100 + ((i / 10 % 10) << 8) + ((i % 10) << 16);
+            i += 1;
+        }
+        triples
+    };
+    let triple = |value: u32| u64::from(TRIPLES[value as usize % 1024]);
+    triple(value as u32 / 1000) | triple(value as u32 % 1000) << 24
 }
 
 fn push_wide(out: &mut Vec<u8>, value: U256) {

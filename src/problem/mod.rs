@@ -8,7 +8,7 @@ use std::fmt;
 
 use crate::error::Cause;
 use crate::number::{Lane, Run};
-use crate::scan::Numbers;
+use crate::scan::{Backend, Numbers};
 
 /// The most values that one case may have.
 pub(crate) const MAX_VALUES: u64 = 1 << 40;
@@ -105,7 +105,7 @@ pub(crate) trait Solver: Send + Sized + 'static {
     type Open: Send;
 
     /// Scratch space for runs of up to `max_run` values.
-    fn new(max_run: usize) -> Self;
+    fn new(max_run: usize, backend: Backend) -> Self;
 
     fn new_piece(max_run: usize) -> Self::Piece;
 
@@ -143,9 +143,18 @@ pub(crate) trait Solver: Send + Sized + 'static {
 }
 
 /// A case's answer, with its reason.
-pub(crate) trait Answer: Copy + fmt::Debug {
+pub(crate) trait Answer: Copy + Send + fmt::Debug {
     /// Appends the answer itself. A mean gets `places` places.
     fn push_value(&self, out: &mut Vec<u8>, places: u8);
+
+    /// Appends each answer and a line end.
+    #[inline(always)]
+    fn push_lines(answers: &[Self], out: &mut Vec<u8>, places: u8) {
+        for answer in answers {
+            answer.push_value(out, places);
+            out.push(b'\n');
+        }
+    }
 
     /// Appends the reason as JSON fields, each after a comma.
     fn push_reason(&self, out: &mut Vec<u8>);

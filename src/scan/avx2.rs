@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
+use std::sync::LazyLock;
 
 use super::convert::{Alike, Converted, Scratch, Width};
 
@@ -34,6 +35,24 @@ impl Avx2 {
         unsafe { run(work) }
     }
 
+    /// AMD's processors before Zen 3 take hundreds of cycles over `pext`.
+    pub(super) fn extracts_bits_quickly(self) -> bool {
+        static IS_QUICK: LazyLock<bool> = LazyLock::new(|| {
+            // SAFETY: every x86-64 processor has this leaf. Newer compilers know that.
+            #[allow(unused_unsafe)]
+            let signature = unsafe { __cpuid(1) }.eax;
+            let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
+            !(0x15..=0x18).contains(&family)
+        });
+        *IS_QUICK
+    }
+
+    #[inline(always)]
+    pub(super) fn extract_bits(self, bits: u64, mask: u64) -> u64 {
+        // SAFETY: `self` exists only if `detect` found BMI2.
+        unsafe { _pext_u64(bits, mask) }
+    }
+
     pub(super) fn classify(self, rows: &[[u8; 64]], planes: [&mut [u64]; 3]) {
         // SAFETY: `self` exists only if `detect` found the features that this needs.
         unsafe { classify(rows, planes) }
@@ -46,14 +65,14 @@ impl Avx2 {
 }
 
 /// Integers: every bit pattern is a value, and there is no padding.
-trait Plain: Copy {}
+pub(crate) trait Plain: Copy {}
 impl Plain for u8 {}
 impl Plain for i32 {}
 impl Plain for i64 {}
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn load<T: Plain, const N: usize>(from: &[T; N]) -> __m256i {
+pub(crate) fn load<T: Plain, const N: usize>(from: &[T; N]) -> __m256i {
     const { assert!(size_of::<[T; N]>() == 32) };
     // SAFETY: `from` is 32 initialised bytes, as asserted, and the load needs no alignment.
     unsafe { _mm256_loadu_si256(from.as_ptr().cast()) }
@@ -61,7 +80,7 @@ fn load<T: Plain, const N: usize>(from: &[T; N]) -> __m256i {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn store<T: Plain, const N: usize>(to: &mut [T; N], vector: __m256i) {
+pub(crate) fn store<T: Plain, const N: usize>(to: &mut [T; N], vector: __m256i) {
     const { assert!(size_of::<[T; N]>() == 32) };
     // SAFETY: `to` is 32 bytes, as asserted, that may hold any bits. The store needs no alignment.
     unsafe { _mm256_storeu_si256(to.as_mut_ptr().cast(), vector) }
@@ -110,7 +129,12 @@ fn convert<'a>(tokens: Alike<'_>, scratch: &'a mut Scratch) -> Converted<'a> {
     let (count, bound) = match (tokens.width, tokens.places) {
         (Width::Four, _) => {
             let count = gather_by_table(tokens, &FOUR_BYTE_LANES, short);
-            fold_fours(&mut short[..count.next_multiple_of(8)]);
+            let lanes = &mut short[..count.next_multiple_of(32)];
+            if tokens.has_signs {
+                fold_fours::<true>(lanes)
+            } else {
+                fold_fours::<false>(lanes)
+            }
             return Converted::Short(&short[..count]);
         }
         (Width::Eight, places) => {
@@ -165,8 +189,7 @@ fn gather_by_table<T: Plain, const SIZE: usize>(
     lanes: &mut [T],
 ) -> usize {
     const { assert!(SIZE == 4 * size_of::<T>() && (SIZE == 16 || SIZE == 32)) };
-    let count: usize = tokens.ends.iter().map(|word| word.count_ones() as usize).sum();
-    assert!(lanes.len() >= count + 4);
+    assert!(lanes.len() >= 64 * tokens.ends.len() + 4);
     assert!(tokens.text.len() >= Alike::LEAD_IN + 64 * tokens.ends.len());
     // SAFETY: any eight bytes of a `u64` are valid as `u8`, and x86 puts the lowest bits first.
     let ends: &[[u8; 8]] =
@@ -176,8 +199,8 @@ fn gather_by_table<T: Plain, const SIZE: usize>(
         for (part, &ends) in ends.iter().enumerate() {
             let shuffle = table.0[usize::from(ends)].as_ptr();
             // SAFETY: the load ends at `LEAD_IN + 64 * word + 8 * part + 8`, which is within the
-            // text by the second assertion. `out` moves `count` lanes in all and a store covers
-            // four, which is within `lanes` by the first. `shuffle` has `SIZE` bytes.
+            // text by the second assertion. `out` moves one lane for each bit of `ends` and a
+            // store covers four, which is within `lanes` by the first. `shuffle` has `SIZE` bytes.
             unsafe {
                 let text = tokens.text.as_ptr().add(Alike::LEAD_IN - 8 + 64 * word + 8 * part);
                 let text = _mm_loadu_si128(text.cast());
@@ -195,15 +218,14 @@ fn gather_by_table<T: Plain, const SIZE: usize>(
             }
         }
     }
-    count
+    (out.addr() - lanes.as_ptr().addr()) / size_of::<T>()
 }
 
 /// Copies the 16 bytes that end each token, as they stand, into two of `lanes`. Returns how many.
 #[inline]
 #[target_feature(enable = "avx2,bmi1,popcnt")]
 fn gather_sixteens(tokens: Alike<'_>, lanes: &mut [i64]) -> usize {
-    let count: usize = tokens.ends.iter().map(|word| word.count_ones() as usize).sum();
-    assert!(lanes.len() >= 2 * (count + 8));
+    assert!(lanes.len() >= 2 * (64 * tokens.ends.len() + 8));
     assert!(tokens.text.len() >= Alike::LEAD_IN + 64 * tokens.ends.len());
     let mut out = lanes.as_mut_ptr().cast::<__m128i>();
     for (word, &ends) in tokens.ends.iter().enumerate() {
@@ -221,10 +243,10 @@ fn gather_sixteens(tokens: Alike<'_>, lanes: &mut [i64]) -> usize {
                 (rest, slot) = (rest & rest.wrapping_sub(1), slot + 1);
             }
         }
-        // SAFETY: `out` moves `count` slots in all, which is within `lanes` by the first assertion.
+        // SAFETY: `out` moves one slot for each bit, which is within `lanes` by the first assertion.
         out = unsafe { out.add(ends.count_ones() as usize) };
     }
-    count
+    (out.addr() - lanes.as_ptr().addr()) / size_of::<__m128i>()
 }
 
 /// The digits of each lane, in groups of four as 32-bit numbers, and a lane's minus sign as a bit.
@@ -248,14 +270,16 @@ fn non_digits(lanes: __m256i) -> __m256i {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn fold_fours(lanes: &mut [i32]) {
-    for lanes in lanes.as_chunks_mut::<8>().0 {
-        let text = load(lanes);
-        let cleared = _mm256_add_epi32(non_digits(text), _mm256_set1_epi32(-1));
-        let (sizes, minus) = digits_and_signs(text, cleared);
-        // 1 - 2·minus is positive for no sign, and negative for one at any byte.
-        let sign = _mm256_sub_epi32(_mm256_set1_epi32(1), _mm256_add_epi32(minus, minus));
-        store(lanes, _mm256_sign_epi32(sizes, sign));
+fn fold_fours<const SIGNED: bool>(lanes: &mut [i32]) {
+    for lanes in lanes.as_chunks_mut::<32>().0 {
+        for lanes in lanes.as_chunks_mut::<8>().0 {
+            let text = load(lanes);
+            let cleared = _mm256_add_epi32(non_digits(text), _mm256_set1_epi32(-1));
+            let (sizes, minus) = digits_and_signs(text, cleared);
+            // 1 - 2·minus is positive for no sign, and negative for one at any byte.
+            let sign = _mm256_sub_epi32(_mm256_set1_epi32(1), _mm256_add_epi32(minus, minus));
+            store(lanes, if SIGNED { _mm256_sign_epi32(sizes, sign) } else { sizes });
+        }
     }
 }
 

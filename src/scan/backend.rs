@@ -49,6 +49,14 @@ impl Backend {
         }
     }
 
+    pub(super) fn bit_extractor(self) -> BitExtractor {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(avx2) if avx2.extracts_bits_quickly() => BitExtractor(self),
+            _ => BitExtractor(Backend::Portable),
+        }
+    }
+
     /// Writes one word of each of the three planes that [`super::Masks`] describes for each row.
     pub(super) fn classify(self, rows: &[[u8; 64]], planes: [&mut [u64]; 3]) {
         match self {
@@ -63,6 +71,22 @@ impl Backend {
             Backend::Portable => portable::convert(tokens, scratch),
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2(avx2) => avx2.convert(tokens, scratch),
+        }
+    }
+}
+
+/// The back end that is best at [`BitExtractor::extract`].
+#[derive(Clone, Copy)]
+pub(super) struct BitExtractor(Backend);
+
+impl BitExtractor {
+    /// The bits of `bits` that `mask` selects, packed at the low end.
+    #[inline(always)]
+    pub fn extract(self, bits: u64, mask: u64) -> u64 {
+        match self.0 {
+            Backend::Portable => portable::extract_bits(bits, mask),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(avx2) => avx2.extract_bits(bits, mask),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::masks::shifted;
-use super::{Backend, Masks, STRETCH_TOKENS, STRETCH_WORDS, below, set_bits};
+use super::{Backend, Masks, STRETCH_WORDS, below, set_bits};
 
 /// The lane in which a token, sign and point included, is converted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,13 +23,16 @@ pub(super) struct Alike<'a> {
     pub width: Width,
     /// 0 if the tokens have no point.
     pub places: u8,
+    /// Whether any token may have a minus sign.
+    pub has_signs: bool,
 }
 
 impl Alike<'_> {
     pub const LEAD_IN: usize = 16;
 }
 
-/// Room for the values of one stretch, and for a vector store past the last.
+/// Room for a value for each bit of a stretch, which spares the back ends a count, and for vector
+/// stores past the last.
 pub(super) struct Scratch {
     pub short: Box<[i32]>,
     /// Twice as long, because it first holds the tokens' text, 16 bytes of each.
@@ -75,12 +78,13 @@ pub(crate) struct Converter {
 struct Survey {
     width: Option<Width>,
     has_points: bool,
+    has_signs: bool,
 }
 
 impl Converter {
     pub fn new(backend: Backend) -> Converter {
-        let short = vec![0; STRETCH_TOKENS + 16].into();
-        let long = vec![0; 2 * (STRETCH_TOKENS + 16)].into();
+        let short = vec![0; 64 * STRETCH_WORDS + 32].into();
+        let long = vec![0; 2 * (64 * STRETCH_WORDS + 32)].into();
         Converter { backend, ends: [0; STRETCH_WORDS], scratch: Scratch { short, long } }
     }
 
@@ -106,7 +110,7 @@ impl Converter {
         let survey = survey(masks, words.clone(), ends);
         // The first word may lie wholly before the text, and a token may end right at its start.
         ends[0] &= !below(text.start - 1) << 2;
-        if text.start % 64 == 0 {
+        if text.start.is_multiple_of(64) {
             ends[1] &= !1;
         }
         ends[words.len() - 1] &= below(end) << 1 | 1;
@@ -120,7 +124,10 @@ impl Converter {
         };
         let width = if places > 0 && width == Width::Four { Width::Eight } else { width };
         let text = &buffer[64 * first - Alike::LEAD_IN..64 * (words.end + 1)];
-        let values = self.backend.convert(Alike { text, ends, width, places }, &mut self.scratch);
+        let values = self.backend.convert(
+            Alike { text, ends, width, places, has_signs: survey.has_signs },
+            &mut self.scratch,
+        );
         Stretch::Alike { values, places, end }
     }
 }
@@ -141,11 +148,14 @@ fn first_irregular(masks: &Masks, bytes: Range<usize>) -> Option<usize> {
 fn survey(masks: &Masks, words: Range<usize>, ends: &mut [u64]) -> Survey {
     let numeric = &masks.numeric[words.clone()];
     let previous = &masks.numeric[words.start - 1..][..numeric.len()];
-    let (stop, ends) = (&masks.stop[words], &mut ends[..numeric.len()]);
+    let (blank, stop) = (&masks.blank[words.clone()], &masks.stop[words]);
+    let ends = &mut ends[..numeric.len()];
+    let mut signs = 0;
     let (mut points, mut over_4, mut over_8, mut over_16) = (0, 0, 0, 0);
     for i in 0..numeric.len() {
         ends[i] = shifted(numeric[i], previous[i], 1) & !numeric[i];
         points |= numeric[i] & stop[i];
+        signs |= numeric[i] & blank[i];
         // A run of up to 33 bytes lies within a word, or within the 64 bits around a word's edge.
         for bits in [numeric[i], shifted(numeric[i], previous[i], 32)] {
             let runs_of_3 = bits & bits << 1 & bits << 2;
@@ -162,7 +172,7 @@ fn survey(masks: &Masks, words: Range<usize>, ends: &mut [u64]) -> Survey {
         (_, _, 0) => Some(Width::Sixteen),
         _ => None,
     };
-    Survey { width, has_points: points != 0 }
+    Survey { width, has_points: points != 0, has_signs: signs != 0 }
 }
 
 /// The number of places, if every token of `text` has one point and the same number after it.

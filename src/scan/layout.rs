@@ -68,14 +68,28 @@ impl Layout {
 
     /// The offset of the token of the value at `index`.
     pub fn offset_of(&self, index: usize) -> usize {
+        let (word, before) = self.word_of(index, self.words().start, 0);
+        let bit = set_bits(&self.starts[word..=word]).nth(index - before);
+        64 * word + bit.expect("the word holds the token")
+    }
+
+    /// The word in which the token at `index` starts, and how many start before that word. The
+    /// search begins at `word`, which has `before` tokens before it.
+    fn word_of(&self, index: usize, mut word: usize, mut before: usize) -> (usize, usize) {
         self.backend.run(
             #[inline(always)]
             || {
-                let mut cursor = self.line_starts(false);
-                cursor.seek(index);
-                let word = cursor.next_word - 1;
-                let bit = set_bits(&self.starts[word..=word]).nth(index - cursor.tokens.start);
-                64 * word + bit.expect("the cursor stops at the word that holds the token")
+                for stride in [64, 1] {
+                    for words in self.starts[word..self.words().end].chunks_exact(stride) {
+                        let count =
+                            words.iter().map(|word| word.count_ones() as usize).sum::<usize>();
+                        if before + count > index {
+                            break;
+                        }
+                        (word, before) = (word + stride, before + count);
+                    }
+                }
+                (word, before)
             },
         )
     }
@@ -87,39 +101,40 @@ impl Layout {
 
     /// Whether a line ends after the last token. `earlier` is the answer for the block before.
     pub fn ends_in_break(&self, earlier: bool) -> bool {
-        for word in self.words().rev() {
-            let inside = if word == self.text.end / 64 { below(self.text.end) } else { !0 };
-            let breaks = self.masks.breaks(word) & inside;
-            if breaks | self.starts[word] != 0 {
-                return breaks > self.starts[word];
+        self.follows_break(self.text.end, earlier)
+    }
+
+    /// Whether a line ends between `offset` and the last token that starts before it.
+    fn follows_break(&self, offset: usize, earlier: bool) -> bool {
+        for word in (self.words().start..=offset / 64).rev() {
+            let inside = if word == offset / 64 { below(offset) } else { !0 };
+            let (breaks, starts) = (self.masks.breaks(word) & inside, self.starts[word] & inside);
+            if breaks | starts != 0 {
+                return breaks > starts;
             }
         }
         earlier
     }
 
-    /// `after_break` says whether a line ended between the last token before the block and its start.
-    #[inline(always)]
+    /// `after_break` is what [`Layout::ends_in_break`] gave for the block before.
     pub fn line_starts(&self, after_break: bool) -> LineStarts<'_> {
-        LineStarts {
-            layout: self,
-            next_word: self.words().start,
-            after_break,
-            tokens: 0..0,
-            flags: 0,
-        }
+        let next_word = self.words().start;
+        LineStarts { layout: self, after_break, next_word, tokens: 0..0, flags: [0; _] }
     }
 }
+
+/// How many words [`LineStarts`] looks at in one go.
+const BATCH_WORDS: usize = 32;
 
 /// Tells, for ascending indices, whether a value's token is the first on its line.
 pub(crate) struct LineStarts<'a> {
     layout: &'a Layout,
-    next_word: usize,
-    /// Whether a line has ended since the last token before `next_word`.
     after_break: bool,
-    /// The indices of the tokens that start in the word before `next_word`.
+    next_word: usize,
+    /// The indices of the tokens that start in the batch before `next_word`.
     tokens: Range<usize>,
-    /// The answers for those, a bit each.
-    flags: u64,
+    /// The answers for those, a bit each. A word has 32 tokens at most.
+    flags: [u64; BATCH_WORDS / 2 + 1],
 }
 
 impl LineStarts<'_> {
@@ -128,26 +143,34 @@ impl LineStarts<'_> {
         if index >= self.tokens.end {
             self.seek(index);
         }
-        self.flags >> (index - self.tokens.start) & 1 == 1
+        let bit = index - self.tokens.start;
+        self.flags[bit / 64] >> (bit % 64) & 1 == 1
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn seek(&mut self, index: usize) {
-        let (mut starts, mut firsts) = (0, 0);
-        while index >= self.tokens.end {
-            starts = self.layout.starts[self.next_word];
-            // Adding a line break ripples through the bytes after it, as far as the next token.
-            let breaks = self.layout.masks.breaks(self.next_word) | u64::from(self.after_break);
-            let (sum, carry) = (!starts).overflowing_add(breaks);
-            (firsts, self.after_break) = (sum & starts, carry);
-            self.tokens = self.tokens.end..self.tokens.end + starts.count_ones() as usize;
-            self.next_word += 1;
-        }
-        self.flags = 0;
-        while firsts != 0 {
-            let rest = firsts - 1;
-            self.flags |= 1 << (starts & rest & !firsts).count_ones();
-            firsts &= rest;
-        }
+        let layout = self.layout;
+        let (first, before) = layout.word_of(index, self.next_word, self.tokens.end);
+        self.next_word = layout.words().end.min(first + BATCH_WORDS);
+        let mut after_break = layout.follows_break(64 * first, self.after_break);
+        let (mut count, extractor) = (0, layout.backend.bit_extractor());
+        self.flags = [0; _];
+        layout.backend.run(
+            #[inline(always)]
+            || {
+                for word in first..self.next_word {
+                    let starts = layout.starts[word];
+                    // Adding a line break ripples through the bytes after it, up to the next token.
+                    let sum;
+                    (sum, after_break) = (!starts)
+                        .overflowing_add(layout.masks.breaks(word) | u64::from(after_break));
+                    let flags = u128::from(extractor.extract(sum, starts)) << (count % 64);
+                    self.flags[count / 64] |= flags as u64;
+                    self.flags[count / 64 + 1] = (flags >> 64) as u64;
+                    count += starts.count_ones() as usize;
+                }
+            },
+        );
+        self.tokens = before..before + count;
     }
 }

@@ -46,26 +46,35 @@ impl Masks {
         let planes = [&mut self.numeric, &mut self.blank, &mut self.stop];
         let planes = planes.map(|plane| &mut plane[words.clone()]);
         backend.classify(&buffer.as_chunks().0[words.clone()], planes);
+        let words = words.start + 1..words.end;
+        let mut marked = std::mem::take(&mut self.irregular);
         backend.run(
             #[inline(always)]
-            || self.mark_irregular(words),
+            || {
+                let pairs = self.words_with_previous(words.clone());
+                for (marked, (word, previous)) in marked[words].iter_mut().zip(pairs) {
+                    *marked = irregular(word, previous);
+                }
+            },
         );
+        self.irregular = marked;
     }
 
     #[inline(always)]
-    fn mark_irregular(&mut self, words: Range<usize>) {
-        let [numeric, blank, stop] = [&self.numeric, &self.blank, &self.stop];
-        let (numeric, blank, stop) =
-            (&numeric[words.clone()], &blank[words.clone()], &stop[words.clone()]);
-        let irregular = &mut self.irregular[words];
-        let marks = |i: usize| numeric[i] & (blank[i] | stop[i]);
-        for i in 1..irregular.len() {
-            let foreign = !(numeric[i] | blank[i] | stop[i]) | (numeric[i] & blank[i] & stop[i]);
-            let in_token = shifted(numeric[i], numeric[i - 1], 1);
-            let misplaced = numeric[i] & ((blank[i] & in_token) | (stop[i] & !in_token));
-            let digit_missing = shifted(marks(i), marks(i - 1), 1) & !(numeric[i] ^ marks(i));
-            irregular[i] = foreign | misplaced | digit_missing;
-        }
+    fn word(&self, index: usize) -> Word {
+        Word { numeric: self.numeric[index], blank: self.blank[index], stop: self.stop[index] }
+    }
+
+    #[inline(always)]
+    fn words_with_previous(&self, words: Range<usize>) -> impl Iterator<Item = (Word, Word)> {
+        let from = |start: usize| {
+            let planes = self.numeric[start..][..words.len()]
+                .iter()
+                .zip(&self.blank[start..])
+                .zip(&self.stop[start..]);
+            planes.map(|((&numeric, &blank), &stop)| Word { numeric, blank, stop })
+        };
+        from(words.start).zip(from(words.start - 1))
     }
 
     /// The LF and CR bytes of one word.
@@ -101,17 +110,50 @@ impl Masks {
 
     #[inline(always)]
     fn count_line_ends(&self, first: usize, end: usize) -> u64 {
-        let words = first - 1..end / 64 + 1;
-        let (numeric, blank, stop) =
-            (&self.numeric[words.clone()], &self.blank[words.clone()], &self.stop[words]);
-        let returns = |i: usize| stop[i] & !numeric[i] & !blank[i];
-        let line_ends =
-            |i: usize| stop[i] & !numeric[i] & !(blank[i] & shifted(returns(i), returns(i - 1), 1));
-        let last = numeric.len() - 1;
-        let mut count = u64::from((line_ends(last) & below(end)).count_ones());
-        for i in 1..last {
-            count += u64::from(line_ends(i).count_ones());
+        let last = end / 64;
+        let mut count = (line_ends(self.word(last), self.word(last - 1)) & below(end)).count_ones();
+        // Long lines are the rule, and finding no break is cheaper than counting.
+        for start in (first..last).step_by(128) {
+            let words = start..last.min(start + 128);
+            if self.stop[words.clone()].iter().fold(0, |any, word| any | word) != 0 {
+                for (word, previous) in self.words_with_previous(words) {
+                    count += line_ends(word, previous).count_ones();
+                }
+            }
         }
-        count
+        count.into()
     }
+}
+
+/// One word of each plane.
+#[derive(Clone, Copy)]
+struct Word {
+    numeric: u64,
+    blank: u64,
+    stop: u64,
+}
+
+impl Word {
+    /// Signs and points.
+    #[inline(always)]
+    fn marks(self) -> u64 {
+        self.numeric & (self.blank | self.stop)
+    }
+}
+
+#[inline(always)]
+fn irregular(word: Word, previous: Word) -> u64 {
+    let Word { numeric, blank, stop } = word;
+    let foreign = !(numeric | blank | stop) | (numeric & blank & stop);
+    let in_token = shifted(numeric, previous.numeric, 1);
+    let misplaced = numeric & ((blank & in_token) | (stop & !in_token));
+    let digit_missing = shifted(word.marks(), previous.marks(), 1) & !(numeric ^ word.marks());
+    foreign | misplaced | digit_missing
+}
+
+/// Each CR, and each LF that follows none.
+#[inline(always)]
+fn line_ends(word: Word, previous: Word) -> u64 {
+    let (breaks, before) = (word.stop & !word.numeric, previous.stop & !previous.numeric);
+    breaks & !(word.blank & shifted(breaks & !word.blank, before & !previous.blank, 1))
 }

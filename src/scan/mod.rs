@@ -15,6 +15,8 @@ mod ragged;
 mod tokens;
 mod values;
 
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx2::{Avx2, load, store};
 pub(crate) use backend::Backend;
 pub(crate) use convert::{Converted, Converter, Stretch};
 pub(crate) use masks::Masks;

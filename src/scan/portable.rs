@@ -11,6 +11,16 @@ pub(super) fn run<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
+#[inline(always)]
+pub(super) fn extract_bits(bits: u64, mask: u64) -> u64 {
+    let (mut rest, mut packed) = (bits & mask, 0);
+    while rest != 0 {
+        packed |= 1 << (mask & (rest - 1) & !rest).count_ones();
+        rest &= rest - 1;
+    }
+    packed
+}
+
 pub(super) fn classify(rows: &[[u8; 64]], [numeric, blank, stop]: [&mut [u64]; 3]) {
     for (i, row) in rows.iter().enumerate() {
         numeric[i] = bitmap(row, |byte| byte.wrapping_sub(b'-') <= b'9' - b'-');

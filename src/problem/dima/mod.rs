@@ -12,7 +12,7 @@ use columns::{Folder, Least, add_to};
 use super::{Answer, Header, Rejection, Solver};
 use crate::error::Cause;
 use crate::number::{Lane, Run, push_integer};
-use crate::scan::Numbers;
+use crate::scan::{Backend, Numbers};
 use crate::spill::{Entry, SpillArray};
 
 /// A total has at most 2^40 values. Those of the shortest lane add up in 64 bits, and any others,
@@ -56,7 +56,7 @@ impl Solver for Dima {
     type Piece = Folded;
     type Open = Totals;
 
-    fn new(_: usize) -> Dima {
+    fn new(_: usize, _: Backend) -> Dima {
         Dima { narrow: Folder::new(), wide: Folder::new() }
     }
 

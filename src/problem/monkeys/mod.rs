@@ -13,7 +13,7 @@ use row::RowPart;
 use super::{Answer, Header, MAX_VALUES, Rejection, Solver, push_mean_fields};
 use crate::error::Cause;
 use crate::number::{Lane, Mean, Run, STRIP, push_integer};
-use crate::scan::Numbers;
+use crate::scan::{Backend, Numbers};
 
 pub(crate) struct Monkeys;
 
@@ -65,7 +65,7 @@ impl Solver for Monkeys {
     type Piece = Rows;
     type Open = Standings;
 
-    fn new(_: usize) -> Monkeys {
+    fn new(_: usize, _: Backend) -> Monkeys {
         Monkeys
     }
 

@@ -16,12 +16,12 @@ const MAX_RECORD: usize = 32 + 8 + 2;
 #[inline(always)]
 fn push_record(out: &mut Vec<u8>, edge: Mean) {
     let (start, extra) = (out.len(), edge.count - 1);
-    let sum_len = match i64::try_from(edge.sum) {
-        Ok(sum) => {
+    let sum_len = match edge.small_sum() {
+        Some(sum) => {
             out.extend_from_slice(&sum.to_le_bytes());
             (72 - (sum ^ sum >> 63).leading_zeros()) / 8
         }
-        Err(_) => {
+        None => {
             out.extend_from_slice(&edge.sum.to_le_bytes());
             (264 - (edge.sum ^ edge.sum >> 255u32).leading_zeros()) / 8
         }

@@ -6,13 +6,18 @@
 //! lows of two walks, one from each end, can be vertices. Random values make about √n of them, and
 //! a walk skips any group of values that could not reach a new low even if its falls came first.
 
+use std::hint::black_box;
+
 use crate::number::{Lane, MAX_RUN, STRIP, Sum, SumBuffer};
+use crate::scan::Backend;
 
 /// The values that a walk can skip at once.
-const GROUP: usize = 32;
+pub(super) const GROUP: usize = 32;
 
 pub(super) struct HullFinder {
-    /// For each whole group: the sum of its values, and of their shortfalls below the slope.
+    pub backend: Backend,
+    /// For each whole group: how far the points rise over it, and the sum of its values' shortfalls
+    /// below the slope.
     groups: SumBuffer,
     /// The hull of one walk: each vertex's distance from the walk's start, and its height.
     vertices: SumBuffer,
@@ -24,21 +29,22 @@ struct Sheared<'a, L: Lane> {
     values: &'a [L],
     groups: &'a [(L::Sum, L::Sum)],
     slope: L::Sum,
+    /// Of the last point.
+    height: L::Sum,
 }
 
 impl HullFinder {
-    pub fn new(max_run: usize) -> HullFinder {
+    pub fn new(max_run: usize, backend: Backend) -> HullFinder {
         assert!(max_run < MAX_RUN);
         let groups = SumBuffer::with_capacity(max_run / GROUP);
-        HullFinder { groups, vertices: SumBuffer::with_capacity(max_run + 1) }
+        HullFinder { backend, groups, vertices: SumBuffer::with_capacity(max_run + 1) }
     }
 
     /// The sum and length of the hull's last edge.
     #[inline(always)]
     pub fn last_edge<L: Lane>(&mut self, values: &[L]) -> (L::Sum, u32) {
-        let run = Sheared::new(values, L::Sum::part(&mut self.groups));
-        let whole = run.groups.iter().fold(run.rest_sum(), |sum, group| sum + group.0);
-        let mut best = (run.height_of(whole, values.len() as u32), values.len() as u32);
+        let run = Sheared::new(self.backend, values, L::Sum::part(&mut self.groups));
+        let mut best = (run.height, values.len() as u32);
         // The slope is at most the mean, so a better suffix rises and starts at a new low.
         run.walk::<true>(
             values.len(),
@@ -57,7 +63,7 @@ impl HullFinder {
     /// Gives the sum and length of each edge of the hull, from left to right. Slopes rise strictly.
     #[inline(always)]
     pub fn for_each_edge<L: Lane>(&mut self, values: &[L], mut edge: impl FnMut(L::Sum, u32)) {
-        let run = Sheared::new(values, L::Sum::part(&mut self.groups));
+        let run = Sheared::new(self.backend, values, L::Sum::part(&mut self.groups));
         let vertices = L::Sum::part(&mut self.vertices);
         let zero = L::Sum::default();
         let length = |from: L::Sum, to: L::Sum| (to - from).truncated() as u32;
@@ -84,7 +90,7 @@ impl HullFinder {
 
 impl<'a, L: Lane> Sheared<'a, L> {
     #[inline(always)]
-    fn new(values: &'a [L], groups: &'a mut Vec<(L::Sum, L::Sum)>) -> Self {
+    fn new(backend: Backend, values: &'a [L], groups: &'a mut Vec<(L::Sum, L::Sum)>) -> Self {
         let mut total = L::Sum::default();
         for strip in values.chunks(STRIP) {
             total += L::Sum::from(
@@ -94,32 +100,39 @@ impl<'a, L: Lane> Sheared<'a, L> {
         let slope = (total << L::SPARE_BITS).divided(values.len() as u32);
         let ceiling = L::Sum::default() - ((L::Sum::default() - slope) >> L::SPARE_BITS);
         let level = L::narrow(ceiling.truncated());
-        groups.clear();
-        for group in values.as_chunks::<GROUP>().0 {
+        let (group_slope, group_level) =
+            (slope * (GROUP as i32).into(), ceiling * (GROUP as i32).into());
+        groups.resize(values.len() / GROUP, Default::default());
+        let describe = |sum: L::Sum, capped: L::Sum| {
+            ((sum << L::SPARE_BITS) - group_slope, (group_level - capped) << L::SPARE_BITS)
+        };
+        let done = match (backend, L::as_short(values)) {
+            #[cfg(target_arch = "x86_64")]
+            (Backend::Avx2(proof), Some(values)) => {
+                let fours = values.as_chunks().0.as_chunks().0;
+                for (groups, values) in groups.as_chunks_mut::<4>().0.iter_mut().zip(fours) {
+                    let sums = super::avx2::group_sums(proof, values, ceiling.truncated() as i32);
+                    *groups = sums.map(|[sum, capped]| describe(sum.into(), capped.into()));
+                }
+                4 * fours.len()
+            }
+            _ => 0,
+        };
+        // Hiding the length keeps the inner loop whole until it is vectorised; unrolled, it is not.
+        let rest = values[done * GROUP..].chunks_exact(black_box(GROUP));
+        for (group, values) in groups[done..].iter_mut().zip(rest) {
             let (mut sum, mut capped) = (L::Strip::default(), L::Strip::default());
-            for &value in group {
+            for &value in values {
                 sum += value.into();
                 capped += value.min(level).into();
             }
-            groups
-                .push((L::Sum::from(sum), ceiling * (GROUP as i32).into() - L::Sum::from(capped)));
+            *group = describe(L::Sum::from(sum), L::Sum::from(capped));
         }
-        Sheared { values, groups, slope }
+        let height = (total << L::SPARE_BITS) - slope * (values.len() as i32).into();
+        Sheared { values, groups, slope, height }
     }
 
-    /// The sum of the values after the last whole group.
-    #[inline(always)]
-    fn rest_sum(&self) -> L::Sum {
-        let rest = self.values.as_chunks::<GROUP>().1;
-        rest.iter().fold(L::Sum::default(), |sum, &value| sum + value.into())
-    }
-
-    /// How far the points rise over `len` values with that sum.
-    #[inline(always)]
-    fn height_of(&self, sum: L::Sum, len: u32) -> L::Sum {
-        (sum << L::SPARE_BITS) - self.slope * (len as i32).into()
-    }
-
+    /// The sum of `len` values over which the points rise by `height`.
     #[inline(always)]
     fn sum_of(&self, height: L::Sum, len: u32) -> L::Sum {
         (height + self.slope * (len as i32).into()) >> L::SPARE_BITS
@@ -136,14 +149,15 @@ impl<'a, L: Lane> Sheared<'a, L> {
             walker.step_over::<L, BACKWARD>(rest, self.slope, &mut low);
         }
         let count = steps.saturating_sub(walker.distance as usize).div_ceil(GROUP).min(whole.len());
-        for i in 0..count {
-            let i = if BACKWARD { whole.len() - 1 - i } else { i };
-            let (sum, shortfall) = self.groups[i];
-            let rise = self.height_of(sum, GROUP as u32);
+        let first = if BACKWARD { whole.len() - count } else { 0 };
+        let mut groups = self.groups[first..][..count].iter().zip(&whole[first..][..count]);
+        while let Some((&(rise, shortfall), values)) =
+            if BACKWARD { groups.next_back() } else { groups.next() }
+        {
             // Within a group, no point lies more than the shortfall below the group's left end.
             let left = if BACKWARD { walker.height - rise } else { walker.height };
-            if left - (shortfall << L::SPARE_BITS) < walker.lowest {
-                walker.step_over::<L, BACKWARD>(&whole[i], self.slope, &mut low);
+            if left - shortfall < walker.lowest {
+                walker.step_over::<L, BACKWARD>(values, self.slope, &mut low);
             } else {
                 walker.height = if BACKWARD { left } else { left + rise };
                 walker.distance += GROUP as u32;
@@ -194,8 +208,8 @@ impl<S: Sum> Walker<S> {
     ) where
         S: From<L>,
     {
-        for i in 0..values.len() {
-            let value = values[if BACKWARD { values.len() - 1 - i } else { i }];
+        let mut values = values.iter();
+        while let Some(&value) = if BACKWARD { values.next_back() } else { values.next() } {
             let rise = (S::from(value) << L::SPARE_BITS) - slope;
             self.height = if BACKWARD { self.height - rise } else { self.height + rise };
             self.distance += 1;

@@ -9,6 +9,8 @@
 //! the last point, so the best one, and the earliest of equals, is the last edge of the points'
 //! lower convex hull. A run is summarised by its own hull, and hulls join in linear time.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod edges;
 mod hull;
 
@@ -17,8 +19,8 @@ use hull::HullFinder;
 
 use super::{Answer, Header, Rejection, Solver, push_mean_fields};
 use crate::error::Cause;
-use crate::number::{Lane, Mean, Run, push_integer};
-use crate::scan::Numbers;
+use crate::number::{Lane, Mean, Run, Sum, push_integer};
+use crate::scan::{Backend, Numbers};
 
 /// Up to this many values, trying every suffix beats looking for the hull.
 const SHORT_CASE: usize = 128;
@@ -50,8 +52,8 @@ impl Solver for Roy {
     type Piece = EdgeList;
     type Open = EdgeStack;
 
-    fn new(max_run: usize) -> Roy {
-        Roy(HullFinder::new(max_run))
+    fn new(max_run: usize, backend: Backend) -> Roy {
+        Roy(HullFinder::new(max_run, backend))
     }
 
     fn new_piece(max_run: usize) -> EdgeList {
@@ -73,8 +75,13 @@ impl Solver for Roy {
         header: Header,
         run: Run<'_, L>,
     ) -> Result<Suffix, Box<Rejection>> {
-        let (sum, count) = match run.values.len() {
-            ..=SHORT_CASE => best_of_all_suffixes(run.values),
+        let (sum, count) = match (self.0.backend, L::as_short(run.values)) {
+            #[cfg(target_arch = "x86_64")]
+            (Backend::Avx2(proof), Some(values)) if values.len() <= avx2::FEW => {
+                let (sum, count) = avx2::best_of_few_suffixes(proof, values);
+                (sum.into(), count)
+            }
+            _ if run.values.len() <= SHORT_CASE => best_of_all_suffixes(run.values),
             _ => self.0.last_edge(run.values),
         };
         Ok(Suffix::new(header, Mean { sum: sum.into(), count: count.into(), scale: run.scale }))
@@ -120,13 +127,18 @@ fn best_of_all_suffixes<L: Lane>(values: &[L]) -> (L::Sum, u32) {
         let is_better = sum * best.1 >= best.0 * len;
         best = std::hint::select_unpredictable(is_better, (sum, len), best);
     }
-    (best.0, crate::number::Sum::truncated(best.1) as u32)
+    (best.0, best.1.truncated() as u32)
 }
 
 impl Answer for Suffix {
     #[inline(always)]
     fn push_value(&self, out: &mut Vec<u8>, places: u8) {
         self.mean.push_fixed(out, places);
+    }
+
+    #[inline(always)]
+    fn push_lines(answers: &[Suffix], out: &mut Vec<u8>, places: u8) {
+        Mean::push_lines(answers.iter().map(|suffix| &suffix.mean), out, places);
     }
 
     fn push_reason(&self, out: &mut Vec<u8>) {
