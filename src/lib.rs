@@ -27,6 +27,8 @@
 // A module imports only from those above it.
 mod error;
 
+mod buffer;
+
 mod number;
 
 mod dialect;

@@ -29,7 +29,9 @@ Environment:
   CASEMILL_BACKEND  `portable` or `avx2`, to force a back end
   TMPDIR            where a case that outgrows memory is kept";
 
+// Building only the chosen command's arguments shortens every start.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Answer every case in files or standard input
     #[command(after_help = solve::EXAMPLES)]

@@ -1,7 +1,7 @@
 //! Takes the blocks in order: merges their pieces, delivers their answers, and reports their faults.
 
 use super::locate::{Fault, Place, Span};
-use super::worker::{LostStep, Worker, blame, part};
+use super::worker::{LostStep, Worker, blame};
 use super::{Listener, Notice, NoticeKind, Options, Tuning};
 use crate::error::{Cause, Error, Flaw, Position};
 use crate::problem::Solver;
@@ -120,8 +120,8 @@ impl<S: Solver> Committer<S> {
         let merged = with_run!(worker.tokens.values, run => worker.backend.run(
             #[inline(always)]
             || {
-                S::merge(&mut self.open, piece, header, offset, part(run, values))
-                    .map(|()| listener.values(header, offset, part(run, values)))
+                S::merge(&mut self.open, piece, header, offset, run.part(values.clone()))
+                    .map(|()| listener.values(header, offset, run.part(values.clone())))
             },
         ));
         let answer = merged.and_then(|()| {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::error::Cause;
 use crate::input::{Block, Ending};
 use crate::number::{Lane, Run, power_of_ten};
-use crate::problem::{Header, MAX_VALUES, Solver};
+use crate::problem::{Case, Header, MAX_VALUES, Solver};
 use crate::scan::{Tokens, with_run};
 
 /// What a fault is blamed on.
@@ -172,9 +172,9 @@ impl Locator {
         let limit = if let CaseCount::Given(count) = self.case_count { count } else { u64::MAX };
         let mut closed = self.closed;
         while closed < limit
-            && let Some((_, values)) = whole_case::<S, L>(run, tokens, at)
+            && let Some(end) = end_of_case::<S, L>(run, tokens, at)
         {
-            (at, closed) = (values.end, closed + 1);
+            (at, closed) = (end, closed + 1);
         }
         self.closed = closed;
         at
@@ -270,20 +270,26 @@ impl Locator {
     }
 }
 
-/// The header at `at` and the indices of its values, if it is valid and they are all in `run`.
+/// Where the case at `at` ends, if its header is valid and all its values are in `run`.
 #[inline(always)]
-pub(super) fn whole_case<S: Solver, L: Lane>(
-    run: Run<'_, L>,
-    tokens: &Tokens,
-    at: usize,
-) -> Option<(Header, Range<usize>)> {
+fn end_of_case<S: Solver, L: Lane>(run: Run<'_, L>, tokens: &Tokens, at: usize) -> Option<usize> {
     let mut header = [0; 2];
     for (i, slot) in header.iter_mut().enumerate().take(S::HEADER.len()) {
         *slot = count(run, tokens, at + i)?;
     }
+    let end = (at + S::HEADER.len()) as u64 + S::value_count(header).ok()?;
+    (end <= run.values.len() as u64).then_some(end as usize)
+}
+
+/// The case at `at`, which a plan has among its whole ones.
+#[inline(always)]
+pub(super) fn located_case<S: Solver, L: Lane>(run: Run<'_, L>, at: usize) -> Case {
+    let mut header = [0; 2];
+    for (i, slot) in header.iter_mut().enumerate().take(S::HEADER.len()) {
+        *slot = whole_part(run.values[at + i], run.scale) as u64;
+    }
     let start = at + S::HEADER.len();
-    let end = start as u64 + S::value_count(header).ok()?;
-    (end <= run.values.len() as u64).then_some((header, start..end as usize))
+    Case { header, values: start..start + S::value_count(header).unwrap_or(0) as usize }
 }
 
 #[inline(always)]
@@ -295,14 +301,19 @@ fn count<L: Lane>(run: Run<'_, L>, tokens: &Tokens, index: usize) -> Option<u64>
 /// The value at `index`, if there is one and it was whole before any rounding.
 #[inline(always)]
 fn whole_number<L: Lane>(run: Run<'_, L>, tokens: &Tokens, index: usize) -> Option<i128> {
-    let scaled: i128 = (*run.values.get(index)?).into();
-    if tokens.was_rounded_to_whole(index) {
-        return None;
+    let value = *run.values.get(index)?;
+    let number = whole_part(value, run.scale);
+    let is_whole =
+        run.scale == 0 || number * i128::from(power_of_ten(run.scale)) == Into::<i128>::into(value);
+    (is_whole && !tokens.was_rounded_to_whole(index)).then_some(number)
+}
+
+#[inline(always)]
+fn whole_part<L: Lane>(value: L, scale: u8) -> i128 {
+    let value: i128 = value.into();
+    match scale {
+        0 => value,
+        _ if L::BITS < 64 => (value as i64 / power_of_ten(scale) as i64).into(),
+        _ => value / i128::from(power_of_ten(scale)),
     }
-    if run.scale == 0 {
-        return Some(scaled);
-    }
-    let unit = i128::from(power_of_ten(run.scale));
-    let number = if L::BITS < 64 { (scaled as i64 / unit as i64).into() } else { scaled / unit };
-    (number * unit == scaled).then_some(number)
 }

@@ -85,7 +85,7 @@ pub(crate) fn solve_alone(
     notify: Notify,
 ) -> Result<(), Error> {
     with_solver!(problem, S => {
-        let drain: Drain<Printer<S>> = &mut |printer| printer.drain(output);
+        let drain: Drain<Printer> = &mut |printer| printer.drain(output);
         listen::<S, _>(input, &mut Printer::new(options, tuning), drain, options, tuning, notify)
     })
 }

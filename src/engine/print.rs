@@ -5,8 +5,12 @@ use std::io::Write;
 use super::{Format, Options, Tuning};
 use crate::error::{Cause, Error};
 use crate::number::{Lane, Run, push_integer};
-use crate::problem::{Answer, Header, Solver};
+use crate::problem::{Answer, Case, Header, Solver};
 use crate::scan::Backend;
+
+/// Whole cases are found, solved and printed this many at a time: three short loops run faster than
+/// one long one.
+pub(super) const BATCH: usize = 64;
 
 /// Hears of each case, in order.
 pub(crate) trait Listener<S: Solver> {
@@ -16,21 +20,30 @@ pub(crate) trait Listener<S: Solver> {
 
     fn answer(&mut self, case: u64, answer: &S::Answer);
 
-    /// Whether the listener must be drained before it hears of another case.
+    /// Hears of up to [`BATCH`] whole cases of `run`, numbered from `first`.
+    #[inline(always)]
+    fn whole_cases<L: Lane>(
+        &mut self,
+        first: u64,
+        cases: &[Case],
+        run: Run<'_, L>,
+        answers: &[S::Answer],
+    ) {
+        for ((number, case), answer) in (first..).zip(cases).zip(answers) {
+            self.values(case.header, 0, run.part(case.values.clone()));
+            self.answer(number, answer);
+        }
+    }
+
+    /// Whether the listener must be drained before it hears of more cases.
     fn is_full(&self) -> bool;
 }
 
 /// More than any line takes, besides the file's name.
 const MAX_LINE: usize = 512;
 
-/// Answers are formatted this many at a time: two short loops run faster than one long one.
-const BATCH: usize = 64;
-
 /// Formats answers into a buffer of fixed size.
-pub(super) struct Printer<S: Solver> {
-    /// The answers up to `last_case` that are not in `text` yet.
-    batch: Vec<S::Answer>,
-    last_case: u64,
+pub(super) struct Printer {
     text: Vec<u8>,
     limit: usize,
     places: u8,
@@ -39,14 +52,12 @@ pub(super) struct Printer<S: Solver> {
     backend: Backend,
 }
 
-impl<S: Solver> Printer<S> {
-    pub fn new(options: &Options, tuning: &Tuning) -> Printer<S> {
+impl Printer {
+    pub fn new(options: &Options, tuning: &Tuning) -> Printer {
         let json_opening = (options.format == Format::Jsonl)
             .then(|| format!("{{\"file\":\"{}\",\"case\":", json_escaped(&options.file_name)));
         let max_line = MAX_LINE + json_opening.as_ref().map_or(0, String::len);
         Printer {
-            batch: Vec::with_capacity(BATCH),
-            last_case: 0,
             text: Vec::with_capacity(tuning.output + BATCH * max_line),
             limit: tuning.output,
             places: options.precision,
@@ -56,7 +67,6 @@ impl<S: Solver> Printer<S> {
     }
 
     pub fn drain(&mut self, writer: &mut dyn Write) -> Result<(), Error> {
-        self.format_batch();
         if !self.text.is_empty() {
             writer.write_all(&self.text).and_then(|()| writer.flush()).map_err(Cause::Write)?;
             self.text.clear();
@@ -65,36 +75,39 @@ impl<S: Solver> Printer<S> {
     }
 
     #[inline(never)]
-    fn format_batch(&mut self) {
+    fn print(&mut self, first_case: u64, answers: &[impl Answer]) {
         let (out, places) = (&mut self.text, self.places);
-        if let Some(opening) = &self.json_opening {
-            for (case, answer) in (self.last_case + 1 - self.batch.len() as u64..).zip(&self.batch)
-            {
-                out.extend_from_slice(opening.as_bytes());
-                push_integer(out, case);
-                out.extend_from_slice(b",\"answer\":");
-                answer.push_value(out, places);
-                answer.push_reason(out);
-                out.extend_from_slice(b"}\n");
-            }
-        } else {
-            self.backend.run(
+        let Some(opening) = &self.json_opening else {
+            return self.backend.run(
                 #[inline(always)]
-                || Answer::push_lines(&self.batch, out, places),
+                || Answer::push_lines(answers, out, places),
             );
+        };
+        for (case, answer) in (first_case..).zip(answers) {
+            out.extend_from_slice(opening.as_bytes());
+            push_integer(out, case);
+            out.extend_from_slice(b",\"answer\":");
+            answer.push_value(out, places);
+            answer.push_reason(out);
+            out.extend_from_slice(b"}\n");
         }
-        self.batch.clear();
     }
 }
 
-impl<S: Solver> Listener<S> for Printer<S> {
-    #[inline(always)]
+impl<S: Solver> Listener<S> for Printer {
     fn answer(&mut self, case: u64, answer: &S::Answer) {
-        self.batch.push(*answer);
-        self.last_case = case;
-        if self.batch.len() == BATCH {
-            self.format_batch();
-        }
+        self.print(case, std::slice::from_ref(answer));
+    }
+
+    #[inline(always)]
+    fn whole_cases<L: Lane>(
+        &mut self,
+        first: u64,
+        _: &[Case],
+        _: Run<'_, L>,
+        answers: &[S::Answer],
+    ) {
+        self.print(first, answers);
     }
 
     #[inline(always)]

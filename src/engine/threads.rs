@@ -53,7 +53,7 @@ fn solve<S: Solver>(
                 break threads;
             }
         }
-        let drain = &mut |printer: &mut Printer<S>| printer.drain(outlet.writer);
+        let drain = &mut |printer: &mut Printer| printer.drain(outlet.writer);
         if pipeline.advance(&mut source, &mut printer, drain, outlet.notify)? {
             return Ok(());
         }
@@ -97,7 +97,7 @@ struct Feed<'a> {
 struct Commit<'a, S: Solver> {
     committer: Committer<S>,
     /// For the answer that comes before those that a worker has ready.
-    printer: Printer<S>,
+    printer: Printer,
     outlet: Outlet<'a>,
 }
 
@@ -111,7 +111,7 @@ struct Crew<'a, 'b, S: Solver> {
 }
 
 impl<S: Solver> Crew<'_, '_, S> {
-    fn work(&self, mut worker: Worker<S>, mut printer: Printer<S>) {
+    fn work(&self, mut worker: Worker<S>, mut printer: Printer) {
         struct StopOnPanic<F: Fn()>(F);
         impl<F: Fn()> Drop for StopOnPanic<F> {
             fn drop(&mut self) {
@@ -125,7 +125,7 @@ impl<S: Solver> Crew<'_, '_, S> {
     }
 
     /// Takes one block through every stage, or gives `None` if there is no more to do.
-    fn take_block(&self, worker: &mut Worker<S>, printer: &mut Printer<S>) -> Option<()> {
+    fn take_block(&self, worker: &mut Worker<S>, printer: &mut Printer) -> Option<()> {
         let (ticket, filled) = self.fill(&mut worker.block)?;
         self.cutter.pass(ticket, |cutter| cutter.cut(&mut worker.block, filled))?;
         worker.scan();
@@ -180,7 +180,7 @@ impl<S: Solver> Crew<'_, '_, S> {
 }
 
 impl<S: Solver> Commit<'_, S> {
-    fn commit(&mut self, worker: &mut Worker<S>, ready: &mut Printer<S>) -> Result<bool, Error> {
+    fn commit(&mut self, worker: &mut Worker<S>, ready: &mut Printer) -> Result<bool, Error> {
         let Outlet { writer, notify } = &mut self.outlet;
         self.committer.begin(worker, &mut self.printer, notify)?;
         self.printer.drain(writer)?;

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::locate::{Fault, Place, Plan, Span, whole_case};
+use super::locate::{Fault, Place, Plan, Span, located_case};
+use super::print::BATCH;
 use super::{Listener, Options, Tuning};
 use crate::error::Position;
 use crate::input::Block;
 use crate::number::{Lane, Run};
-use crate::problem::{Rejection, Solver};
+use crate::problem::{Case, Rejection, Solver};
 use crate::scan::{Backend, Tokens, with_run};
 
 /// A header that does not end its line.
@@ -33,6 +34,7 @@ pub(super) struct Worker<S: Solver> {
     pub backend: Backend,
     stops_at_lost_step: bool,
     solver: S,
+    answers: Vec<S::Answer>,
 }
 
 impl<S: Solver> Worker<S> {
@@ -51,6 +53,7 @@ impl<S: Solver> Worker<S> {
             backend: tuning.backend,
             stops_at_lost_step: options.strict_lines,
             solver: S::new(max_run, tuning.backend),
+            answers: Vec::with_capacity(BATCH),
         }
     }
 
@@ -68,7 +71,7 @@ impl<S: Solver> Worker<S> {
             let Some(Span { header, offset, values, .. }) = span else { continue };
             with_run!(self.tokens.values, run => self.backend.run(
                 #[inline(always)]
-                || self.solver.summarise(piece, *header, *offset, part(run, values)),
+                || self.solver.summarise(piece, *header, *offset, run.part(values.clone())),
             ));
         }
         (self.plan, self.lost_step) = (plan, None);
@@ -81,6 +84,7 @@ impl<S: Solver> Worker<S> {
         }
         let mut cases = WholeCases {
             solver: &mut self.solver,
+            answers: &mut self.answers,
             tokens: &self.tokens,
             plan: &mut self.plan,
             lost_step: &mut self.lost_step,
@@ -93,7 +97,8 @@ impl<S: Solver> Worker<S> {
     }
 }
 
-struct WholeCases<'a, S> {
+struct WholeCases<'a, S: Solver> {
+    answers: &'a mut Vec<S::Answer>,
     solver: &'a mut S,
     tokens: &'a Tokens,
     plan: &'a mut Plan,
@@ -108,24 +113,33 @@ impl<S: Solver> WholeCases<'_, S> {
             (self.plan.whole.clone(), self.plan.first_case);
         let mut line_starts = self.tokens.layout.line_starts(self.plan.after_break);
         let mut watches_lines = self.plan.headers_end_lines && self.lost_step.is_none();
+        let mut batch: [Case; BATCH] = std::array::from_fn(|_| Case::default());
         while at < end && !listener.is_full() {
-            let (header, values) =
-                whole_case::<S, L>(run, self.tokens, at).expect("it was located");
-            if watches_lines && !line_starts.is_first_on_line(values.start) {
-                *self.lost_step = Some(LostStep { place: Place::Value(at), case });
-                watches_lines = false;
-                if self.stops_at_lost_step {
-                    return self.stop(None);
+            let mut count = 0;
+            while count < BATCH && at < end {
+                let found = located_case::<S, L>(run, at);
+                if watches_lines && !line_starts.is_first_on_line(found.values.start) {
+                    // The cases before this one go first, as one of them may be rejected.
+                    if count > 0 {
+                        break;
+                    }
+                    *self.lost_step = Some(LostStep { place: Place::Value(at), case });
+                    watches_lines = false;
+                    if self.stops_at_lost_step {
+                        return self.stop(None);
+                    }
                 }
+                at = found.values.end;
+                (batch[count], count) = (found, count + 1);
             }
-            match self.solver.solve(header, part(run, &values)) {
-                Ok(answer) => {
-                    listener.values(header, 0, part(run, &values));
-                    listener.answer(case, &answer);
-                }
-                Err(rejection) => return self.stop(Some(blame(*rejection, values.start, case))),
+            self.answers.clear();
+            let result = self.solver.solve_many(&batch[..count], run, self.answers);
+            listener.whole_cases(case, &batch, run, self.answers);
+            case += self.answers.len() as u64;
+            if let Err(rejection) = result {
+                let start = batch[self.answers.len()].values.start;
+                return self.stop(Some(blame(*rejection, start, case)));
             }
-            (at, case) = (values.end, case + 1);
         }
         (self.plan.whole.start, self.plan.first_case) = (at, case);
     }
@@ -135,11 +149,6 @@ impl<S: Solver> WholeCases<'_, S> {
     fn stop(&mut self, fault: Option<Fault>) {
         (self.plan.whole, self.plan.trail, self.plan.fault) = (0..0, None, fault);
     }
-}
-
-#[inline(always)]
-pub(super) fn part<'a, L>(run: Run<'a, L>, values: &Range<usize>) -> Run<'a, L> {
-    Run { values: &run.values[values.clone()], scale: run.scale }
 }
 
 /// The fault for a rejected run that starts at the block's value `start`.

@@ -1,8 +1,10 @@
 //! The three integer widths in which values reach a solver, and the sums that each can bear.
 
-use std::ops::{Add, AddAssign, Mul, Shl, Shr, Sub};
+use std::ops::{Add, AddAssign, Mul, Range, Shl, Shr, Sub};
 
 use ethnum::I256;
+
+use crate::buffer::LazyVec;
 
 /// A [`Run`] holds fewer values than this.
 pub(crate) const MAX_RUN: usize = 1 << 17;
@@ -15,6 +17,20 @@ pub(crate) const STRIP: usize = 128;
 pub(crate) struct Run<'a, L> {
     pub values: &'a [L],
     pub scale: u8,
+}
+
+/// A run in any of the lanes.
+pub(crate) enum Typed<'a> {
+    Short(Run<'a, i32>),
+    Medium(Run<'a, i64>),
+    Wide(Run<'a, i128>),
+}
+
+impl<'a, L> Run<'a, L> {
+    #[inline(always)]
+    pub fn part(self, values: Range<usize>) -> Run<'a, L> {
+        Run { values: &self.values[values], ..self }
+    }
 }
 
 /// The arithmetic that folds need, whatever the width.
@@ -50,15 +66,12 @@ pub(crate) trait Lane: Integer + Into<i128> {
     /// `value` must be within the lane's bound.
     fn narrow(value: i128) -> Self;
 
-    /// The values, if this is the shortest lane.
-    #[inline(always)]
-    fn as_short(_values: &[Self]) -> Option<&[i32]> {
-        None
-    }
+    /// Tells the lanes apart, for code that is special to one.
+    fn typed(run: Run<'_, Self>) -> Typed<'_>;
 }
 
 macro_rules! lane {
-    ($lane:ty, bits $bits:literal, spare $spare:literal, strip $strip:ty, sum $sum:ty $(, $method:item)?) => {
+    ($name:ident $lane:ty, bits $bits:literal, spare $spare:literal, strip $strip:ty, sum $sum:ty) => {
         impl Lane for $lane {
             const BITS: u32 = $bits;
             const SPARE_BITS: u32 = $spare;
@@ -71,19 +84,22 @@ macro_rules! lane {
                 value as $lane
             }
 
-            $($method)?
+            #[inline(always)]
+            fn typed(run: Run<'_, Self>) -> Typed<'_> {
+                Typed::$name(run)
+            }
         }
     };
 }
 
-lane!(i32, bits 17, spare 12, strip i32, sum i64, #[inline(always)] fn as_short(values: &[i32]) -> Option<&[i32]> {
-    Some(values)
-});
-lane!(i64, bits 44, spare 0, strip i64, sum i64);
-lane!(i128, bits 125, spare 0, strip I256, sum I256);
+lane!(Short i32, bits 17, spare 12, strip i32, sum i64);
+lane!(Medium i64, bits 44, spare 0, strip i64, sum i64);
+lane!(Wide i128, bits 125, spare 0, strip I256, sum I256);
 
 /// The sum of a run.
-pub(crate) trait Sum: Integer + Shl<u32, Output = Self> + Shr<u32, Output = Self> {
+pub(crate) trait Sum:
+    Integer + From<i64> + Shl<u32, Output = Self> + Shr<u32, Output = Self>
+{
     /// Holds a sum times the length of a run.
     type Product: Ord;
 
@@ -99,15 +115,15 @@ pub(crate) trait Sum: Integer + Shl<u32, Output = Self> + Shr<u32, Output = Self
     fn part(buffer: &mut SumBuffer) -> &mut Vec<(Self, Self)>;
 }
 
-/// Room for pairs of sums of either width. Only the part in use is ever touched.
+/// Room for pairs of sums of either width. Only the part in use is ever allocated.
 pub(crate) struct SumBuffer {
-    narrow: Vec<(i64, i64)>,
-    wide: Vec<(I256, I256)>,
+    narrow: LazyVec<(i64, i64)>,
+    wide: LazyVec<(I256, I256)>,
 }
 
 impl SumBuffer {
     pub fn with_capacity(pairs: usize) -> SumBuffer {
-        SumBuffer { narrow: Vec::with_capacity(pairs), wide: Vec::with_capacity(pairs) }
+        SumBuffer { narrow: LazyVec::new(pairs), wide: LazyVec::new(pairs) }
     }
 }
 
@@ -131,7 +147,7 @@ impl Sum for i64 {
 
     #[inline(always)]
     fn part(buffer: &mut SumBuffer) -> &mut Vec<(i64, i64)> {
-        &mut buffer.narrow
+        buffer.narrow.get_mut()
     }
 }
 
@@ -154,6 +170,6 @@ impl Sum for I256 {
 
     #[inline(always)]
     fn part(buffer: &mut SumBuffer) -> &mut Vec<(I256, I256)> {
-        &mut buffer.wide
+        buffer.wide.get_mut()
     }
 }

@@ -6,7 +6,7 @@ mod mean;
 mod print;
 
 pub(crate) use decimal::{Decimal, Spelling};
-pub(crate) use lane::{Integer, Lane, MAX_RUN, Run, STRIP, Sum, SumBuffer};
+pub(crate) use lane::{Integer, Lane, MAX_RUN, Run, STRIP, Sum, SumBuffer, Typed};
 pub(crate) use mean::Mean;
 pub(crate) use print::push_integer;
 

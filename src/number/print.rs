@@ -20,7 +20,7 @@ impl Mean {
         match self.to_millionths(places) {
             Some(millionths) => {
                 let mut room = [0; SHORT_ROOM];
-                let len = write_millionths(&mut room, millionths, places);
+                let len = write_millionths::<6>(&mut room, millionths, places);
                 out.extend_from_slice(&room[..len]);
             }
             None => self.push_fixed_wide(out, places),
@@ -44,15 +44,12 @@ impl Mean {
             (millionths[count], count) = (value, count + 1);
             rest.next();
         }
-        let mut len = out.len();
-        out.resize(len + count * SHORT_ROOM, 0);
-        for &millionths in &millionths[..count] {
-            let room = out[len..].first_chunk_mut().expect("each line has that much room");
-            let end = write_millionths(room, millionths, places);
-            room[end % SHORT_ROOM] = b'\n';
-            len += end + 1;
+        let millionths = &millionths[..count];
+        if millionths.iter().fold(0, |any, value| any | value.unsigned_abs()) < 1000 * MILLION {
+            push_millionths::<3>(millionths, out, places);
+        } else {
+            push_millionths::<6>(millionths, out, places);
         }
-        out.truncate(len);
         for mean in rest {
             mean.push_fixed(out, places);
             out.push(b'\n');
@@ -109,21 +106,45 @@ impl Mean {
     }
 }
 
+/// `DIGITS` is 3 if no value has more before its point, or else 6.
+#[inline(always)]
+fn push_millionths<const DIGITS: usize>(values: &[i64], out: &mut Vec<u8>, places: u8) {
+    let mut len = out.len();
+    out.resize(len + values.len() * SHORT_ROOM, 0);
+    let text = &mut out[..];
+    for &millionths in values {
+        let room = text[len..].first_chunk_mut().expect("each line has that much room");
+        let end = write_millionths::<DIGITS>(room, millionths, places);
+        room[end % SHORT_ROOM] = b'\n';
+        len += end + 1;
+    }
+    out.truncate(len);
+}
+
 /// Returns the length.
 ///
 /// Takes no branch on the sign, or on a length of up to six digits before the point: on tiny cases
 /// those are unpredictable, and would cost more than the solving.
 #[inline(always)]
-fn write_millionths(room: &mut [u8; SHORT_ROOM], millionths: i64, places: u8) -> usize {
-    let (whole, fraction) =
-        (millionths.unsigned_abs() / MILLION, millionths.unsigned_abs() % MILLION);
+fn write_millionths<const DIGITS: usize>(
+    room: &mut [u8; SHORT_ROOM],
+    millionths: i64,
+    places: u8,
+) -> usize {
+    let size = if DIGITS == 3 {
+        u64::from(millionths.unsigned_abs() as u32)
+    } else {
+        millionths.unsigned_abs()
+    };
+    let (whole, fraction) = (size / MILLION, size % MILLION);
     room[0] = b'-';
     let first = usize::from(millionths < 0);
     let point = if whole < MILLION {
-        let digits = six_digits(whole);
-        let zeros = (digits & 0x0f_0f0f_0f0f | 1 << 40).trailing_zeros() as usize / 8;
+        let digits = if DIGITS == 3 { three_digits(whole as u32) } else { six_digits(whole) };
+        // The last digit stays, even if it is 0.
+        let zeros = (digits & 0x0f_0f0f_0f0f | 1 << (8 * DIGITS - 8)).trailing_zeros() as usize / 8;
         room[first..][..8].copy_from_slice(&(digits >> (8 * zeros)).to_le_bytes());
-        first + 6 - zeros
+        first + DIGITS - zeros
     } else {
         let mut digits = itoa::Buffer::new();
         let digits = digits.format(whole).as_bytes();
@@ -138,6 +159,11 @@ fn write_millionths(room: &mut [u8; SHORT_ROOM], millionths: i64, places: u8) ->
 /// The six digits of `value` < 10^6 in ASCII, the first in the lowest byte.
 #[inline(always)]
 fn six_digits(value: u64) -> u64 {
+    three_digits(value as u32 / 1000) | three_digits(value as u32 % 1000) << 24
+}
+
+#[inline(always)]
+fn three_digits(value: u32) -> u64 {
     static TRIPLES: [u32; 1024] = {
         let mut triples = [0; 1024];
         let mut i = 0;
@@ -147,8 +173,7 @@ fn six_digits(value: u64) -> u64 {
         }
         triples
     };
-    let triple = |value: u32| u64::from(TRIPLES[value as usize % 1024]);
-    triple(value as u32 / 1000) | triple(value as u32 % 1000) << 24
+    TRIPLES[value as usize % 1024].into()
 }
 
 fn push_wide(out: &mut Vec<u8>, value: U256) {

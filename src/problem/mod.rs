@@ -5,6 +5,7 @@ pub(crate) mod monkeys;
 pub(crate) mod roy;
 
 use std::fmt;
+use std::ops::Range;
 
 use crate::error::Cause;
 use crate::number::{Lane, Run};
@@ -71,6 +72,13 @@ impl fmt::Display for Problem {
 /// The counts that open a case, each from 1 to [`MAX_VALUES`]. An unused one is 0.
 pub(crate) type Header = [u64; 2];
 
+/// A case whose values are all in one run.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Case {
+    pub header: Header,
+    pub values: Range<usize>,
+}
+
 /// Why a solver could not take a run of values.
 #[derive(Debug)]
 pub(crate) struct Rejection {
@@ -120,6 +128,20 @@ pub(crate) trait Solver: Send + Sized + 'static {
         header: Header,
         run: Run<'_, L>,
     ) -> Result<Self::Answer, Box<Rejection>>;
+
+    /// Appends the answers to some whole cases of `run`, as far as the first that is rejected.
+    #[inline(always)]
+    fn solve_many<L: Lane>(
+        &mut self,
+        cases: &[Case],
+        run: Run<'_, L>,
+        answers: &mut Vec<Self::Answer>,
+    ) -> Result<(), Box<Rejection>> {
+        for case in cases {
+            answers.push(self.solve(case.header, run.part(case.values.clone()))?);
+        }
+        Ok(())
+    }
 
     fn summarise<L: Lane>(
         &mut self,

@@ -9,7 +9,7 @@
 use std::arch::x86_64::*;
 use std::sync::LazyLock;
 
-use super::convert::{Alike, Converted, Scratch, Width};
+use super::convert::{Alike, Converted, Room, Width};
 
 /// Proof that the processor has AVX2 and the bit instructions that came with it.
 #[derive(Clone, Copy, Debug)]
@@ -58,9 +58,14 @@ impl Avx2 {
         unsafe { classify(rows, planes) }
     }
 
-    pub(super) fn convert<'a>(self, tokens: Alike<'_>, scratch: &'a mut Scratch) -> Converted<'a> {
+    pub(super) fn convert(
+        self,
+        tokens: Alike<'_>,
+        scratch: &mut [u8],
+        room: &mut dyn Room,
+    ) -> Converted {
         // SAFETY: `self` exists only if `detect` found the features that this needs.
-        unsafe { convert(tokens, scratch) }
+        unsafe { convert(tokens, scratch, room) }
     }
 }
 
@@ -124,31 +129,37 @@ fn classify(rows: &[[u8; 64]], [numeric, blank, stop]: [&mut [u64]; 3]) {
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-fn convert<'a>(tokens: Alike<'_>, scratch: &'a mut Scratch) -> Converted<'a> {
-    let Scratch { short, long } = scratch;
-    let (count, bound) = match (tokens.width, tokens.places) {
-        (Width::Four, _) => {
-            let count = gather_by_table(tokens, &FOUR_BYTE_LANES, short);
-            let lanes = &mut short[..count.next_multiple_of(32)];
+fn convert(tokens: Alike<'_>, scratch: &mut [u8], room: &mut dyn Room) -> Converted {
+    // Loads that straddle cache lines are slow.
+    let misalignment = scratch.as_ptr().addr().wrapping_neg() % 32;
+    let lanes = &mut scratch[misalignment..];
+    let (count, bound) = match tokens.width {
+        Width::Four => {
+            let count = gather_by_table(tokens, &FOUR_BYTE_LANES, lanes);
+            let values = room.short(count.next_multiple_of(32));
             if tokens.has_signs {
-                fold_fours::<true>(lanes)
+                fold_fours::<true>(lanes, values)
             } else {
-                fold_fours::<false>(lanes)
+                fold_fours::<false>(lanes, values)
             }
-            return Converted::Short(&short[..count]);
+            return Converted { count, is_short: true, bound: 9999 };
         }
-        (Width::Eight, places) => {
-            let count = gather_by_table(tokens, &EIGHT_BYTE_LANES, long);
-            long[count..count + 4].fill(0);
-            (count, fold_eights(&mut long[..count.next_multiple_of(4)], places))
+        Width::Eight => {
+            let count = gather_by_table(tokens, &EIGHT_BYTE_LANES, lanes);
+            lanes[8 * count..][..64].fill(0);
+            let (values, places) = (room.long(count.next_multiple_of(8)), tokens.places);
+            match tokens.has_signs {
+                true => (count, fold_eights::<true>(lanes, places, values)),
+                false => (count, fold_eights::<false>(lanes, places, values)),
+            }
         }
-        (Width::Sixteen, places) => {
-            let count = gather_sixteens(tokens, long);
-            long[2 * count..2 * count + 8].fill(0);
-            (count, fold_sixteens(&mut long[..2 * count.next_multiple_of(4)], places))
+        Width::Sixteen => {
+            let count = gather_sixteens(tokens, lanes);
+            lanes[16 * count..][..64].fill(0);
+            (count, fold_sixteens(lanes, tokens.places, room.long(count.next_multiple_of(4))))
         }
     };
-    Converted::Long { values: &long[..count], bound }
+    Converted { count, is_short: false, bound }
 }
 
 /// For each byte of a bitmap of token ends, the shuffle that moves the tokens that end in those
@@ -180,16 +191,16 @@ impl<const SIZE: usize> LaneTable<SIZE> {
     }
 }
 
-/// Fills one of `lanes` for each token, and returns how many.
+/// Fills a lane of `SIZE / 4` bytes for each token, and returns how many.
 #[inline]
 #[target_feature(enable = "avx2,popcnt")]
-fn gather_by_table<T: Plain, const SIZE: usize>(
+fn gather_by_table<const SIZE: usize>(
     tokens: Alike<'_>,
     table: &LaneTable<SIZE>,
-    lanes: &mut [T],
+    lanes: &mut [u8],
 ) -> usize {
-    const { assert!(SIZE == 4 * size_of::<T>() && (SIZE == 16 || SIZE == 32)) };
-    assert!(lanes.len() >= 64 * tokens.ends.len() + 4);
+    const { assert!(SIZE == 16 || SIZE == 32) };
+    assert!(lanes.len() >= (64 * tokens.ends.len() + 4) * (SIZE / 4));
     assert!(tokens.text.len() >= Alike::LEAD_IN + 64 * tokens.ends.len());
     // SAFETY: any eight bytes of a `u64` are valid as `u8`, and x86 puts the lowest bits first.
     let ends: &[[u8; 8]] =
@@ -214,18 +225,18 @@ fn gather_by_table<T: Plain, const SIZE: usize>(
                         (_mm256_broadcastsi128_si256(text), _mm256_loadu_si256(shuffle.cast()));
                     _mm256_storeu_si256(out.cast(), _mm256_shuffle_epi8(text, shuffle));
                 }
-                out = out.add(u32::from(ends).count_ones() as usize);
+                out = out.add(u32::from(ends).count_ones() as usize * (SIZE / 4));
             }
         }
     }
-    (out.addr() - lanes.as_ptr().addr()) / size_of::<T>()
+    (out.addr() - lanes.as_ptr().addr()) / (SIZE / 4)
 }
 
-/// Copies the 16 bytes that end each token, as they stand, into two of `lanes`. Returns how many.
+/// Copies the 16 bytes that end each token, as they stand, into a lane. Returns how many.
 #[inline]
 #[target_feature(enable = "avx2,bmi1,popcnt")]
-fn gather_sixteens(tokens: Alike<'_>, lanes: &mut [i64]) -> usize {
-    assert!(lanes.len() >= 2 * (64 * tokens.ends.len() + 8));
+fn gather_sixteens(tokens: Alike<'_>, lanes: &mut [u8]) -> usize {
+    assert!(lanes.len() >= 16 * (64 * tokens.ends.len() + 8));
     assert!(tokens.text.len() >= Alike::LEAD_IN + 64 * tokens.ends.len());
     let mut out = lanes.as_mut_ptr().cast::<__m128i>();
     for (word, &ends) in tokens.ends.iter().enumerate() {
@@ -251,47 +262,54 @@ fn gather_sixteens(tokens: Alike<'_>, lanes: &mut [i64]) -> usize {
 
 /// The digits of each lane, in groups of four as 32-bit numbers, and a lane's minus sign as a bit.
 ///
-/// `cleared` must be the mask of the bytes that are no digits, less 1 in each lane. That has every
-/// bit set below the token's first such byte, and above it only in bytes that are no digits.
+/// `cleared` must be [`non_digits`] less 1 in each lane. That has every bit set below the first
+/// byte that is less than a digit, and above it has bits only in other such bytes.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn digits_and_signs(lanes: __m256i, cleared: __m256i) -> (__m256i, __m256i) {
     let digits = _mm256_and_si256(_mm256_subs_epu8(lanes, _mm256_set1_epi8(b'0' as i8)), cleared);
     let twos = _mm256_maddubs_epi16(digits, _mm256_set1_epi16(10 << 8 | 1));
     let fours = _mm256_madd_epi16(twos, _mm256_set1_epi32(100 << 16 | 1));
-    (fours, _mm256_andnot_si256(cleared, _mm256_cmpeq_epi8(lanes, _mm256_set1_epi8(b'-' as i8))))
+    let changed = _mm256_xor_si256(cleared, non_digits(lanes));
+    (fours, _mm256_and_si256(changed, _mm256_cmpeq_epi8(lanes, _mm256_set1_epi8(b'-' as i8))))
 }
 
+/// Non-zero in each byte that is less than a digit, as the byte before a token's digits is. The
+/// test is unsigned, because the bytes before that one can be anything.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn non_digits(lanes: __m256i) -> __m256i {
-    _mm256_cmpgt_epi8(_mm256_set1_epi8(b'0' as i8), lanes)
+    _mm256_subs_epu8(_mm256_set1_epi8(b'0' as i8), lanes)
 }
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn fold_fours<const SIGNED: bool>(lanes: &mut [i32]) {
-    for lanes in lanes.as_chunks_mut::<32>().0 {
-        for lanes in lanes.as_chunks_mut::<8>().0 {
+fn fold_fours<const SIGNED: bool>(lanes: &[u8], values: &mut [i32]) {
+    for (lanes, values) in lanes.as_chunks::<128>().0.iter().zip(values.as_chunks_mut::<32>().0) {
+        for (lanes, values) in lanes.as_chunks::<32>().0.iter().zip(values.as_chunks_mut::<8>().0) {
             let text = load(lanes);
             let cleared = _mm256_add_epi32(non_digits(text), _mm256_set1_epi32(-1));
             let (sizes, minus) = digits_and_signs(text, cleared);
             // 1 - 2·minus is positive for no sign, and negative for one at any byte.
             let sign = _mm256_sub_epi32(_mm256_set1_epi32(1), _mm256_add_epi32(minus, minus));
-            store(lanes, if SIGNED { _mm256_sign_epi32(sizes, sign) } else { sizes });
+            store(values, if SIGNED { _mm256_sign_epi32(sizes, sign) } else { sizes });
         }
     }
 }
 
-/// The sizes of four eight-byte lanes, their minus signs, and which lanes hold only digits.
+/// [`digits_and_signs`] for lanes of eight bytes.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn eight_digits(text: __m256i) -> (__m256i, __m256i, __m256i) {
-    let others = non_digits(text);
-    let (fours, minus) = digits_and_signs(text, _mm256_add_epi64(others, _mm256_set1_epi64x(-1)));
-    let high = _mm256_mul_epu32(_mm256_srli_epi64::<32>(fours), _mm256_set1_epi64x(10_000));
-    let sizes = _mm256_add_epi64(high, _mm256_blend_epi32::<0xaa>(fours, _mm256_setzero_si256()));
-    (sizes, minus, _mm256_cmpeq_epi64(others, _mm256_setzero_si256()))
+fn eight_bytes(text: __m256i) -> (__m256i, __m256i) {
+    digits_and_signs(text, _mm256_add_epi64(non_digits(text), _mm256_set1_epi64x(-1)))
+}
+
+/// The low half of each 64-bit lane, plus the high half times `weight`.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn combined(halves: __m256i, weight: i64) -> __m256i {
+    let high = _mm256_mul_epu32(_mm256_srli_epi64::<32>(halves), _mm256_set1_epi64x(weight));
+    _mm256_add_epi64(high, _mm256_blend_epi32::<0xaa>(halves, _mm256_setzero_si256()))
 }
 
 #[inline]
@@ -301,15 +319,26 @@ fn signed(sizes: __m256i, minus: __m256i) -> __m256i {
     _mm256_sub_epi64(_mm256_xor_si256(sizes, sign), sign)
 }
 
-/// The shuffle that takes `source(i)` of a lane as its byte `i`, but closes the gap of the point.
+/// The shuffle that closes the gap of the point in lanes of `WIDTH` bytes, and leaves each token's
+/// last byte first. `REVERSE` says that it is last now.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn without_point(width: u8, places: u8, source: impl Fn(u8) -> u8) -> __m256i {
-    load(&std::array::from_fn::<u8, 32, _>(|at| {
-        let (lane, i) = (at as u8 % 16 / width * width, at as u8 % width);
-        let i = i + u8::from(places > 0 && i >= places);
-        if i < width { lane + source(i) } else { 0x80 }
-    }))
+fn without_point<const WIDTH: usize, const REVERSE: bool>(places: u8) -> __m256i {
+    let shuffles = &const {
+        let mut shuffles = [[0x80u8; 32]; 16];
+        let mut entry = 0;
+        while entry < 16 * 32 {
+            let (places, at) = (entry / 32, entry % 32);
+            let from = at % WIDTH + (places > 0 && at % WIDTH >= places) as usize;
+            if from < WIDTH {
+                let from = if REVERSE { WIDTH - 1 - from } else { from };
+                shuffles[places][at] = (at % 16 / WIDTH * WIDTH + from) as u8;
+            }
+            entry += 1;
+        }
+        shuffles
+    };
+    load(&shuffles[usize::from(places)])
 }
 
 #[inline]
@@ -323,33 +352,43 @@ fn any_bits(vector: __m256i) -> u64 {
 /// Returns a bound on the values' size.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn fold_eights(lanes: &mut [i64], places: u8) -> u64 {
-    let (shuffle, mut bound) = (without_point(8, places, |i| i), _mm256_setzero_si256());
-    for lanes in lanes.as_chunks_mut::<4>().0 {
-        let (sizes, minus, _) = eight_digits(_mm256_shuffle_epi8(load(lanes), shuffle));
-        bound = _mm256_or_si256(bound, sizes);
-        store(lanes, signed(sizes, minus));
+fn fold_eights<const SIGNED: bool>(lanes: &[u8], places: u8, values: &mut [i64]) -> u64 {
+    let (shuffle, mut bound) = (without_point::<8, false>(places), _mm256_setzero_si256());
+    for (lanes, values) in lanes.as_chunks::<64>().0.iter().zip(values.as_chunks_mut::<8>().0) {
+        for (lanes, values) in lanes.as_chunks::<32>().0.iter().zip(values.as_chunks_mut::<4>().0) {
+            let text = _mm256_shuffle_epi8(load(lanes), shuffle);
+            let (fours, minus) = eight_bytes(text);
+            let sizes = combined(fours, 10_000);
+            bound = _mm256_or_si256(bound, sizes);
+            store(values, if SIGNED { signed(sizes, minus) } else { sizes });
+        }
     }
     any_bits(bound)
 }
 
-/// Leaves the values in the first half of `lanes`, and returns a bound on their size.
+/// Returns a bound on the values' size.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn fold_sixteens(lanes: &mut [i64], places: u8) -> u64 {
-    let (shuffle, mut bound) = (without_point(16, places, |i| 15 - i), _mm256_setzero_si256());
-    let vectors = lanes.as_chunks_mut::<4>().0;
-    for i in 0..vectors.len() / 2 {
-        let first = _mm256_shuffle_epi8(load(&vectors[2 * i]), shuffle);
-        let second = _mm256_shuffle_epi8(load(&vectors[2 * i + 1]), shuffle);
-        let (low, low_minus, goes_on) = eight_digits(_mm256_unpacklo_epi64(first, second));
-        let (high, high_minus, _) =
-            eight_digits(_mm256_and_si256(_mm256_unpackhi_epi64(first, second), goes_on));
-        let sizes = _mm256_add_epi64(low, _mm256_mul_epu32(high, _mm256_set1_epi64x(100_000_000)));
+fn fold_sixteens(lanes: &[u8], places: u8, values: &mut [i64]) -> u64 {
+    let (shuffle, mut bound) = (without_point::<16, true>(places), _mm256_setzero_si256());
+    for (lanes, values) in
+        lanes.as_chunks::<32>().0.as_chunks().0.iter().zip(values.as_chunks_mut::<4>().0)
+    {
+        let [first, second] = lanes;
+        let (first, second) =
+            (_mm256_shuffle_epi8(load(first), shuffle), _mm256_shuffle_epi8(load(second), shuffle));
+        let low = _mm256_unpacklo_epi64(first, second);
+        let goes_on = _mm256_cmpeq_epi64(non_digits(low), _mm256_setzero_si256());
+        let high = _mm256_and_si256(_mm256_unpackhi_epi64(first, second), goes_on);
+        let (low, low_minus) = eight_bytes(low);
+        let (high, high_minus) = eight_bytes(high);
+        let eights =
+            _mm256_madd_epi16(_mm256_packus_epi32(low, high), _mm256_set1_epi32(10_000 << 16 | 1));
+        let sizes = combined(_mm256_shuffle_epi32::<0b11_01_10_00>(eights), 100_000_000);
         bound = _mm256_or_si256(bound, sizes);
-        let values = signed(sizes, _mm256_or_si256(low_minus, high_minus));
         // Unpacking left the tokens in the order 0, 2, 1, 3.
-        store(&mut vectors[i], _mm256_permute4x64_epi64::<0b11_01_10_00>(values));
+        let unordered = signed(sizes, _mm256_or_si256(low_minus, high_minus));
+        store(values, _mm256_permute4x64_epi64::<0b11_01_10_00>(unordered));
     }
     any_bits(bound)
 }

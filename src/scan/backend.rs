@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 #[cfg(target_arch = "x86_64")]
 use super::avx2::Avx2;
-use super::convert::{Alike, Converted, Scratch};
+use super::convert::{Alike, Converted, Room};
 use super::portable;
 
 /// An instruction set that this processor has.
@@ -66,11 +66,16 @@ impl Backend {
         }
     }
 
-    pub(super) fn convert<'a>(self, tokens: Alike<'_>, scratch: &'a mut Scratch) -> Converted<'a> {
+    pub(super) fn convert(
+        self,
+        tokens: Alike<'_>,
+        scratch: &mut [u8],
+        room: &mut dyn Room,
+    ) -> Converted {
         match self {
-            Backend::Portable => portable::convert(tokens, scratch),
+            Backend::Portable => portable::convert(tokens, room),
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(avx2) => avx2.convert(tokens, scratch),
+            Backend::Avx2(avx2) => avx2.convert(tokens, scratch, room),
         }
     }
 }

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::masks::shifted;
-use super::{Backend, Masks, STRETCH_WORDS, below, set_bits};
+use super::{Backend, Masks, STRETCH_TOKENS, STRETCH_WORDS, below, set_bits};
+use crate::buffer::reach;
 
 /// The lane in which a token, sign and point included, is converted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,26 +32,35 @@ impl Alike<'_> {
     pub const LEAD_IN: usize = 16;
 }
 
-/// Room for a value for each bit of a stretch, which spares the back ends a count, and for vector
-/// stores past the last.
-pub(super) struct Scratch {
-    pub short: Box<[i32]>,
-    /// Twice as long, because it first holds the tokens' text, 16 bytes of each.
-    pub long: Box<[i64]>,
+/// The bytes of scratch space for converting that many words: a lane for every bit, which spares
+/// the back ends a count, and more for vector stores past the last.
+const fn scratch_len(words: usize) -> usize {
+    16 * (64 * words + 32)
 }
 
-/// The values of alike tokens, without their points.
-pub(crate) enum Converted<'a> {
-    /// Of four digits at most.
-    Short(&'a [i32]),
-    /// No value is larger in size than `bound`.
-    Long { values: &'a [i64], bound: u64 },
+/// The most entries that are asked of a [`Room`].
+pub(crate) const ROOM: usize = STRETCH_TOKENS + 32;
+
+/// Where converted values are written. Entries past the values may be overwritten too.
+pub(crate) trait Room {
+    fn short(&mut self, len: usize) -> &mut [i32];
+    fn long(&mut self, len: usize) -> &mut [i64];
+}
+
+/// The values of alike tokens, without their points, now in a [`Room`].
+#[derive(Clone, Copy)]
+pub(crate) struct Converted {
+    pub count: usize,
+    /// Whether they are in the short room or the long one.
+    pub is_short: bool,
+    /// No value is larger in size than this.
+    pub bound: u64,
 }
 
 /// The text from some offset up to `end`.
 pub(crate) enum Stretch<'a> {
     Alike {
-        values: Converted<'a>,
+        values: Converted,
         places: u8,
         end: usize,
     },
@@ -70,7 +80,7 @@ pub(crate) enum Stretch<'a> {
 pub(crate) struct Converter {
     backend: Backend,
     ends: [u64; STRETCH_WORDS],
-    scratch: Scratch,
+    scratch: Vec<u8>,
 }
 
 /// What the words of a stretch hold. The neighbours in its first and last word count too, which can
@@ -83,15 +93,20 @@ struct Survey {
 
 impl Converter {
     pub fn new(backend: Backend) -> Converter {
-        let short = vec![0; 64 * STRETCH_WORDS + 32].into();
-        let long = vec![0; 2 * (64 * STRETCH_WORDS + 32)].into();
-        Converter { backend, ends: [0; STRETCH_WORDS], scratch: Scratch { short, long } }
+        let scratch = Vec::with_capacity(scratch_len(STRETCH_WORDS));
+        Converter { backend, ends: [0; STRETCH_WORDS], scratch }
     }
 
     /// The stretch at the start of `text`, which must be classified and must not start in a token.
     /// A token counts only if white space follows it, at `text.end` at the latest.
     #[inline(always)]
-    pub fn stretch(&mut self, buffer: &[u8], masks: &Masks, text: Range<usize>) -> Stretch<'_> {
+    pub fn stretch(
+        &mut self,
+        buffer: &[u8],
+        masks: &Masks,
+        text: Range<usize>,
+        room: &mut dyn Room,
+    ) -> Stretch<'_> {
         // The byte before the first token is loaded with it, so it must be regular too.
         let first = (text.start - 1) / 64;
         let mut limit = (text.end + 1).min(64 * (first + STRETCH_WORDS));
@@ -124,9 +139,11 @@ impl Converter {
         };
         let width = if places > 0 && width == Width::Four { Width::Eight } else { width };
         let text = &buffer[64 * first - Alike::LEAD_IN..64 * (words.end + 1)];
+        let tokens = Alike { text, ends, width, places, has_signs: survey.has_signs };
         let values = self.backend.convert(
-            Alike { text, ends, width, places, has_signs: survey.has_signs },
-            &mut self.scratch,
+            tokens,
+            reach(&mut self.scratch, 0..scratch_len(words.len())),
+            room,
         );
         Stretch::Alike { values, places, end }
     }
@@ -182,25 +199,26 @@ fn common_places(masks: &Masks, first: usize, text: Range<usize>, ends: &[u64]) 
     let is_point = |at: usize| (masks.numeric[at / 64] & masks.stop[at / 64]) >> (at % 64) & 1 == 1;
     let places = (1..15).find(|places| is_point(first_end - 1 - places))? as u32;
 
-    let numeric = &masks.numeric[first..][..ends.len()];
-    let stop = &masks.stop[first..][..ends.len()];
-    let (mut previous, mut carry, mut mismatch) = (0, false, 0);
-    for i in 0..ends.len() {
-        let mut points = numeric[i] & stop[i];
-        if i == 0 {
-            points &= !below(text.start - 1) << 1;
-        }
-        if i == ends.len() - 1 {
-            points &= below(text.end);
-        }
+    let len = ends.len();
+    let (numeric, stop) = (&masks.numeric[first - 1..][..=len], &masks.stop[first - 1..][..=len]);
+    // Entry `i + 1` of these three is for word `i` of `ends`.
+    let points = &mut [0; STRETCH_WORDS + 1][..=len];
+    for i in 1..len + 1 {
+        points[i] = numeric[i] & stop[i];
+    }
+    points[1] &= !below(text.start - 1) << 1;
+    points[len] &= below(text.end);
+    let mut mismatch = 0;
+    for i in 1..len + 1 {
+        mismatch |= shifted(points[i], points[i - 1], places + 1) ^ ends[i - 1];
         // Adding 1 after a point ripples through the digits there, and stops at the first other
-        // byte. If those stops are the tokens' ends, each token has exactly one point.
-        let digits = numeric[i] & !stop[i];
-        let (sum, overflow) =
-            digits.overflowing_add(shifted(points, previous, 1) | u64::from(carry));
-        mismatch |= (sum & !digits) ^ ends[i];
-        mismatch |= shifted(points, previous, places + 1) ^ ends[i];
-        (previous, carry) = (points, overflow);
+        // byte. If that is never a second point, points and tokens pair up in order. A token lies
+        // within a word, or within the 64 bits around a word's edge.
+        let second_points =
+            |points: u64, numeric: u64| (numeric ^ points).wrapping_add(points << 1) & points;
+        let around = |words: &[u64]| shifted(words[i], words[i - 1], 32);
+        mismatch |=
+            second_points(points[i], numeric[i]) | second_points(around(points), around(numeric));
     }
     (mismatch == 0).then_some(places as u8)
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::masks::shifted;
 use super::{Backend, Masks, below, set_bits};
+use crate::buffer::reach;
 use crate::error::Position;
 use crate::input::Block;
 
@@ -19,7 +20,7 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub(super) fn new(backend: Backend, buffer_len: usize) -> Layout {
-        let starts = vec![0; buffer_len.div_ceil(64)];
+        let starts = Vec::with_capacity(buffer_len.div_ceil(64));
         Layout { backend, masks: Masks::new(buffer_len), starts, text: 0..0, after_return: false }
     }
 
@@ -33,7 +34,9 @@ impl Layout {
         self.backend.run(
             #[inline(always)]
             || {
-                for (starts, (&word, &previous)) in self.starts[words].iter_mut().zip(numeric) {
+                for (starts, (&word, &previous)) in
+                    reach(&mut self.starts, words).iter_mut().zip(numeric)
+                {
                     *starts = word & !shifted(word, previous, 1);
                 }
             },

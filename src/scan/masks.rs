@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Backend, below};
+use crate::buffer::reach;
 use crate::error::Position;
 
 /// Bit `i % 64` of word `i / 64` speaks of byte `i` of the buffer. Three planes give its class:
@@ -36,7 +37,7 @@ pub(super) fn shifted(word: u64, previous: u64, by: u32) -> u64 {
 
 impl Masks {
     pub fn new(buffer_len: usize) -> Masks {
-        let plane = || vec![0; buffer_len.div_ceil(64)];
+        let plane = || Vec::with_capacity(buffer_len.div_ceil(64));
         Masks { numeric: plane(), blank: plane(), stop: plane(), irregular: plane() }
     }
 
@@ -44,7 +45,7 @@ impl Masks {
     pub fn classify(&mut self, backend: Backend, buffer: &[u8], text: Range<usize>) {
         let words = (text.start - 1) / 64 - 1..text.end / 64 + 1;
         let planes = [&mut self.numeric, &mut self.blank, &mut self.stop];
-        let planes = planes.map(|plane| &mut plane[words.clone()]);
+        let planes = planes.map(|plane| reach(plane, words.clone()));
         backend.classify(&buffer.as_chunks().0[words.clone()], planes);
         let words = words.start + 1..words.end;
         let mut marked = std::mem::take(&mut self.irregular);
@@ -52,7 +53,7 @@ impl Masks {
             #[inline(always)]
             || {
                 let pairs = self.words_with_previous(words.clone());
-                for (marked, (word, previous)) in marked[words].iter_mut().zip(pairs) {
+                for (marked, (word, previous)) in reach(&mut marked, words).iter_mut().zip(pairs) {
                     *marked = irregular(word, previous);
                 }
             },

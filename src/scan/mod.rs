@@ -16,9 +16,9 @@ mod tokens;
 mod values;
 
 #[cfg(target_arch = "x86_64")]
-pub(crate) use avx2::{Avx2, load, store};
+pub(crate) use avx2::{Avx2, Plain, load, store};
 pub(crate) use backend::Backend;
-pub(crate) use convert::{Converted, Converter, Stretch};
+pub(crate) use convert::{Converted, Converter, ROOM, Room, Stretch};
 pub(crate) use masks::Masks;
 pub(crate) use ragged::ragged_values;
 pub(crate) use tokens::{Numbers, Tokens};
@@ -28,7 +28,7 @@ pub(crate) use values::with_run;
 const STRETCH_WORDS: usize = 64;
 
 /// The most tokens that can end in those words.
-pub(crate) const STRETCH_TOKENS: usize = STRETCH_WORDS * 32;
+const STRETCH_TOKENS: usize = STRETCH_WORDS * 32;
 
 /// The offsets of the set bits of `words`, from the lowest.
 #[inline(always)]

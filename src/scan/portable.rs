@@ -1,6 +1,6 @@
 //! The back end for any processor: eight bytes at a time in ordinary registers.
 
-use super::convert::{Alike, Converted, Scratch};
+use super::convert::{Alike, Converted, Room};
 use super::set_bits;
 use crate::number::power_of_ten;
 
@@ -47,7 +47,8 @@ fn bitmap(row: &[u8; 64], test: impl Fn(u8) -> bool) -> u64 {
     flags.as_chunks().0.iter().rev().fold(0, |bits, flags| bits << 8 | pack(flags))
 }
 
-pub(super) fn convert<'a>(tokens: Alike<'_>, scratch: &'a mut Scratch) -> Converted<'a> {
+pub(super) fn convert(tokens: Alike<'_>, room: &mut dyn Room) -> Converted {
+    let values = room.long(32 * tokens.ends.len());
     let (text, places) = (tokens.text, usize::from(tokens.places));
     let (mut count, mut bound) = (0, 0);
     set_bits(tokens.ends).for_each(|bit| {
@@ -59,10 +60,10 @@ pub(super) fn convert<'a>(tokens: Alike<'_>, scratch: &'a mut Scratch) -> Conver
             size = size * power_of_ten(tokens.places) + number_before(text, end, places);
         }
         let sign = -i64::from(text[(whole_end - len).saturating_sub(1)] == b'-' && len < 16);
-        scratch.long[count] = (size as i64 ^ sign) - sign;
+        values[count] = (size as i64 ^ sign) - sign;
         (count, bound) = (count + 1, bound | size);
     });
-    Converted::Long { values: &scratch.long[..count], bound }
+    Converted { count, is_short: false, bound }
 }
 
 /// How many digits end at `end` in a regular token that starts at `floor` or later.

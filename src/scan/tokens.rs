@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::layout::Layout;
 use super::values::Values;
 use super::{Backend, Converter, Masks, STRETCH_TOKENS, Stretch, ragged_values};
+use crate::buffer::LazyVec;
 use crate::dialect::{Context, Dialect, Item, Lexer, Unsettled};
 use crate::error::{Cause, Excerpt, Flaw};
 use crate::input::Block;
@@ -24,9 +25,9 @@ pub(crate) struct Tokens {
     /// The offset of the token after the last value, and what is wrong with it.
     pub fault: Option<(usize, Cause)>,
     /// The ascending indices of the values that only rounding made whole.
-    rounded_to_whole: Vec<u32>,
+    rounded_to_whole: LazyVec<u32>,
     /// Values read one by one, which join `values` together so that its scale is fitted once.
-    pending: Vec<Decimal>,
+    pending: LazyVec<Decimal>,
     dialect: Dialect,
     numbers: Numbers,
     converter: Converter,
@@ -39,8 +40,8 @@ impl Tokens {
             values: Values::with_capacity(block.max_tokens()),
             layout: Layout::new(backend, block.buffer.bytes().len()),
             fault: None,
-            rounded_to_whole: Vec::with_capacity(block.max_tokens()),
-            pending: Vec::with_capacity(STRETCH_TOKENS),
+            rounded_to_whole: LazyVec::new(block.max_tokens()),
+            pending: LazyVec::new(STRETCH_TOKENS),
             dialect,
             numbers,
             converter: Converter::new(backend),
@@ -69,20 +70,32 @@ impl Tokens {
             at = self.scan_carefully(block, at..block.cut.min(at + 1))?;
         }
         while at < block.cut {
-            let end = match self.converter.stretch(buffer, &self.layout.masks, at..block.cut) {
+            let end = match self.converter.stretch(
+                buffer,
+                &self.layout.masks,
+                at..block.cut,
+                &mut self.values,
+            ) {
                 Stretch::Alike { values, places, end }
                     if places == 0 || (self.numbers == Numbers::Decimals && allows_points) =>
                 {
-                    self.values.extend_converted(values, places);
+                    self.values.take_in(values, places);
                     at = end;
                     continue;
                 }
                 Stretch::Ragged { ends, base, end } if allows_points => {
                     let lexer = lexer_for(block, self.dialect);
                     let masks = &self.layout.masks;
-                    if read_ragged(block, masks, ends, base, lexer, self.numbers, &mut self.pending)
-                    {
-                        self.values.extend_decimals(&self.pending);
+                    if read_ragged(
+                        block,
+                        masks,
+                        ends,
+                        base,
+                        lexer,
+                        self.numbers,
+                        self.pending.get_mut(),
+                    ) {
+                        self.values.extend(&self.pending);
                         at = end;
                     }
                     self.pending.clear();
@@ -135,17 +148,18 @@ impl Tokens {
             return Err(Flaw::NotWhole);
         }
         if value.rounded && value.fraction == 0 {
-            self.rounded_to_whole.push((self.values.len() + self.pending.len()) as u32);
+            let index = self.values.len() + self.pending.len();
+            self.rounded_to_whole.get_mut().push(index as u32);
         }
         if self.pending.len() == STRETCH_TOKENS {
             self.flush_pending();
         }
-        self.pending.push(value);
+        self.pending.get_mut().push(value);
         Ok(())
     }
 
     fn flush_pending(&mut self) {
-        self.values.extend_decimals(&self.pending);
+        self.values.extend(&self.pending);
         self.pending.clear();
     }
 

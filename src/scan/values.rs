@@ -1,52 +1,68 @@
 //! A block's values, at one scale and in the narrowest lane that holds them all.
 
-use super::Converted;
-use crate::number::{Decimal, Lane, power_of_ten};
+use super::{Converted, ROOM, Room};
+use crate::buffer::{LazyVec, reach};
+use crate::number::{Decimal, Lane, Run, Typed, power_of_ten};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Size {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Size {
     Short,
     Medium,
     Wide,
 }
 
-/// Only the vector that `size` names holds anything.
+/// The values are the first `len` entries of the vector that `size` names. The vectors grow within
+/// their capacity as they are needed, and never shrink.
 pub(crate) struct Values {
-    pub short: Vec<i32>,
-    pub medium: Vec<i64>,
-    pub wide: Vec<i128>,
-    pub size: Size,
+    short: LazyVec<i32>,
+    medium: LazyVec<i64>,
+    wide: LazyVec<i128>,
+    len: usize,
+    size: Size,
     /// The values are multiplied by 10^`scale`.
-    pub scale: u8,
+    scale: u8,
     /// No value is larger in size than this.
     bound: u128,
 }
 
-/// Evaluates `$body` with `$run` as a [`Run`](crate::number::Run) of all the values.
+/// Evaluates `$body` with `$run` as a [`Run`] of all the values.
 macro_rules! with_run {
-    ($values:expr, $run:ident => $body:expr) => {{
-        let all = &$values;
-        let scale = all.scale;
-        if !all.wide.is_empty() {
-            let $run = $crate::number::Run { values: &all.wide[..], scale };
-            $body
-        } else if !all.medium.is_empty() {
-            let $run = $crate::number::Run { values: &all.medium[..], scale };
-            $body
-        } else {
-            let $run = $crate::number::Run { values: &all.short[..], scale };
-            $body
+    ($values:expr, $run:ident => $body:expr) => {
+        match $values.typed() {
+            $crate::number::Typed::Short($run) => $body,
+            $crate::number::Typed::Medium($run) => $body,
+            $crate::number::Typed::Wide($run) => $body,
         }
-    }};
+    };
 }
 pub(crate) use with_run;
+
+/// Copies values from one lane to another, multiplied by `factor`.
+#[inline(always)]
+fn transfer<A: Lane, B: Lane>(from: &[A], to: &mut LazyVec<B>, start: usize, factor: u64) {
+    let to = reach(to.get_mut(), start..start + from.len());
+    for (to, &from) in to.iter_mut().zip(from) {
+        *to = B::narrow(from.into());
+    }
+    multiply(to, factor);
+}
+
+#[inline(always)]
+fn multiply<L: Lane>(values: &mut [L], factor: u64) {
+    if factor != 1 {
+        for value in values {
+            *value = L::narrow(Into::<i128>::into(*value) * i128::from(factor));
+        }
+    }
+}
 
 impl Values {
     pub fn with_capacity(capacity: usize) -> Values {
         Values {
-            short: Vec::with_capacity(capacity),
-            medium: Vec::with_capacity(capacity),
-            wide: Vec::with_capacity(capacity),
+            short: LazyVec::new(capacity + ROOM),
+            medium: LazyVec::new(capacity + ROOM),
+            wide: LazyVec::new(capacity),
+            len: 0,
             size: Size::Short,
             scale: 0,
             bound: 0,
@@ -54,94 +70,119 @@ impl Values {
     }
 
     pub fn clear(&mut self) {
-        self.short.clear();
-        self.medium.clear();
-        self.wide.clear();
-        (self.size, self.scale, self.bound) = (Size::Short, 0, 0);
+        (self.len, self.size, self.scale, self.bound) = (0, Size::Short, 0, 0);
     }
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.short.len() + self.medium.len() + self.wide.len()
+        self.len
     }
 
-    /// Appends values that are multiplied by 10^`places`.
     #[inline(always)]
-    pub fn extend_converted(&mut self, converted: Converted<'_>, places: u8) {
-        match converted {
-            Converted::Short(values) => self.extend_scaled(values, 9999, places),
-            Converted::Long { values, bound } => self.extend_scaled(values, bound, places),
+    pub fn typed(&self) -> Typed<'_> {
+        let (len, scale) = (self.len, self.scale);
+        match self.size {
+            Size::Short => Typed::Short(Run { values: &self.short[..len], scale }),
+            Size::Medium => Typed::Medium(Run { values: &self.medium[..len], scale }),
+            Size::Wide => Typed::Wide(Run { values: &self.wide[..len], scale }),
         }
     }
 
+    /// Where new values of that size are put: right after the others if they are of the same.
     #[inline(always)]
-    fn extend_scaled<T: Copy + Into<i128>>(&mut self, values: &[T], bound: u64, places: u8) {
-        self.make_room(bound.into(), places);
-        let values = values.iter().map(|&value| value.into());
-        match i128::from(power_of_ten(self.scale - places)) {
-            1 => self.extend(values),
-            factor => self.extend(values.map(|value| value * factor)),
+    fn room_start(&self, size: Size) -> usize {
+        if self.size == size { self.len } else { 0 }
+    }
+
+    /// Takes in the values that were just converted into this [`Room`], which are multiplied by
+    /// 10^`places`. As a rule they are where they belong already.
+    #[inline(always)]
+    pub fn take_in(&mut self, converted: Converted, places: u8) {
+        let Converted { count, is_short, bound } = converted;
+        let (len, before) = (self.len, self.size);
+        let mut start = self.room_start(if is_short { Size::Short } else { Size::Medium });
+        let (size, scale) = self.fit(bound.into(), places);
+        if !is_short && before == Size::Short && size == Size::Medium {
+            reach(self.medium.get_mut(), 0..len + count).copy_within(..count, len);
+            start = len;
         }
+        self.convert_to(size, scale);
+        let (new, factor) = (start..start + count, power_of_ten(scale - places));
+        match (is_short, size) {
+            (true, Size::Short) => multiply(&mut self.short.get_mut()[new], factor),
+            (true, Size::Medium) => transfer(&self.short[new], &mut self.medium, len, factor),
+            (true, Size::Wide) => transfer(&self.short[new], &mut self.wide, len, factor),
+            (false, Size::Short) => transfer(&self.medium[new], &mut self.short, len, factor),
+            (false, Size::Medium) => multiply(&mut self.medium.get_mut()[new], factor),
+            (false, Size::Wide) => transfer(&self.medium[new], &mut self.wide, len, factor),
+        }
+        self.len += count;
     }
 
     #[inline(always)]
-    pub fn extend_decimals(&mut self, decimals: &[Decimal]) {
+    pub fn extend(&mut self, decimals: &[Decimal]) {
+        #[inline(always)]
+        fn fill<L: Lane>(values: &mut [L], decimals: &[Decimal], scale: u8) {
+            for (value, decimal) in values.iter_mut().zip(decimals) {
+                *value = L::narrow(decimal.scaled(scale));
+            }
+        }
         let (mut whole, mut places) = (0, 0);
         for decimal in decimals {
             (whole, places) = (whole.max(decimal.whole), places.max(decimal.places));
         }
-        self.make_room(u128::from(whole + 1) * u128::from(power_of_ten(places)) - 1, places);
-        let scale = self.scale;
-        self.extend(decimals.iter().map(|decimal| decimal.scaled(scale)));
-    }
-
-    #[inline(always)]
-    fn extend(&mut self, values: impl Iterator<Item = i128>) {
-        match self.size {
-            Size::Short => self.short.extend(values.map(i32::narrow)),
-            Size::Medium => self.medium.extend(values.map(i64::narrow)),
-            Size::Wide => self.wide.extend(values),
+        let (size, scale) =
+            self.fit(u128::from(whole + 1) * u128::from(power_of_ten(places)) - 1, places);
+        self.convert_to(size, scale);
+        let new = self.len..self.len + decimals.len();
+        self.len = new.end;
+        match size {
+            Size::Short => fill(reach(self.short.get_mut(), new), decimals, scale),
+            Size::Medium => fill(reach(self.medium.get_mut(), new), decimals, scale),
+            Size::Wide => fill(reach(self.wide.get_mut(), new), decimals, scale),
         }
     }
 
-    /// Raises the scale and widens the lane as far as new values need, whose size times
-    /// 10^`places` is at most `bound`.
+    /// Raises the bound for new values whose size times 10^`places` is at most `bound`. Returns the
+    /// size and the scale that all values must then be converted to.
     #[inline(always)]
-    fn make_room(&mut self, bound: u128, places: u8) {
+    fn fit(&mut self, bound: u128, places: u8) -> (Size, u8) {
         let scale = self.scale.max(places);
-        let factor = power_of_ten(scale - self.scale);
-        let bound = bound * u128::from(power_of_ten(scale - places));
-        self.bound = bound.max(self.bound * u128::from(factor));
-        let size = match 128 - self.bound.leading_zeros() {
-            bits if bits <= <i32 as Lane>::BITS => Size::Short,
-            bits if bits <= <i64 as Lane>::BITS => Size::Medium,
-            _ => Size::Wide,
-        };
-        if size != self.size {
-            self.widen(size);
-        }
-        if factor != 1 {
-            self.multiply(factor);
-            self.scale = scale;
+        let raised = |bound: u128, places: u8| bound * u128::from(power_of_ten(scale - places));
+        self.bound = raised(bound, places).max(raised(self.bound, self.scale));
+        match 128 - self.bound.leading_zeros() {
+            bits if bits <= <i32 as Lane>::BITS => (Size::Short, scale),
+            bits if bits <= <i64 as Lane>::BITS => (Size::Medium, scale),
+            _ => (Size::Wide, scale),
         }
     }
 
-    fn widen(&mut self, size: Size) {
-        self.size = size;
-        self.medium.extend(self.short.drain(..).map(i64::from));
-        if size == Size::Wide {
-            self.wide.extend(self.medium.drain(..).map(i128::from));
-        }
-    }
-
-    fn multiply(&mut self, factor: u64) {
-        fn multiply<L: Lane>(values: &mut [L], factor: u64) {
-            for value in values {
-                *value = L::narrow(Into::<i128>::into(*value) * i128::from(factor));
+    fn convert_to(&mut self, size: Size, scale: u8) {
+        let (len, factor) = (self.len, power_of_ten(scale - self.scale));
+        match (self.size, size) {
+            (Size::Short, Size::Medium) => {
+                transfer(&self.short[..len], &mut self.medium, 0, factor)
             }
+            (Size::Short, Size::Wide) => transfer(&self.short[..len], &mut self.wide, 0, factor),
+            (Size::Medium, Size::Wide) => transfer(&self.medium[..len], &mut self.wide, 0, factor),
+            (Size::Short, _) => multiply(&mut self.short.get_mut()[..len], factor),
+            (Size::Medium, _) => multiply(&mut self.medium.get_mut()[..len], factor),
+            (Size::Wide, _) => multiply(&mut self.wide.get_mut()[..len], factor),
         }
-        multiply(&mut self.short, factor);
-        multiply(&mut self.medium, factor);
-        multiply(&mut self.wide, factor);
+        (self.size, self.scale) = (size, scale);
+    }
+}
+
+impl Room for Values {
+    #[inline(always)]
+    fn short(&mut self, len: usize) -> &mut [i32] {
+        let start = self.room_start(Size::Short);
+        reach(self.short.get_mut(), start..start + len)
+    }
+
+    #[inline(always)]
+    fn long(&mut self, len: usize) -> &mut [i64] {
+        let start = self.room_start(Size::Medium);
+        reach(self.medium.get_mut(), start..start + len)
     }
 }

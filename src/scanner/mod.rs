@@ -1,6 +1,7 @@
 //! The tokenizer for anyone's own input.
 
 mod number;
+mod ready;
 mod window;
 
 use std::fmt;
@@ -8,12 +9,12 @@ use std::io::Read;
 use std::ops::Range;
 
 pub use number::Number;
+use ready::Ready;
 use window::Window;
 
 use crate::error::{Cause, Error, Excerpt};
 use crate::input::MARGIN;
-use crate::number::Decimal;
-use crate::scan::{Backend, Converted, Converter, STRETCH_TOKENS, Stretch, ragged_values};
+use crate::scan::Backend;
 
 /// Reads numbers and words between ASCII white space, fast, from any reader.
 ///
@@ -54,12 +55,10 @@ pub struct Scanner<R> {
 /// All of a scanner that does not depend on its reader's type.
 struct Core {
     window: Window,
-    converter: Converter,
     /// The offset from which tokens are looked for.
     at: usize,
-    /// The values of a stretch of plain integers, converted ahead of need.
-    ready: Vec<i64>,
-    /// How many of those have been consumed.
+    ready: Ready,
+    /// How many of the ready values have been consumed.
     taken: usize,
     /// How many of those `at` has been moved past. It catches up only when a token's text is needed.
     passed: usize,
@@ -81,9 +80,8 @@ impl<R: Read> Scanner<R> {
     pub(crate) fn with_backend(capacity: usize, backend: Backend, reader: R) -> Scanner<R> {
         let core = Core {
             window: Window::new(capacity, backend),
-            converter: Converter::new(backend),
             at: MARGIN,
-            ready: Vec::with_capacity(STRETCH_TOKENS),
+            ready: Ready::new(backend),
             taken: 0,
             passed: 0,
             examined: MARGIN,
@@ -154,14 +152,15 @@ impl Core {
     #[inline(always)]
     fn take_ready<T: Number>(&mut self) -> Option<T> {
         // A float goes by its text, which keeps the sign of -0.
-        let value = T::from_integer(*self.ready.get(self.taken).filter(|_| T::IS_INTEGER)?)?;
+        let value =
+            T::from_integer(*self.ready.values().get(self.taken).filter(|_| T::IS_INTEGER)?)?;
         self.taken += 1;
         Some(value)
     }
 
     /// Takes as many ready values as fit `values` and their type, and returns how many.
     fn take_all_ready<T: Number>(&mut self, values: &mut [T]) -> usize {
-        let ready = &self.ready[self.taken..];
+        let ready = &self.ready.values()[self.taken..];
         let ready = &ready[..if T::IS_INTEGER { ready.len().min(values.len()) } else { 0 }];
         let count = self.window.backend.run(
             #[inline(always)]
@@ -185,7 +184,7 @@ impl Core {
     fn read<T: Number>(&mut self, reader: &mut dyn Read) -> Result<Option<T>, Error> {
         let Some(token) = self.find_token(reader)? else { return Ok(None) };
         if T::IS_INTEGER && token.start >= self.examined {
-            self.convert_ahead(token.start);
+            self.examined = self.ready.convert(&self.window, token.start);
             if let Some(value) = self.take_ready() {
                 return Ok(Some(value));
             }
@@ -205,7 +204,7 @@ impl Core {
     /// The next token, reading as much as that takes.
     #[inline]
     fn find_token(&mut self, reader: &mut dyn Read) -> Result<Option<Range<usize>>, Error> {
-        if self.taken == self.ready.len() && self.taken > 0 {
+        if self.taken == self.ready.values().len() && self.taken > 0 {
             self.ready.clear();
             (self.at, self.taken, self.passed) = (self.examined, 0, 0);
         }
@@ -227,40 +226,8 @@ impl Core {
     #[inline]
     fn consume(&mut self, token: &Range<usize>) {
         self.at = token.end;
-        if !self.ready.is_empty() {
+        if !self.ready.values().is_empty() {
             (self.taken, self.passed) = (self.taken + 1, self.passed + 1);
         }
-    }
-
-    /// Converts the stretch that starts at `start`, if it is all plain integers.
-    fn convert_ahead(&mut self, start: usize) {
-        let window = &self.window;
-        self.examined = window.backend.run(
-            #[inline(always)]
-            || match self.converter.stretch(
-                window.buffer.bytes(),
-                &window.masks,
-                start..window.settled,
-            ) {
-                Stretch::Alike { values: Converted::Short(values), places: 0, end } => {
-                    self.ready.extend(values.iter().map(|&value| i64::from(value)));
-                    end
-                }
-                Stretch::Alike { values: Converted::Long { values, .. }, places: 0, end } => {
-                    self.ready.extend_from_slice(values);
-                    end
-                }
-                Stretch::Ragged { ends, base, end } => {
-                    let values = ragged_values(window.buffer.bytes(), &window.masks, ends, base);
-                    self.ready
-                        .extend(values.map_while(|(_, value)| value.and_then(Decimal::to_i64)));
-                    if self.ready.len() < ends.iter().map(|ends| ends.count_ones() as usize).sum() {
-                        self.ready.clear();
-                    }
-                    end
-                }
-                Stretch::Alike { end, .. } | Stretch::Irregular { end } => end,
-            },
-        );
     }
 }

@@ -3,6 +3,7 @@
 use std::io::{Read, Write};
 
 use super::Overflow;
+use crate::buffer::LazyVec;
 use crate::error::Cause;
 use crate::number::Integer;
 
@@ -40,7 +41,7 @@ entry!(i64, i128);
 /// the others in slots of a sparse file: a byte for the width, then the entries cut to that width.
 /// A slot never written reads as width 0, a page of zeros.
 pub(crate) struct SpillArray<T> {
-    page: Vec<T>,
+    page: LazyVec<T>,
     /// Which page that is.
     current: Option<u64>,
     is_changed: bool,
@@ -55,7 +56,7 @@ pub(crate) struct SpillArray<T> {
 impl<T: Entry> SpillArray<T> {
     pub fn new(capacity: usize) -> SpillArray<T> {
         SpillArray {
-            page: Vec::with_capacity(capacity),
+            page: LazyVec::new(capacity),
             current: None,
             is_changed: false,
             page_len: 1,
@@ -91,7 +92,7 @@ impl<T: Entry> SpillArray<T> {
     pub fn entries_mut(&mut self, index: u64) -> Result<&mut [T], Cause> {
         let start = self.turn_to(index)?;
         self.is_changed = true;
-        Ok(&mut self.page[start..])
+        Ok(&mut self.page.get_mut()[start..])
     }
 
     /// Brings in the page of `index`, and returns the entry's place in it.
@@ -156,11 +157,11 @@ impl<T: Entry> SpillArray<T> {
         let bytes = &self.encoded[..usize::from(width[0]) * len];
         self.page.clear();
         match width[0] {
-            0 => self.page.resize(len, T::default()),
-            2 => decode(bytes, &mut self.page, |bytes| i16::from_le_bytes(bytes).into()),
-            4 => decode(bytes, &mut self.page, |bytes| i32::from_le_bytes(bytes).into()),
-            8 => decode(bytes, &mut self.page, |bytes| i64::from_le_bytes(bytes).into()),
-            _ => decode(bytes, &mut self.page, i128::from_le_bytes),
+            0 => self.page.get_mut().resize(len, T::default()),
+            2 => decode(bytes, self.page.get_mut(), |bytes| i16::from_le_bytes(bytes).into()),
+            4 => decode(bytes, self.page.get_mut(), |bytes| i32::from_le_bytes(bytes).into()),
+            8 => decode(bytes, self.page.get_mut(), |bytes| i64::from_le_bytes(bytes).into()),
+            _ => decode(bytes, self.page.get_mut(), i128::from_le_bytes),
         }
         (self.current, self.is_changed) = (Some(page), false);
         Ok(())

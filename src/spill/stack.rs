@@ -3,6 +3,7 @@
 use std::io::{Read, Write};
 
 use super::Overflow;
+use crate::buffer::LazyVec;
 use crate::error::Cause;
 
 /// The top is in memory, and the rest in a file.
@@ -11,7 +12,7 @@ use crate::error::Cause;
 /// one height cannot cause another soon.
 pub(crate) struct SpillStack {
     /// At most `2 * half` bytes.
-    top: Vec<u8>,
+    top: LazyVec<u8>,
     half: usize,
     file: Overflow,
     /// How many bytes the file holds.
@@ -21,12 +22,7 @@ pub(crate) struct SpillStack {
 impl SpillStack {
     pub fn new(memory: usize) -> SpillStack {
         let half = memory / 2;
-        SpillStack {
-            top: Vec::with_capacity(2 * half),
-            half,
-            file: Overflow::default(),
-            spilled: 0,
-        }
+        SpillStack { top: LazyVec::new(2 * half), half, file: Overflow::default(), spilled: 0 }
     }
 
     pub fn clear(&mut self) -> Result<(), Cause> {
@@ -38,12 +34,12 @@ impl SpillStack {
     pub fn push(&mut self, mut bytes: &[u8]) -> Result<(), Cause> {
         loop {
             let (fitting, rest) = bytes.split_at(bytes.len().min(2 * self.half - self.top.len()));
-            self.top.extend_from_slice(fitting);
+            self.top.get_mut().extend_from_slice(fitting);
             if rest.is_empty() {
                 return Ok(());
             }
             self.file.at(self.spilled, |file| file.write_all(&self.top[..self.half]))?;
-            self.top.drain(..self.half);
+            self.top.get_mut().drain(..self.half);
             self.spilled += self.half as u64;
             bytes = rest;
         }
@@ -62,15 +58,16 @@ impl SpillStack {
     /// Removes `len` of the bytes that [`SpillStack::top`] gave.
     #[inline(always)]
     pub fn pop(&mut self, len: usize) {
-        self.top.truncate(self.top.len() - len);
+        let top = self.top.get_mut();
+        top.truncate(top.len() - len);
     }
 
     #[cold]
     fn reload(&mut self) -> Result<(), Cause> {
         let held = self.top.len();
-        self.top.resize(held + self.half, 0);
-        self.top.copy_within(..held, self.half);
+        self.top.get_mut().resize(held + self.half, 0);
+        self.top.get_mut().copy_within(..held, self.half);
         self.spilled -= self.half as u64;
-        self.file.at(self.spilled, |file| file.read_exact(&mut self.top[..self.half]))
+        self.file.at(self.spilled, |file| file.read_exact(&mut self.top.get_mut()[..self.half]))
     }
 }

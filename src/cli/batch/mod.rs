@@ -160,7 +160,7 @@ impl Run<'_> {
             self.batch.folder,
             self.batch.answers.iter().map(PathBuf::as_path),
         );
-        self.progress.clear();
+        self.progress.close();
         process::exit(exit as i32)
     }
 }

@@ -10,6 +10,7 @@ mod columns;
 use columns::{Folder, Least, add_to};
 
 use super::{Answer, Header, Rejection, Solver};
+use crate::buffer::LazyVec;
 use crate::error::Cause;
 use crate::number::{Lane, Run, push_integer};
 use crate::scan::{Backend, Numbers};
@@ -29,8 +30,8 @@ pub(crate) struct Dima {
 /// A run's values added up by column, the column of its first value first. Both are empty if that
 /// would hardly be shorter than the run.
 pub(crate) struct Folded {
-    narrow: Vec<i64>,
-    wide: Vec<i128>,
+    narrow: LazyVec<i64>,
+    wide: LazyVec<i128>,
 }
 
 /// A column's total is the sum of its two entries.
@@ -61,10 +62,7 @@ impl Solver for Dima {
     }
 
     fn new_piece(_: usize) -> Folded {
-        Folded {
-            narrow: Vec::with_capacity(columns::BAND),
-            wide: Vec::with_capacity(columns::BAND),
-        }
+        Folded { narrow: LazyVec::new(columns::BAND), wide: LazyVec::new(columns::BAND) }
     }
 
     fn new_open(memory: usize) -> Totals {
@@ -101,8 +99,10 @@ impl Solver for Dima {
         piece.wide.clear();
         if step <= columns::BAND.min(run.values.len() / 2) as u64 {
             match is_narrow::<L>() {
-                true => piece.narrow.extend(self.narrow.band(run.values, step as usize, 0)),
-                false => piece.wide.extend(self.wide.band(run.values, step as usize, 0)),
+                true => {
+                    piece.narrow.get_mut().extend(self.narrow.band(run.values, step as usize, 0))
+                }
+                false => piece.wide.get_mut().extend(self.wide.band(run.values, step as usize, 0)),
             }
         }
     }

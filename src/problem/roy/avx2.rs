@@ -1,113 +1,156 @@
-//! The AVX2 back end of two loops that the compiler does not vectorise well, for 17-bit values.
+//! The AVX2 back end of the loops that run along values while keeping a sum.
+//!
+//! Such a loop does not vectorise. So each lane gets a stretch of its own, and the values are
+//! transposed as they are loaded.
 
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
 
+use super::Suffix;
 use super::hull::GROUP;
-use crate::scan::{Avx2, load, store};
+use crate::number::{Mean, Run};
+use crate::problem::Case;
+use crate::scan::{Avx2, Plain, load, store};
 
-/// The most values that [`best_of_few_suffixes`] takes.
-pub(super) const FEW: usize = 16;
+/// The longest case that [`best_suffixes`] takes. A sum times a length then fits 17 + 12 bits.
+const FEW: usize = 64;
 
-/// Of the lengths 1 to [`FEW`].
-const COMMON_MULTIPLE: i32 = 720_720;
-
-/// The sum and length of the best suffix of 1 to [`FEW`] values.
+/// The answers to `cases`, if there are eight, all short, and [`FEW`] values precede the end of each.
 ///
-/// A mean times the common multiple is an integer. With the length in the bits below it, the best
-/// suffix is the one with the largest key. No branch depends on the number of values, which on tiny
-/// cases is unpredictable.
+/// No branch depends on one case's length, which on tiny cases is unpredictable.
 #[inline(always)]
-pub(super) fn best_of_few_suffixes(_: Avx2, values: &[i32]) -> (i32, u32) {
-    // SAFETY: an `Avx2` exists only on a processor that has AVX2.
-    let key = unsafe { largest_key(values) };
-    let len = (key & (FEW as i64 - 1)) + 1;
-    (((key >> FEW.ilog2()) * len / i64::from(COMMON_MULTIPLE)) as i32, len as u32)
-}
-
-/// Entry `i` of each table is for a suffix of `FEW - i` values, and those after `FEW` for none.
-struct Tables {
-    present: [i32; 2 * FEW],
-    weights: [i32; 2 * FEW + 1],
-    /// What is added to make a key, for the even entries and for the odd ones.
-    tags: [[i64; FEW + 1]; 2],
-}
-
-static TABLES: Tables = {
-    let mut tables = Tables { present: [0; _], weights: [0; _], tags: [[i64::MIN; _]; _] };
-    let mut i = 0;
-    while i < FEW {
-        tables.present[i] = -1;
-        tables.weights[i] = COMMON_MULTIPLE / (FEW - i) as i32 * FEW as i32;
-        tables.tags[i % 2][i / 2] = (FEW - i - 1) as i64;
-        i += 1;
-    }
-    tables
-};
-
-#[inline]
-#[target_feature(enable = "avx2")]
-fn largest_key(values: &[i32]) -> i64 {
-    assert!((1..=FEW).contains(&values.len()));
-    let first = FEW - values.len();
-    let eight =
-        |table: &[i32], at: usize| load(table[at..].first_chunk::<8>().expect("within the table"));
-    let suffix_sums = |start: usize| {
-        let present = eight(&TABLES.present, first + start);
-        // SAFETY: the mask selects exactly the lanes that lie within `values`, and the instruction
-        // does not access the others.
-        let mut sums =
-            unsafe { _mm256_maskload_epi32(values.as_ptr().wrapping_add(start), present) };
-        sums = _mm256_add_epi32(sums, _mm256_bsrli_epi128::<4>(sums));
-        sums = _mm256_add_epi32(sums, _mm256_bsrli_epi128::<8>(sums));
-        let halves = _mm256_shuffle_epi32::<0>(sums);
-        _mm256_add_epi32(sums, _mm256_permute2x128_si256::<0x81>(halves, halves))
-    };
-    let late = suffix_sums(8);
-    let early =
-        _mm256_add_epi32(suffix_sums(0), _mm256_broadcastd_epi32(_mm256_castsi256_si128(late)));
-    // The keys of the sums in the even lanes, the first of which is entry `at`.
-    let keys = |sums, at: usize| {
-        let tags = TABLES.tags[at % 2][at / 2..].first_chunk::<4>().expect("within the table");
-        _mm256_add_epi64(_mm256_mul_epi32(sums, eight(&TABLES.weights, at)), load(tags))
-    };
-    let larger = |a, b| _mm256_blendv_epi8(a, b, _mm256_cmpgt_epi64(b, a));
-    let best_of = |sums, at| larger(keys(sums, at), keys(_mm256_srli_epi64::<32>(sums), at + 1));
-    let mut best = larger(best_of(early, first), best_of(late, first + 8));
-    best = larger(best, _mm256_permute2x128_si256::<1>(best, best));
-    _mm256_extract_epi64::<0>(larger(best, _mm256_unpackhi_epi64(best, best)))
-}
-
-/// For each of four groups, the sum of its values, and that of its values capped at `level`.
-#[inline(always)]
-pub(super) fn group_sums(_: Avx2, groups: &[[i32; GROUP]; 4], level: i32) -> [[i32; 2]; 4] {
+pub(super) fn best_suffixes(
+    _: Avx2,
+    cases: &[Case],
+    run: Run<'_, i32>,
+) -> Option<impl Iterator<Item = Suffix>> {
     #[inline]
     #[target_feature(enable = "avx2")]
-    fn sums(groups: &[[i32; GROUP]; 4], level: i32) -> [[i32; 2]; 4] {
-        let pair = |group: &[i32; GROUP]| {
-            let (mut sums, mut capped) = (_mm256_setzero_si256(), _mm256_setzero_si256());
-            for values in group.as_chunks::<8>().0 {
-                sums = _mm256_add_epi32(sums, load(values));
-                capped = _mm256_add_epi32(
-                    capped,
-                    _mm256_min_epi32(load(values), _mm256_set1_epi32(level)),
+    fn solve(cases: [&[i32; FEW]; 8], lens: &[i32; 8]) -> [[i32; 8]; 2] {
+        let (lens, zero) = (load(lens), _mm256_setzero_si256());
+        let (mut sum, mut len, mut best_sum, mut best_len) = (zero, zero, zero, zero);
+        for start in (0..FEW).step_by(4).rev() {
+            for column in columns_of_eight(cases, start).into_iter().rev() {
+                let goes_on = _mm256_cmpgt_epi32(lens, len);
+                sum = _mm256_add_epi32(sum, column);
+                len = _mm256_add_epi32(len, _mm256_set1_epi32(1));
+                let is_worse = _mm256_cmpgt_epi32(
+                    _mm256_mullo_epi32(best_sum, len),
+                    _mm256_mullo_epi32(sum, best_len),
                 );
+                let is_best = _mm256_andnot_si256(is_worse, goes_on);
+                best_sum = _mm256_blendv_epi8(best_sum, sum, is_best);
+                best_len = _mm256_blendv_epi8(best_len, len, is_best);
             }
-            _mm256_add_epi32(
-                _mm256_unpacklo_epi32(sums, capped),
-                _mm256_unpackhi_epi32(sums, capped),
-            )
-        };
-        let two = |a, b| _mm256_add_epi32(_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
-        let (a, b) =
-            (two(pair(&groups[0]), pair(&groups[1])), two(pair(&groups[2]), pair(&groups[3])));
-        let (low, high) =
-            (_mm256_permute2x128_si256::<0x20>(a, b), _mm256_permute2x128_si256::<0x31>(a, b));
-        let mut sums = [0; 8];
-        store(&mut sums, _mm256_add_epi32(low, high));
-        std::array::from_fn(|group| [sums[2 * group], sums[2 * group + 1]])
+            if _mm256_movemask_epi8(_mm256_cmpgt_epi32(lens, len)) == 0 {
+                break;
+            }
+        }
+        [lanes(best_sum), lanes(best_len)]
+    }
+    let cases: &[Case; 8] = cases.try_into().ok()?;
+    let (mut windows, mut lens) = ([&[0; FEW]; 8], [0; 8]);
+    for (i, Case { header: [len, _], values }) in cases.iter().enumerate() {
+        windows[i] = run.values.get(..values.end)?.last_chunk().filter(|_| *len <= FEW as u64)?;
+        lens[i] = *len as i32;
+    }
+    // SAFETY: an `Avx2` exists only on a processor that has AVX2.
+    let [sums, counts] = unsafe { solve(windows, &lens) };
+    Some((0..8).map(
+        #[inline(always)]
+        move |i| {
+            let mean = Mean { sum: sums[i].into(), count: counts[i] as u64, scale: run.scale };
+            Suffix::new(cases[i].header, mean)
+        },
+    ))
+}
+
+/// For eight groups of 17-bit values less `level`: their sums, and their lowest running sums.
+#[inline(always)]
+pub(super) fn short_group_sums(_: Avx2, groups: &[[i32; GROUP]; 8], level: i32) -> [[i32; 8]; 2] {
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn sums(groups: &[[i32; GROUP]; 8], level: i32) -> [[i32; 8]; 2] {
+        let (mut sum, mut lowest) = (_mm256_setzero_si256(), _mm256_setzero_si256());
+        for start in (0..GROUP).step_by(4) {
+            for column in columns_of_eight(groups.each_ref(), start) {
+                sum = _mm256_add_epi32(sum, _mm256_sub_epi32(column, _mm256_set1_epi32(level)));
+                lowest = _mm256_min_epi32(lowest, sum);
+            }
+        }
+        [lanes(sum), lanes(lowest)]
     }
     // SAFETY: an `Avx2` exists only on a processor that has AVX2.
     unsafe { sums(groups, level) }
+}
+
+/// As [`short_group_sums`], for values of 44 bits.
+#[inline(always)]
+pub(super) fn medium_group_sums(_: Avx2, groups: &[[i64; GROUP]; 8], level: i64) -> [[i64; 8]; 2] {
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn sums(groups: &[[i64; GROUP]; 8], level: i64) -> [[i64; 8]; 2] {
+        let (mut sum, mut lowest) = ([_mm256_setzero_si256(); 2], [_mm256_setzero_si256(); 2]);
+        for start in (0..GROUP).step_by(2) {
+            for half in 0..2 {
+                let pair = |row: usize| {
+                    two_rows(&groups[4 * half + row][start..], &groups[4 * half + row + 2][start..])
+                };
+                for column in [
+                    _mm256_unpacklo_epi64(pair(0), pair(1)),
+                    _mm256_unpackhi_epi64(pair(0), pair(1)),
+                ] {
+                    sum[half] = _mm256_add_epi64(
+                        sum[half],
+                        _mm256_sub_epi64(column, _mm256_set1_epi64x(level)),
+                    );
+                    let is_lower = _mm256_cmpgt_epi64(lowest[half], sum[half]);
+                    lowest[half] = _mm256_blendv_epi8(lowest[half], sum[half], is_lower);
+                }
+            }
+        }
+        let mut result = [[0; 8]; 2];
+        for (lanes, halves) in result.iter_mut().zip([sum, lowest]) {
+            for (lanes, half) in lanes.as_chunks_mut::<4>().0.iter_mut().zip(halves) {
+                store(lanes, half);
+            }
+        }
+        result
+    }
+    // SAFETY: an `Avx2` exists only on a processor that has AVX2.
+    unsafe { sums(groups, level) }
+}
+
+/// Entries `start` to `start + 3` of eight rows, a vector for each.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn columns_of_eight<const N: usize>(rows: [&[i32; N]; 8], start: usize) -> [__m256i; 4] {
+    let pair = |row: usize| two_rows(&rows[row][start..], &rows[row + 4][start..]);
+    let (a, b, c, d) = (pair(0), pair(1), pair(2), pair(3));
+    let (ab_low, ab_high) = (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
+    let (cd_low, cd_high) = (_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d));
+    [
+        _mm256_unpacklo_epi64(ab_low, cd_low),
+        _mm256_unpackhi_epi64(ab_low, cd_low),
+        _mm256_unpacklo_epi64(ab_high, cd_high),
+        _mm256_unpackhi_epi64(ab_high, cd_high),
+    ]
+}
+
+/// The first 16 bytes of each.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn two_rows<T: Plain>(low: &[T], high: &[T]) -> __m256i {
+    assert!(size_of_val(low) >= 16 && size_of_val(high) >= 16);
+    // SAFETY: both have 16 initialised bytes, as asserted, and the loads need no alignment.
+    unsafe { _mm256_loadu2_m128i(high.as_ptr().cast(), low.as_ptr().cast()) }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn lanes(vector: __m256i) -> [i32; 8] {
+    let mut lanes = [0; 8];
+    store(&mut lanes, vector);
+    lanes
 }

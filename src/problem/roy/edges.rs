@@ -5,6 +5,7 @@
 
 use ethnum::I256;
 
+use crate::buffer::LazyVec;
 use crate::error::Cause;
 use crate::number::Mean;
 use crate::spill::SpillStack;
@@ -56,17 +57,14 @@ fn wide_sum(bytes: &[u8]) -> I256 {
 
 /// The hull of one run.
 pub(crate) struct EdgeList {
-    records: Vec<u8>,
+    records: LazyVec<u8>,
     /// Where each record ends.
-    ends: Vec<u32>,
+    ends: LazyVec<u32>,
 }
 
 impl EdgeList {
     pub(super) fn new(max_run: usize) -> EdgeList {
-        EdgeList {
-            records: Vec::with_capacity(max_run * MAX_RECORD),
-            ends: Vec::with_capacity(max_run),
-        }
+        EdgeList { records: LazyVec::new(max_run * MAX_RECORD), ends: LazyVec::new(max_run) }
     }
 
     pub(super) fn clear(&mut self) {
@@ -76,8 +74,8 @@ impl EdgeList {
 
     #[inline(always)]
     pub(super) fn push(&mut self, edge: Mean) {
-        push_record(&mut self.records, edge);
-        self.ends.push(self.records.len() as u32);
+        push_record(self.records.get_mut(), edge);
+        self.ends.get_mut().push(self.records.len() as u32);
     }
 }
 
@@ -96,7 +94,7 @@ impl EdgeStack {
     /// Extends the hull by the hull of the next run.
     #[inline(always)]
     pub(super) fn join(&mut self, next: &EdgeList) -> Result<(), Cause> {
-        for &end in &next.ends {
+        for &end in next.ends.iter() {
             let (records, rest) = next.records.split_at(end as usize);
             let Some((edge, _)) = last_record(records) else { break };
             if !self.push(edge)? {

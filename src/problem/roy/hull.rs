@@ -4,11 +4,9 @@
 //! hull. Left of the lowest point the hull falls, so each of its vertices is lower than every point
 //! before it. Right of the lowest point, each is lower than every point after it. So only the new
 //! lows of two walks, one from each end, can be vertices. Random values make about √n of them, and
-//! a walk skips any group of values that could not reach a new low even if its falls came first.
+//! a walk skips each group of values that holds none.
 
-use std::hint::black_box;
-
-use crate::number::{Lane, MAX_RUN, STRIP, Sum, SumBuffer};
+use crate::number::{Lane, MAX_RUN, Run, STRIP, Sum, SumBuffer, Typed};
 use crate::scan::Backend;
 
 /// The values that a walk can skip at once.
@@ -16,8 +14,8 @@ pub(super) const GROUP: usize = 32;
 
 pub(super) struct HullFinder {
     pub backend: Backend,
-    /// For each whole group: how far the points rise over it, and the sum of its values' shortfalls
-    /// below the slope.
+    /// For each whole group: how far the points rise over it, and a height, counted from its
+    /// left end, that none of them is below.
     groups: SumBuffer,
     /// The hull of one walk: each vertex's distance from the walk's start, and its height.
     vertices: SumBuffer,
@@ -100,34 +98,12 @@ impl<'a, L: Lane> Sheared<'a, L> {
         let slope = (total << L::SPARE_BITS).divided(values.len() as u32);
         let ceiling = L::Sum::default() - ((L::Sum::default() - slope) >> L::SPARE_BITS);
         let level = L::narrow(ceiling.truncated());
-        let (group_slope, group_level) =
-            (slope * (GROUP as i32).into(), ceiling * (GROUP as i32).into());
+        // What a group rises by because the level is above the slope.
+        let excess = ((ceiling << L::SPARE_BITS) - slope) * (GROUP as i32).into();
         groups.resize(values.len() / GROUP, Default::default());
-        let describe = |sum: L::Sum, capped: L::Sum| {
-            ((sum << L::SPARE_BITS) - group_slope, (group_level - capped) << L::SPARE_BITS)
-        };
-        let done = match (backend, L::as_short(values)) {
-            #[cfg(target_arch = "x86_64")]
-            (Backend::Avx2(proof), Some(values)) => {
-                let fours = values.as_chunks().0.as_chunks().0;
-                for (groups, values) in groups.as_chunks_mut::<4>().0.iter_mut().zip(fours) {
-                    let sums = super::avx2::group_sums(proof, values, ceiling.truncated() as i32);
-                    *groups = sums.map(|[sum, capped]| describe(sum.into(), capped.into()));
-                }
-                4 * fours.len()
-            }
-            _ => 0,
-        };
-        // Hiding the length keeps the inner loop whole until it is vectorised; unrolled, it is not.
-        let rest = values[done * GROUP..].chunks_exact(black_box(GROUP));
-        for (group, values) in groups[done..].iter_mut().zip(rest) {
-            let (mut sum, mut capped) = (L::Strip::default(), L::Strip::default());
-            for &value in values {
-                sum += value.into();
-                capped += value.min(level).into();
-            }
-            *group = describe(L::Sum::from(sum), L::Sum::from(capped));
-        }
+        sum_groups(backend, values, level, groups, |sum, lowest| {
+            ((sum << L::SPARE_BITS) + excess, lowest << L::SPARE_BITS)
+        });
         let height = (total << L::SPARE_BITS) - slope * (values.len() as i32).into();
         Sheared { values, groups, slope, height }
     }
@@ -151,12 +127,11 @@ impl<'a, L: Lane> Sheared<'a, L> {
         let count = steps.saturating_sub(walker.distance as usize).div_ceil(GROUP).min(whole.len());
         let first = if BACKWARD { whole.len() - count } else { 0 };
         let mut groups = self.groups[first..][..count].iter().zip(&whole[first..][..count]);
-        while let Some((&(rise, shortfall), values)) =
+        while let Some((&(rise, floor), values)) =
             if BACKWARD { groups.next_back() } else { groups.next() }
         {
-            // Within a group, no point lies more than the shortfall below the group's left end.
             let left = if BACKWARD { walker.height - rise } else { walker.height };
-            if left - shortfall < walker.lowest {
+            if left + floor < walker.lowest {
                 walker.step_over::<L, BACKWARD>(values, self.slope, &mut low);
             } else {
                 walker.height = if BACKWARD { left } else { left + rise };
@@ -218,5 +193,47 @@ impl<S: Sum> Walker<S> {
                 low(self.distance, self.height);
             }
         }
+    }
+}
+
+/// Subtracts `level` from every value, and describes each whole group by its sum and its lowest
+/// running sum, which is 0 at most.
+#[inline(always)]
+fn sum_groups<L: Lane>(
+    backend: Backend,
+    values: &[L],
+    level: L,
+    groups: &mut [(L::Sum, L::Sum)],
+    describe: impl Fn(L::Sum, L::Sum) -> (L::Sum, L::Sum),
+) {
+    let eights = groups.as_chunks_mut::<8>().0;
+    let done = match (backend, L::typed(Run { values, scale: 0 })) {
+        #[cfg(target_arch = "x86_64")]
+        (Backend::Avx2(proof), Typed::Short(run)) => {
+            for (groups, values) in eights.iter_mut().zip(run.values.as_chunks().0.as_chunks().0) {
+                let [sums, lows] =
+                    super::avx2::short_group_sums(proof, values, Into::<i128>::into(level) as i32);
+                *groups = std::array::from_fn(|i| describe(sums[i].into(), lows[i].into()));
+            }
+            8 * eights.len()
+        }
+        #[cfg(target_arch = "x86_64")]
+        (Backend::Avx2(proof), Typed::Medium(run)) => {
+            for (groups, values) in eights.iter_mut().zip(run.values.as_chunks().0.as_chunks().0) {
+                let [sums, lows] =
+                    super::avx2::medium_group_sums(proof, values, Into::<i128>::into(level) as i64);
+                *groups = std::array::from_fn(|i| describe(sums[i].into(), lows[i].into()));
+            }
+            8 * eights.len()
+        }
+        _ => 0,
+    };
+    for (group, values) in groups.iter_mut().zip(values.as_chunks::<GROUP>().0).skip(done) {
+        let (mut sum, mut lowest) = (L::Sum::default(), L::Sum::default());
+        for &value in values {
+            sum += (value - level).into();
+            lowest = lowest.min(sum);
+        }
+        *group = describe(sum, lowest);
     }
 }

@@ -17,9 +17,9 @@ mod hull;
 use edges::{EdgeList, EdgeStack};
 use hull::HullFinder;
 
-use super::{Answer, Header, Rejection, Solver, push_mean_fields};
+use super::{Answer, Case, Header, Rejection, Solver, push_mean_fields};
 use crate::error::Cause;
-use crate::number::{Lane, Mean, Run, Sum, push_integer};
+use crate::number::{Lane, Mean, Run, Sum, Typed, push_integer};
 use crate::scan::{Backend, Numbers};
 
 /// Up to this many values, trying every suffix beats looking for the hull.
@@ -75,16 +75,33 @@ impl Solver for Roy {
         header: Header,
         run: Run<'_, L>,
     ) -> Result<Suffix, Box<Rejection>> {
-        let (sum, count) = match (self.0.backend, L::as_short(run.values)) {
-            #[cfg(target_arch = "x86_64")]
-            (Backend::Avx2(proof), Some(values)) if values.len() <= avx2::FEW => {
-                let (sum, count) = avx2::best_of_few_suffixes(proof, values);
-                (sum.into(), count)
-            }
-            _ if run.values.len() <= SHORT_CASE => best_of_all_suffixes(run.values),
+        let (sum, count) = match run.values.len() {
+            ..=SHORT_CASE => best_of_all_suffixes(run.values),
             _ => self.0.last_edge(run.values),
         };
         Ok(Suffix::new(header, Mean { sum: sum.into(), count: count.into(), scale: run.scale }))
+    }
+
+    #[inline(always)]
+    fn solve_many<L: Lane>(
+        &mut self,
+        cases: &[Case],
+        run: Run<'_, L>,
+        answers: &mut Vec<Suffix>,
+    ) -> Result<(), Box<Rejection>> {
+        for cases in cases.chunks(8) {
+            #[cfg(target_arch = "x86_64")]
+            if let (Backend::Avx2(proof), Typed::Short(run)) = (self.0.backend, L::typed(run))
+                && let Some(suffixes) = avx2::best_suffixes(proof, cases, run)
+            {
+                answers.extend(suffixes);
+                continue;
+            }
+            for case in cases {
+                answers.push(self.solve(case.header, run.part(case.values.clone()))?);
+            }
+        }
+        Ok(())
     }
 
     #[inline(always)]
