@@ -54,10 +54,18 @@ impl Codec {
                 step
             }
             Codec::Zstd(zstd) => {
-                let (mut input, mut out) = (InBuffer::around(input), OutBuffer::around(out));
-                let wanted = zstd.run(&mut input, &mut out);
-                let outcome = wanted.map(|wanted| wanted == 0).map_err(|error| error.to_string());
-                Step { consumed: input.pos(), produced: out.pos(), outcome }
+                let mut run = |input: &[u8], out: &mut [u8]| {
+                    let (mut input, mut out) = (InBuffer::around(input), OutBuffer::around(out));
+                    let wanted = zstd.run(&mut input, &mut out).map_err(|error| error.to_string());
+                    let outcome = wanted.map(|wanted| wanted == 0);
+                    Step { consumed: input.pos(), produced: out.pos(), outcome }
+                };
+                // A call that fails does not say what it wrote. So the call that can fail gets no
+                // room, and the one that writes gets no input.
+                match run(input, &mut []) {
+                    Step { consumed, outcome: Ok(false), .. } => Step { consumed, ..run(&[], out) },
+                    ended => ended,
+                }
             }
         }
     }
