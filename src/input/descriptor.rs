@@ -1,7 +1,7 @@
 //! Files, pipes and terminals, read and written without the standard library's buffers.
 
 use std::fs::File;
-use std::io::{self, PipeReader, PipeWriter, Read, Seek, Write};
+use std::io::{self, PipeReader, PipeWriter, Read, Seek, SeekFrom, Write};
 use std::sync::OnceLock;
 
 use super::{Origin, uninterrupted};
@@ -55,7 +55,13 @@ impl Origin for Descriptor<'_> {
     }
 
     fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-        system::read_at(&self.file, buffer, offset).inspect(|&len| (self.on_read)(len))
+        let len = system::read_at(&self.file, buffer, offset)?;
+        if len == 0 {
+            // Whoever reads standard input next shares this offset, and must find it used up.
+            (&self.file).seek(SeekFrom::End(0))?;
+        }
+        (self.on_read)(len);
+        Ok(len)
     }
 
     fn expect_more(&self) {
