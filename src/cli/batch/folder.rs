@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
-use std::path::{self, Path, PathBuf};
+use std::path::{self, Component, Path, PathBuf};
 use std::{fs, io};
 
 use tempfile::NamedTempFile;
@@ -18,7 +18,9 @@ pub(super) fn answer_paths(
     inputs: &[InputPath<'_>],
     folder: &Path,
 ) -> Result<Vec<PathBuf>, String> {
-    let sources: HashMap<_, _> = inputs.iter().map(|input| (identity(input.0), input)).collect();
+    let sources: HashMap<_, _> =
+        inputs.iter().map(|input| (identity(input.0.into()), input)).collect();
+    let real_folder = resolved(folder);
     let mut claimed = HashMap::new();
     let claim = |&input: &InputPath<'_>| {
         let name = answer_name(input).ok_or_else(|| {
@@ -26,7 +28,7 @@ pub(super) fn answer_paths(
         })?;
         let path = folder.join(&name);
         let shown = InputPath(&path);
-        if let Some(source) = sources.get(&identity(&path)) {
+        if let Some(source) = sources.get(&identity(real_folder.join(&name))) {
             return Err(format!("the answers to {input} would overwrite the input {source}"));
         }
         // These systems usually take names that differ only in case for the same.
@@ -52,8 +54,19 @@ fn answer_name(input: InputPath<'_>) -> Option<OsString> {
 }
 
 /// One spelling for every path to a file, as far as it exists.
-fn identity(path: &Path) -> PathBuf {
-    fs::canonicalize(path).or_else(|_| path::absolute(path)).unwrap_or_else(|_| path.into())
+fn identity(path: PathBuf) -> PathBuf {
+    fs::canonicalize(&path).or_else(|_| path::absolute(&path)).unwrap_or(path)
+}
+
+/// Where `folder` will be once it is made. Until then the system cannot follow `new/..`.
+fn resolved(folder: &Path) -> PathBuf {
+    folder.components().fold(identity(".".into()), |mut path, part| {
+        match part {
+            Component::ParentDir => drop(path.pop()),
+            part => path.push(part),
+        }
+        identity(path)
+    })
 }
 
 fn partial_prefix(answer: &Path) -> String {
