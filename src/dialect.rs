@@ -81,7 +81,7 @@ enum Glyph {
 }
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
-const CONTROL_Z: u8 = 0x1a;
+pub(crate) const CONTROL_Z: u8 = 0x1a;
 
 const WIDE_GLYPHS: [(&str, Glyph); 7] = [
     ("\u{2212}", Glyph::Byte(b'-')),
@@ -300,6 +300,11 @@ impl<'a> Lexer<'a> {
 fn evaluate(token: &mut [u8], objection: Option<Flaw>, too_long: bool) -> Result<Decimal, Flaw> {
     if token.iter().any(u8::is_ascii_control) {
         return Err(Flaw::ControlByte);
+    }
+    // No ruling on its commas or spaces would make a number of a word.
+    let is_numeric = |byte: &u8| *byte == GROUP_MARK || b"0123456789+-.,eE".contains(byte);
+    if !too_long && !token.iter().all(is_numeric) {
+        return Err(diagnose(token));
     }
     if let Some(flaw) = objection.or(too_long.then_some(Flaw::TooLong(MAX_TOKEN))) {
         return Err(flaw);

@@ -2,7 +2,7 @@
 
 use memchr::memchr2;
 
-use crate::dialect::{Context, Dialect, Item, Lexer, Unsettled, is_spreadsheet_error};
+use crate::dialect::{CONTROL_Z, Context, Dialect, Item, Lexer, Unsettled, is_spreadsheet_error};
 
 /// The most bytes that the lines of a title may hold together.
 pub(super) const MAX_TITLE: usize = 4096;
@@ -79,7 +79,8 @@ impl Preamble {
     /// The length of the line that `text` starts with, if it can be part of the title.
     fn title_line(&self, text: &[u8], complete: bool) -> Result<Option<usize>, Unsettled> {
         let line_end = memchr2(b'\n', b'\r', text);
-        let line = &text[..line_end.unwrap_or(text.len())];
+        let unended = text.strip_suffix(&[CONTROL_Z]).unwrap_or(text);
+        let line = line_end.map_or(unended, |len| &text[..len]);
         let is_numeric_or_binary = |byte: &u8| {
             byte.is_ascii_digit() || (byte.is_ascii_control() && !byte.is_ascii_whitespace())
         };

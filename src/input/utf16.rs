@@ -4,6 +4,7 @@ use std::io::{self, Read};
 
 use super::peek::Peek;
 use super::undecodable;
+use crate::dialect::CONTROL_Z;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ByteOrder {
@@ -60,7 +61,7 @@ impl<R: Read> Read for Utf16<R> {
             if self.decoded.is_empty() && !self.source.read_more()? {
                 return match self.source.held() {
                     // A DOS end-of-file mark is one byte, whatever the encoding.
-                    [] | [0x1a] => Ok(0),
+                    [] | [CONTROL_Z] => Ok(0),
                     _ => Err(undecodable("the UTF-16 text ends in the middle of a character")),
                 };
             }
