@@ -58,4 +58,7 @@ pub use dialect::{Comma, Nbsp};
 pub use engine::{Format, Notice, NoticeKind, Options, solve};
 pub use error::{Error, ErrorKind, Position};
 pub use problem::Problem;
+#[cfg(all(fuzzing, feature = "cli"))]
+#[doc(hidden)]
+pub use proofs::fuzz;
 pub use scanner::{Number, Scanner};

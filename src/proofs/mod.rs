@@ -3,12 +3,17 @@
 //! [`reference`] says what an input must give, slowly and plainly. [`setup`] runs the real thing in
 //! any configuration. The other modules choose the inputs.
 
+mod encoding;
+pub mod fuzz;
 mod reference;
+mod scanner;
 mod setup;
 mod source;
 
 #[cfg(test)]
 mod exhaustive;
+#[cfg(test)]
+mod faults;
 #[cfg(test)]
 mod generate;
 #[cfg(test)]

@@ -10,7 +10,7 @@ use super::source::{Delivery, HEAD, Source};
 use crate::engine::{Outlet, Tuning, solve_alone, solve_shared};
 use crate::input::Origin;
 use crate::scan::Backend;
-use crate::{Error, ErrorKind, Options, Problem};
+use crate::{Comma, Error, ErrorKind, Format, Nbsp, Options, Problem};
 
 /// Everything that must not change a result.
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +53,20 @@ impl Setup {
         let delivery = Delivery { chunk, is_positional, is_interrupted, ..Delivery::WHOLE };
         Setup { tuning, threads, delivery }
     }
+}
+
+pub fn any_options(rng: &mut Rng) -> Options {
+    let format = pick(rng, &[Format::Jsonl, Format::Jsonl, Format::Text]);
+    let precision = if rng.bool() { 6 } else { rng.u8(..=18) };
+    let mut options = Options::new().format(format).precision(precision);
+    if rng.u8(..4) == 0 {
+        options = options.comma(pick(rng, &[Comma::Separator, Comma::Decimal, Comma::Thousands]));
+    }
+    if rng.u8(..6) == 0 {
+        options = options.nbsp(pick(rng, &[Nbsp::Separator, Nbsp::Thousands]));
+    }
+    let skip_lines = if rng.u8(..8) == 0 { rng.u64(1..4) } else { 0 };
+    options.counted(rng.u8(..6) == 0).strict_lines(rng.u8(..8) == 0).skip_lines(skip_lines)
 }
 
 pub fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {

@@ -6,8 +6,8 @@ pub mod values;
 
 use fastrand::Rng;
 
-use super::setup::{Task, pick, spread};
-use crate::{Comma, Format, Nbsp, Options, Problem};
+use super::setup::{Task, any_options, pick, spread};
+use crate::{Comma, Nbsp, Options, Problem};
 use spelling::{LINE_ENDS, ODD_GAPS, PLAIN_GAPS, SCRAPS};
 use values::Range;
 
@@ -27,20 +27,6 @@ pub fn for_each_seed(seeds: u64, mut check: impl FnMut(&mut Rng)) {
         let _blame = Blame(seed);
         check(&mut Rng::with_seed(seed));
     }
-}
-
-pub fn any_options(rng: &mut Rng) -> Options {
-    let format = pick(rng, &[Format::Jsonl, Format::Jsonl, Format::Text]);
-    let precision = if rng.bool() { 6 } else { rng.u8(..=18) };
-    let mut options = Options::new().format(format).precision(precision);
-    if rng.u8(..4) == 0 {
-        options = options.comma(pick(rng, &[Comma::Separator, Comma::Decimal, Comma::Thousands]));
-    }
-    if rng.u8(..6) == 0 {
-        options = options.nbsp(pick(rng, &[Nbsp::Separator, Nbsp::Thousands]));
-    }
-    let skip_lines = if rng.u8(..8) == 0 { rng.u64(1..4) } else { 0 };
-    options.counted(rng.u8(..6) == 0).strict_lines(rng.u8(..8) == 0).skip_lines(skip_lines)
 }
 
 /// An input of about `total` values, in cases of up to `longest`. Nearly all are valid.
@@ -77,6 +63,13 @@ pub fn task(rng: &mut Rng, problem: Problem, total: usize, longest: usize) -> Ta
     ]
     .concat();
     Task::new(problem, &options, input)
+}
+
+/// Such an input, of any problem and up to about `most` values.
+pub fn any_task(rng: &mut Rng, most: usize) -> Task {
+    let (problem, total) = (pick(rng, &Problem::ALL), spread(rng, 1, most));
+    let longest = spread(rng, 1, total);
+    task(rng, problem, total, longest)
 }
 
 /// Inserts, overwrites, removes or cuts off a little.

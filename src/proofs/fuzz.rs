@@ -1,0 +1,94 @@
+//! The bodies of the fuzz targets in `tests/fuzz`. Each panics on a difference.
+//!
+//! The first four bytes of an input seed every choice of options and setups. The rest is text.
+
+use fastrand::Rng;
+
+use super::encoding::{SKIPPABLE_FRAME, gzip, utf16, zstd};
+use super::scanner;
+use super::setup::{Setup, Task, any_options, pick, spread};
+use crate::{Format, Problem};
+
+fn split_seed(data: &[u8]) -> Option<(Rng, &[u8])> {
+    let (seed, text) = data.split_first_chunk()?;
+    Some((Rng::with_seed(u32::from_le_bytes(*seed).into()), text))
+}
+
+/// Repeats `text` after `header`, since few mutations find their way to a whole stretch of values.
+fn lengthened(rng: &mut Rng, text: &[u8], header: impl Fn(usize) -> String) -> Vec<u8> {
+    let words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
+    let times = spread(rng, 1, 1 + 6000 / (text.len() + 4));
+    [header(words * times).into_bytes(), [text, b"\n"].concat().repeat(times)].concat()
+}
+
+/// The tokenizer: [`Scanner`](crate::Scanner), and the dialects as the values of one `roy` case.
+pub fn parser(data: &[u8]) {
+    let Some((ref mut rng, text)) = split_seed(data) else { return };
+    let input = match rng.u8(..4) {
+        0 => lengthened(rng, text, |len| format!("{len}\n")),
+        // With one case for each word, every value shows in the answers.
+        _ => {
+            text.split_inclusive(|&byte| byte == b' ').flat_map(|it| [b"1 ", it].concat()).collect()
+        }
+    };
+    scanner::verify(if rng.bool() { text } else { &input }, rng);
+    let options = any_options(rng).format(Format::Jsonl).counted(false).skip_lines(0);
+    let task = Task::new(Problem::Roy, &options, input);
+    let alone = |setup| Setup { threads: None, ..setup };
+    task.verify(task.setups(rng, 1).into_iter().map(alone));
+}
+
+/// The whole path: any problem and options, any thread count, and any form of saving.
+pub fn solve(data: &[u8]) {
+    let Some((ref mut rng, text)) = split_seed(data) else { return };
+    let (problem, options) = (pick(rng, &Problem::ALL), any_options(rng));
+    let width = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count().max(1);
+    let input = match rng.u8(..4) {
+        0 => lengthened(rng, text, |len| match problem {
+            Problem::Roy => format!("{len}\n"),
+            Problem::Dima => format!("{len} {width}\n"),
+            Problem::Monkeys => format!("{} {width}\n", len / width),
+        }),
+        _ => text.into(),
+    };
+    verify_in_any_form(&Task::new(problem, &options, input), rng);
+}
+
+/// Verifies `task` as it stands, and that it gives the same when it is saved in another form.
+pub(super) fn verify_in_any_form(task: &Task, rng: &mut Rng) {
+    if may_have_a_signature(&task.input) {
+        task.agreed_outcome(task.setups(rng, 2));
+        return;
+    }
+    let plain = task.verify(task.setups(rng, 1));
+    let mut input = task.input.clone();
+    if let (Ok(text), true) = (str::from_utf8(&input), rng.bool()) {
+        input = utf16(text, pick(rng, &[u16::to_le_bytes, u16::to_be_bytes]));
+    }
+    let (first, second) = input.split_at(rng.usize(..=input.len()));
+    let input = match rng.u8(..6) {
+        0 => gzip(&input),
+        1 => zstd(&input),
+        2 => [gzip(first), gzip(second)].concat(),
+        3 => [SKIPPABLE_FRAME, &zstd(first), SKIPPABLE_FRAME, &zstd(second)].concat(),
+        _ => input,
+    };
+    let mut saved = Task { input, ..task.clone() };
+    let outcome = saved.run(&Setup::random(rng, task.input.len()));
+    assert!(outcome == plain, "{:?} against {:?}\n{saved}", outcome.messages, plain.messages);
+
+    // What a damaged stream gives is the decoder's affair, but no setup may change it.
+    if rng.u8(..4) == 0 && !saved.input.is_empty() {
+        let at = rng.usize(..saved.input.len());
+        saved.input[at] ^= 1 << rng.u8(..8);
+        saved.agreed_outcome([0, 1].map(|_| Setup::random(rng, task.input.len())));
+    }
+}
+
+/// Whether `input` starts like a form that the reference does not know.
+fn may_have_a_signature(input: &[u8]) -> bool {
+    match input {
+        [0 | 0x04 | 0x1f | 0x7f | 0xd0 | 0xfd..=0xff | b'(' | b'%', ..] | [_, 0 | b'*', ..] => true,
+        _ => [b"BZ", b"PK", b"7z"].iter().any(|start| input.starts_with(*start)),
+    }
+}
