@@ -1,0 +1,80 @@
+//! Compressed input, and forms that are recognised only to be refused.
+
+use crate::encoding::{SKIPPABLE_FRAME, gzip, utf16, zstd};
+use crate::harness::{Folder, solve};
+use crate::inputs::{MANY, THREAD_COUNTS};
+use crate::pieces::solve_at_every_cut;
+
+#[test]
+fn a_number_may_straddle_two_members() {
+    let padded = [gzip("1\n1"), gzip(""), gzip("23"), vec![0; 3]].concat();
+    solve_at_every_cut("roy", padded).prints("123.000000\n");
+    let frames = [SKIPPABLE_FRAME, &zstd("1\n1"), &zstd(""), &zstd("23"), SKIPPABLE_FRAME].concat();
+    solve_at_every_cut("roy", frames).prints("123.000000\n");
+}
+
+#[test]
+fn compressed_utf16_is_read() {
+    solve("roy", gzip(utf16("1\r\n5\r\n", u16::to_le_bytes))).prints("5.000000\n");
+}
+
+#[test]
+fn the_bytes_decide_and_not_the_name() {
+    let folder = Folder::with([("a.txt", gzip(&MANY.input)), ("b.gz", zstd(&MANY.input))]);
+    folder.write("c.zst", "1 5");
+    for threads in THREAD_COUNTS {
+        folder
+            .solve(&format!("roy a.txt b.gz c.zst {threads}"))
+            .prints(&(MANY.answers.repeat(2) + "5.000000\n"));
+    }
+}
+
+#[test]
+fn a_cut_stream_is_refused_and_its_last_number_is_not_used() {
+    let input = "1\n5\n1\n67";
+    for stream in [gzip(input), zstd(input)] {
+        solve_at_every_cut("roy", &stream[..stream.len() - 1])
+            .refuses("5.000000\n", "<stdin>:4:1: case 2: the … stream is cut short");
+    }
+}
+
+#[test]
+fn a_wrong_checksum_casts_doubt_on_earlier_answers() {
+    for (mut stream, from_end) in [(gzip("1\n5\n"), 8), (zstd("1\n5\n"), 4)] {
+        let at = stream.len() - from_end;
+        stream[at] ^= 1;
+        solve_at_every_cut("roy", stream).refuses("5.000000\n", "…earlier answers may be wrong");
+    }
+}
+
+#[test]
+fn text_after_a_compressed_stream_is_not_ignored() {
+    for stream in [gzip("1\n5\n"), zstd("1\n5\n")] {
+        solve("roy", [&stream[..], b"1\n6\n1\n7\n"].concat()).refuses("5.000000\n", "…damaged…");
+    }
+}
+
+#[test]
+fn a_zstd_window_may_have_128_mib_and_no_more() {
+    // A frame header with the window's size, and one stored block.
+    let frame =
+        |log: u8| [&b"\x28\xb5\x2f\xfd\0"[..], &[(log - 10) << 3], b"\x21\0\x001\n5\n"].concat();
+    solve("roy", frame(27)).prints("5.000000\n");
+    solve_at_every_cut("roy", frame(28)).refuses("", "<stdin>:1:1: …window…zstd -dc --long…");
+}
+
+#[test]
+fn other_forms_are_named() {
+    for (input, looks) in [
+        (&b"\xfd7zXZ\0\0\x04"[..], "xz"),
+        (b"BZh91AY&SY", "bzip2"),
+        (b"PK\x03\x04\x14\0", "zip"),
+        (b"1\0\n\x005\0", "UTF-16 without"),
+        (b"\x001\0\n\x005", "UTF-16 without"),
+        (b"\xff\xfe\0\x001\0\0\0", "UTF-32"),
+        (b"\x89PNG\x01\x02", "binary"),
+        (&gzip(zstd("1 5")), "compressed twice"),
+    ] {
+        solve_at_every_cut("roy", input).refuses("", &format!("<stdin>:1:1: …looks like…{looks}…"));
+    }
+}

@@ -1,0 +1,21 @@
+//! Inputs that several tests use.
+
+use std::sync::LazyLock;
+
+pub const THREAD_COUNTS: [&str; 3] = ["--threads 1", "--threads 2", "--threads 5"];
+
+/// `roy` cases of two lines each, and their answers. They are enough to start the threads.
+pub struct Many {
+    pub input: String,
+    pub answers: String,
+}
+
+impl Many {
+    pub const CASES: usize = 100_000;
+}
+
+pub static MANY: LazyLock<Many> = LazyLock::new(|| {
+    let case = |n| (format!("4\n-1000000 {} -{n} {n}\n", 3 * n + 3), format!("{}.000000\n", n + 1));
+    let (input, answers) = (0..Many::CASES).map(case).unzip();
+    Many { input, answers }
+});

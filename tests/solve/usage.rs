@@ -1,0 +1,59 @@
+//! The command line and the environment.
+
+use crate::harness::{casemill, run, solve};
+use crate::inputs::MANY;
+
+fn fastest_backend() -> &'static str {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
+        return "avx2";
+    }
+    "portable"
+}
+
+fn version(backend: &str) -> String {
+    format!("casemill {} ({backend})\n", env!("CARGO_PKG_VERSION"))
+}
+
+#[test]
+fn a_plain_build_takes_the_fastest_back_end() {
+    run(casemill("--version").env_remove("CASEMILL_BACKEND"), "")
+        .prints(&version(fastest_backend()));
+}
+
+#[test]
+fn a_back_end_can_be_forced_and_gives_the_same_answers() {
+    for backend in ["portable", fastest_backend()] {
+        run(casemill("--version").env("CASEMILL_BACKEND", backend), "").prints(&version(backend));
+        run(casemill("solve roy").env("CASEMILL_BACKEND", backend), &MANY.input)
+            .prints(&MANY.answers);
+    }
+}
+
+#[test]
+fn an_unknown_back_end_is_bad_usage() {
+    run(casemill("solve roy").env("CASEMILL_BACKEND", "sse"), "1 5").ends(
+        2,
+        "",
+        &["error: CASEMILL_BACKEND is \"sse\"…portable…"],
+    );
+}
+
+#[test]
+fn bad_usage_names_the_argument_and_answers_nothing() {
+    for (arguments, named) in [
+        ("", "PROBLEM"),
+        ("ray", "roy"),
+        ("roy --precision 19", "--precision"),
+        ("roy --threads 0", "--threads"),
+        ("roy --format csv", "jsonl"),
+        ("roy --comma dot", "decimal"),
+        ("roy --nbsp decimal", "thousands"),
+        ("roy --skip-lines x", "--skip-lines"),
+        ("roy --skip-existing", "--output-dir"),
+    ] {
+        let ended = solve(arguments, "1 5");
+        assert_eq!((ended.code, &*ended.stdout), (Some(2), ""), "{arguments}");
+        assert!(ended.stderr.contains(named), "{}", ended.stderr);
+    }
+}
