@@ -144,7 +144,7 @@ fn tokens_of_every_length_are_converted_at_every_alignment() {
     for indent in 0..64 {
         // A stretch is a few KiB, so each length gets a lane of its own only in its own input.
         for len in 1..=18 {
-            let mut tokens = vec![digits[..len].to_owned(), format!("-{}", &digits[1..=len])];
+            let mut tokens = [digits[..len].to_owned(), format!("-{}", &digits[1..=len])];
             if indent % 2 == 1 && len > 1 {
                 let places = 1 + indent / 2 % (len - 1);
                 tokens.iter_mut().for_each(|token| token.insert(token.len() - places, '.'));

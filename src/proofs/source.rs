@@ -58,7 +58,7 @@ impl Origin for Source<'_> {
     }
 
     fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-        if self.delivery.is_interrupted && self.calls.fetch_add(1, Relaxed) % 2 == 0 {
+        if self.delivery.is_interrupted && self.calls.fetch_add(1, Relaxed).is_multiple_of(2) {
             return Err(io::ErrorKind::Interrupted.into());
         }
         let rest = self.bytes.get(offset as usize..).unwrap_or_default();
