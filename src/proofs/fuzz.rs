@@ -21,6 +21,25 @@ fn lengthened(rng: &mut Rng, text: &[u8], header: impl Fn(usize) -> String) -> V
     [header(words * times).into_bytes(), [text, b"\n"].concat().repeat(times)].concat()
 }
 
+/// Setups for `task`, with small buffers: a sanitizer would spend its time on clearing large ones.
+fn setups(task: &Task, rng: &mut Rng) -> Vec<Setup> {
+    let mut setups = task.setups(rng, 1);
+    for Setup { tuning, .. } in &mut setups {
+        tuning.block = tuning.block.min(task.input.len() + 64);
+        tuning.output = tuning.output.min(4096);
+        tuning.case_memory = tuning.case_memory.min(4096);
+    }
+    setups
+}
+
+/// What a damaged stream gives is its decoder's affair, and zstd's may depend on where reads end.
+/// Nothing else may change it.
+fn verify_agreement(task: &Task, rng: &mut Rng) {
+    let setups = setups(task, rng);
+    let delivery = pick(rng, &setups).delivery;
+    task.agreed_outcome(setups.into_iter().map(|setup| Setup { delivery, ..setup }));
+}
+
 /// The tokenizer: [`Scanner`](crate::Scanner), and the dialects as the values of one `roy` case.
 pub fn parser(data: &[u8]) {
     let Some((ref mut rng, text)) = split_seed(data) else { return };
@@ -35,7 +54,7 @@ pub fn parser(data: &[u8]) {
     let options = any_options(rng).format(Format::Jsonl).counted(false).skip_lines(0);
     let task = Task::new(Problem::Roy, &options, input);
     let alone = |setup| Setup { threads: None, ..setup };
-    task.verify(task.setups(rng, 1).into_iter().map(alone));
+    task.verify(setups(&task, rng).into_iter().map(alone));
 }
 
 /// The whole path: any problem and options, any thread count, and any form of saving.
@@ -57,10 +76,9 @@ pub fn solve(data: &[u8]) {
 /// Verifies `task` as it stands, and that it gives the same when it is saved in another form.
 pub(super) fn verify_in_any_form(task: &Task, rng: &mut Rng) {
     if may_have_a_signature(&task.input) {
-        task.agreed_outcome(task.setups(rng, 2));
-        return;
+        return verify_agreement(task, rng);
     }
-    let plain = task.verify(task.setups(rng, 1));
+    let plain = task.verify(setups(task, rng));
     let mut input = task.input.clone();
     if let (Ok(text), true) = (str::from_utf8(&input), rng.bool()) {
         input = utf16(text, pick(rng, &[u16::to_le_bytes, u16::to_be_bytes]));
@@ -74,14 +92,13 @@ pub(super) fn verify_in_any_form(task: &Task, rng: &mut Rng) {
         _ => input,
     };
     let mut saved = Task { input, ..task.clone() };
-    let outcome = saved.run(&Setup::random(rng, task.input.len()));
+    let outcome = saved.agreed_outcome(setups(task, rng).pop());
     assert!(outcome == plain, "{:?} against {:?}\n{saved}", outcome.messages, plain.messages);
 
-    // What a damaged stream gives is the decoder's affair, but no setup may change it.
     if rng.u8(..4) == 0 && !saved.input.is_empty() {
         let at = rng.usize(..saved.input.len());
         saved.input[at] ^= 1 << rng.u8(..8);
-        saved.agreed_outcome([0, 1].map(|_| Setup::random(rng, task.input.len())));
+        verify_agreement(&saved, rng);
     }
 }
 
