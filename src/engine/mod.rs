@@ -84,10 +84,9 @@ pub(crate) fn solve_alone(
     tuning: &Tuning,
     notify: Notify,
 ) -> Result<(), Error> {
-    with_solver!(problem, S => {
-        let drain: Drain<Printer> = &mut |printer| printer.drain(output);
-        listen::<S, _>(input, &mut Printer::new(options, tuning), drain, options, tuning, notify)
-    })
+    let mut printer = Printer::new(options, tuning);
+    let drain: Drain<Printer> = &mut |printer| printer.drain(output);
+    with_solver!(problem, S => listen::<S, _>(input, &mut printer, drain, options, tuning, notify))
 }
 
 /// Reads `input` to its end on the calling thread, and tells `listener` of every case. `drain` is
@@ -110,25 +109,34 @@ fn decode<R: Read>(input: R) -> Result<Decoded<R>, Error> {
     Decoded::open(input).map_err(|error| Error::at(Position::START, None, read_failure(error)))
 }
 
+/// An input starts in blocks of this size. Setting up for full ones takes longer than solving a
+/// small input, and harnesses start the program thousands of times.
+const FIRST_BLOCK: usize = 4096;
+
 /// The stages that see every block in order, and one worker.
-struct Pipeline<S: Solver> {
+struct Pipeline<'a, S: Solver> {
     cutter: Cutter,
     locator: Locator,
     committer: Committer<S>,
     worker: Worker<S>,
-    #[cfg(feature = "cli")]
     bytes_read: usize,
+    options: &'a Options,
+    tuning: &'a Tuning,
 }
 
-impl<S: Solver> Pipeline<S> {
-    fn new(options: &Options, tuning: &Tuning) -> Pipeline<S> {
+impl<'a, S: Solver> Pipeline<'a, S> {
+    fn new(options: &'a Options, tuning: &'a Tuning) -> Pipeline<'a, S> {
         Pipeline {
             cutter: Cutter::new(options.dialect, options.skip_lines),
             locator: Locator::new(options.counted),
             committer: Committer::new(options, tuning),
-            worker: Worker::new(options, tuning),
-            #[cfg(feature = "cli")]
+            worker: Worker::new(
+                options,
+                &Tuning { block: tuning.block.min(FIRST_BLOCK), ..*tuning },
+            ),
             bytes_read: 0,
+            options,
+            tuning,
         }
     }
 
@@ -140,12 +148,12 @@ impl<S: Solver> Pipeline<S> {
         drain: Drain<K>,
         notify: Notify,
     ) -> Result<bool, Error> {
+        if self.bytes_read >= FIRST_BLOCK && self.worker.block.room().len() < self.tuning.block {
+            self.worker = Worker::new(self.options, self.tuning);
+        }
         let worker = &mut self.worker;
         let filled = worker.block.fill(source);
-        #[cfg(feature = "cli")]
-        {
-            self.bytes_read = self.bytes_read.saturating_add(filled.len);
-        }
+        self.bytes_read = self.bytes_read.saturating_add(filled.len);
         self.cutter.cut(&mut worker.block, filled);
         worker.scan();
         let plan = self.locator.locate::<S>(&mut worker.block, &mut worker.tokens);

@@ -46,6 +46,7 @@ const MAX_LINE: usize = 512;
 pub(super) struct Printer {
     text: Vec<u8>,
     limit: usize,
+    max_line: usize,
     places: u8,
     /// What each JSON line starts with, or `None` for text.
     json_opening: Option<String>,
@@ -58,7 +59,8 @@ impl Printer {
             .then(|| format!("{{\"file\":\"{}\",\"case\":", json_escaped(&options.file_name)));
         let max_line = MAX_LINE + json_opening.as_ref().map_or(0, String::len);
         Printer {
-            text: Vec::with_capacity(tuning.output + BATCH * max_line),
+            text: Vec::new(),
+            max_line,
             limit: tuning.output,
             places: options.precision,
             json_opening,
@@ -77,6 +79,12 @@ impl Printer {
     #[inline(never)]
     fn print(&mut self, first_case: u64, answers: &[impl Answer]) {
         let (out, places) = (&mut self.text, self.places);
+        let needed = answers.len() * self.max_line;
+        if out.capacity() - out.len() < needed {
+            // The first answers get just their own room, as they are often the only ones.
+            let full = self.limit + BATCH * self.max_line - out.len();
+            out.reserve_exact(if out.capacity() == 0 { needed } else { full });
+        }
         let Some(opening) = &self.json_opening else {
             return self.backend.run(
                 #[inline(always)]
