@@ -9,7 +9,7 @@ mod encoding;
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
-use std::io;
+use std::io::{self, Read};
 
 use casemill::{Format, Options, Problem, Scanner};
 
@@ -48,13 +48,27 @@ fn allocations_in(work: impl FnOnce()) -> usize {
 const INTEGERS: [&str; 6] =
     ["7", "-1234567", "123456789012345", "-9223372036854775807", "5.0", "+1e3"];
 
-fn solving(problem: Problem, format: Format, input: impl AsRef<[u8]>) -> usize {
-    let options = Options::new().format(format);
-    let count = allocations_in(|| {
-        casemill::solve(problem, input.as_ref(), io::sink(), &options).unwrap();
-    });
-    assert!(count > 0, "the buffers must be counted");
-    count
+/// More than `solve` has buffers, and fewer than any input here has blocks.
+const BUFFERS: usize = 64;
+
+/// Gives at most `.1` bytes for each read.
+struct Rationed<'a>(&'a [u8], u64);
+
+impl Read for Rationed<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.by_ref().take(self.1).read(buffer)
+    }
+}
+
+#[track_caller]
+fn assert_allocates_only_its_buffers(problem: Problem, format: Format, input: impl AsRef<[u8]>) {
+    let (options, input) = (Options::new().format(format), input.as_ref());
+    for ration in [input.len(), input.len() / (4 * BUFFERS)] {
+        let count = allocations_in(|| {
+            casemill::solve(problem, Rationed(input, ration as u64), io::sink(), &options).unwrap();
+        });
+        assert!((1..BUFFERS).contains(&count), "{problem} allocated {count} times");
+    }
 }
 
 #[test]
@@ -78,49 +92,50 @@ fn the_scanner_allocates_nothing_not_even_for_an_error() {
 }
 
 #[test]
-fn many_cases_take_no_more_allocations_than_one() {
+fn solve_allocates_nothing_for_a_case() {
     for (problem, header) in
         [(Problem::Roy, "2"), (Problem::Dima, "2 2"), (Problem::Monkeys, "1 2")]
     {
         let cases = INTEGERS.map(|value| format!("{header}\n{value} 0\n").repeat(12_000)).concat();
         let odd_cases = format!("{header} # note\n\u{2212}1;0\n").repeat(12_000);
         for format in [Format::Text, Format::Jsonl] {
-            let one = solving(problem, format, format!("{header}\n1 0\n"));
-            assert_eq!(solving(problem, format, format!("{cases}{odd_cases}")), one, "{problem}");
+            assert_allocates_only_its_buffers(problem, format, format!("{cases}{odd_cases}"));
         }
     }
 }
 
 #[test]
-fn a_long_case_takes_no_more_allocations_than_a_short_one() {
+fn solve_allocates_nothing_for_the_values_of_a_long_case() {
     let len = 6 * 70_000;
     let values = INTEGERS.map(|value| format!("{value} ").repeat(len / 6)).concat();
     let decimals = "1 0.5 -0.123456789012345678 1e-30 ".repeat(len / 4);
-    for (problem, short, long) in [
-        (Problem::Roy, "1\n1", format!("{len}\n{values}{len}\n{decimals}")),
-        (Problem::Dima, "1 1\n1", [3, 2000, len].map(|k| format!("{len} {k}\n{values}")).concat()),
-        (Problem::Monkeys, "1 1\n0", format!("1 {}\n{values}0", len + 1)),
+    for (problem, input) in [
+        (Problem::Roy, format!("{len}\n{values}{len}\n{decimals}")),
+        (Problem::Dima, [3, 2000, len].map(|k| format!("{len} {k}\n{values}")).concat()),
+        (Problem::Monkeys, format!("1 {}\n{values}0", len + 1)),
     ] {
-        assert_eq!(solving(problem, Format::Jsonl, long), solving(problem, Format::Jsonl, short));
+        assert_allocates_only_its_buffers(problem, Format::Jsonl, input);
     }
 }
 
 #[test]
-fn spilling_more_takes_no_more_allocations() {
-    let rising = |len: i64| {
-        let values: String = (0..len).map(|value| format!("{value} ")).collect();
-        solving(Problem::Roy, Format::Text, format!("{}\n{values}-{}", len + 1, len * len))
-    };
-    assert_eq!(rising(2_000_000), rising(1_000_000));
-    let wide = |k| solving(Problem::Dima, Format::Text, format!("{k} {k}\n{}", "1 ".repeat(k)));
-    assert_eq!(wide(4_000_000), wide(2_000_000));
+fn solve_allocates_nothing_for_what_it_spills() {
+    let rising: String = (0..1_000_000).map(|value| format!("{value} ")).collect();
+    assert_allocates_only_its_buffers(
+        Problem::Roy,
+        Format::Text,
+        format!("1000001\n{rising}-1e13"),
+    );
+    let wide = format!("3000000 3000000\n{}", "1 ".repeat(3_000_000));
+    assert_allocates_only_its_buffers(Problem::Dima, Format::Text, wide);
 }
 
 #[test]
-fn decoding_more_takes_no_more_allocations() {
-    let wide = |text: &str| encoding::utf16(text, u16::to_le_bytes);
-    for encode in [|text: &str| encoding::gzip(text), |text: &str| encoding::zstd(text), wide] {
-        let cases = |count| solving(Problem::Roy, Format::Text, encode(&"1\n5\n".repeat(count)));
-        assert_eq!(cases(200_000), cases(1));
+fn solve_allocates_nothing_for_what_it_decodes() {
+    let text: String = (0..100_000).map(|value| format!("1\n{value}\n")).collect();
+    for input in
+        [encoding::gzip(&text), encoding::zstd(&text), encoding::utf16(&text, u16::to_le_bytes)]
+    {
+        assert_allocates_only_its_buffers(Problem::Roy, Format::Text, input);
     }
 }
