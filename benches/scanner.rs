@@ -1,0 +1,151 @@
+//! The library beside lexical-core, fast-float2 and the standard library, on text in memory.
+//!
+//! The others parse in place and skip one separator unchecked. `Scanner` also copies the text into
+//! its buffer and counts lines. Every runner's result is checked.
+
+mod common;
+
+use std::fmt::Debug;
+use std::hint::black_box;
+use std::iter::Sum;
+use std::str::FromStr;
+
+use casemill::{Number, Options, Problem, Scanner};
+use common::{Runner, Token, median_seconds, print_header, print_row};
+use fastrand::Rng;
+
+const BYTES: usize = 20_000_000;
+const ROUNDS: usize = 15;
+
+fn main() {
+    integers();
+    decimals();
+}
+
+fn integers() {
+    print_header(
+        "Reading `i64`: MB/s, and the multiple of lexical-core",
+        &["values", "std", "lexical-core", "`read`", "`read_into`"],
+    );
+    for (name, range) in [
+        ("1 to 1,000", 1..=1000),
+        ("±10^6", -1_000_000..=1_000_000),
+        ("±10^9", -1_000_000_000..=1_000_000_000),
+        ("±10^18", -10i64.pow(18)..=10i64.pow(18)),
+    ] {
+        let text = text_of(&Token::Integer(range));
+        let readers: [fn(&str) -> i128; 4] = [
+            |text| with_std::<i64, _>(text),
+            |text| in_place::<i64, _>(text, |bytes| lexical_core::parse_partial(bytes).unwrap()),
+            |text| one_by_one::<i64, _>(text),
+            in_bulk,
+        ];
+        report(name, &text, median_seconds(ROUNDS, &mut checked(&text, &readers)));
+    }
+}
+
+fn decimals() {
+    print_header(
+        "Decimals: MB/s, and the multiple of fast-float2. `solve` also answers `roy`, exactly",
+        &["values", "std", "fast-float2", "`read::<f64>`", "`solve`"],
+    );
+    for (name, token) in [
+        ("three places", Token::Thousandths),
+        ("0 to 3 places", Token::MixedPlaces),
+        ("17 digits", Token::Double),
+    ] {
+        let text = text_of(&token);
+        let readers: [fn(&str) -> f64; 3] = [
+            |text| with_std::<f64, _>(text),
+            |text| in_place::<f64, _>(text, |bytes| fast_float2::parse_partial(bytes).unwrap()),
+            |text| one_by_one::<f64, _>(text),
+        ];
+        let mut runners = checked(&text, &readers);
+        let expected = best_suffix_means(&text);
+        let text = &text;
+        runners.push(Box::new(move || {
+            let mut answers = Vec::new();
+            casemill::solve(Problem::Roy, text.as_bytes(), &mut answers, &Options::new()).unwrap();
+            let answers: Vec<f64> = str::from_utf8(&answers)
+                .unwrap()
+                .lines()
+                .map(|line| line.parse().unwrap())
+                .collect();
+            assert_eq!(answers.len(), expected.len());
+            assert!(
+                answers.iter().zip(&expected).all(|(ours, theirs)| (ours - theirs).abs() < 1e-6)
+            );
+        }));
+        report(name, text, median_seconds(ROUNDS, &mut runners));
+    }
+}
+
+/// Cases of `roy`, of 100,000 values each.
+fn text_of(token: &Token) -> String {
+    let (mut rng, mut text) = (Rng::with_seed(1), String::new());
+    while text.len() < BYTES {
+        let values: Vec<_> = (0..100_000).map(|_| token.draw(&mut rng)).collect();
+        text += &format!("{}\n{}\n", values.len(), values.join(" "));
+    }
+    text
+}
+
+fn best_suffix_means(text: &str) -> Vec<f64> {
+    let best = |line: &str| {
+        let (mut sum, mut best) = (0.0, f64::MIN);
+        for (value, len) in line.rsplit(' ').zip(1..) {
+            sum += value.parse::<f64>().unwrap();
+            best = best.max(sum / f64::from(len));
+        }
+        best
+    };
+    text.lines().skip(1).step_by(2).map(best).collect()
+}
+
+/// Runners that fail unless each reader's sum is the first one's.
+fn checked<'a, S: Copy + Debug + PartialEq + 'a>(
+    text: &'a str,
+    readers: &[fn(&str) -> S],
+) -> Vec<Runner<'a>> {
+    let expected = readers[0](text);
+    let runner = |&reader: &fn(&str) -> S| -> Runner<'a> {
+        Box::new(move || assert_eq!(reader(black_box(text)), expected))
+    };
+    readers.iter().map(runner).collect()
+}
+
+/// The second time is the rival's.
+fn report(name: &str, text: &str, seconds: Vec<f64>) {
+    let cell = |(column, time): (usize, &f64)| match text.len() as f64 / 1e6 / time {
+        speed if column < 2 => format!("{speed:.0}"),
+        speed => format!("{speed:.0} ({:.2}×)", seconds[1] / time),
+    };
+    print_row(&[vec![name.to_owned()], seconds.iter().enumerate().map(cell).collect()].concat());
+}
+
+fn with_std<T: FromStr<Err: Debug>, S: From<T> + Sum>(text: &str) -> S {
+    text.split_ascii_whitespace().map(|token| S::from(token.parse().unwrap())).sum()
+}
+
+fn in_place<T, S: From<T> + Sum>(text: &str, parse: impl Fn(&[u8]) -> (T, usize)) -> S {
+    let mut rest = text.as_bytes();
+    let values = std::iter::from_fn(|| {
+        let (value, len) = (!rest.is_empty()).then(|| parse(rest))?;
+        rest = &rest[len + 1..];
+        Some(S::from(value))
+    });
+    values.sum()
+}
+
+fn one_by_one<T: Number, S: From<T> + Sum>(text: &str) -> S {
+    let mut scanner = Scanner::new(text.as_bytes());
+    std::iter::from_fn(|| scanner.read::<T>().unwrap().map(S::from)).sum()
+}
+
+fn in_bulk(text: &str) -> i128 {
+    let (mut scanner, mut values, mut sum) = (Scanner::new(text.as_bytes()), [0i64; 2048], 0);
+    while let len @ 1.. = scanner.read_into(&mut values).unwrap() {
+        sum += values[..len].iter().map(|&value| i128::from(value)).sum::<i128>();
+    }
+    sum
+}
