@@ -25,12 +25,13 @@ impl Decimal {
     }
 
     /// The value, if it is whole.
-    #[inline(always)]
+    #[cfg(feature = "cli")]
     pub fn to_i64(self) -> Option<i64> {
         self.is_whole().then(|| Decimal { places: 0, ..self }.scaled(0) as i64)
     }
 
     /// The value times 10^`scale`, for a scale from `places` to [`MAX_PLACES`].
+    #[cfg(feature = "cli")]
     #[inline(always)]
     pub fn scaled(self, scale: u8) -> i128 {
         let fraction = self.fraction * power_of_ten(scale - self.places);

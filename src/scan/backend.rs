@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use super::avx2::Avx2;
 use super::convert::{Alike, Converted, Room};
 use super::portable;
+use super::ragged::{Extent, Quartet};
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug)]
@@ -76,6 +77,20 @@ impl Backend {
             Backend::Portable => portable::convert(tokens, room),
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2(avx2) => avx2.convert(tokens, scratch, room),
+        }
+    }
+
+    /// Reads the regular token at each anchor.
+    pub(super) fn split(
+        self,
+        buffer: &[u8],
+        anchors: &[[u32; 4]],
+        quartets: &mut [Quartet],
+    ) -> Extent {
+        match self {
+            Backend::Portable => portable::split(buffer, anchors, quartets),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(avx2) => avx2.split(buffer, anchors, quartets),
         }
     }
 }

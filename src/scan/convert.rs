@@ -58,17 +58,14 @@ pub(crate) struct Converted {
 }
 
 /// The text from some offset up to `end`.
-pub(crate) enum Stretch<'a> {
+pub(crate) enum Stretch {
     Alike {
         values: Converted,
         places: u8,
         end: usize,
     },
-    /// Regular tokens that are long or differ in their places. `ends` has a bit for the byte after
-    /// each, counted from the offset `base`.
+    /// Regular tokens that are long or differ in their places.
     Ragged {
-        ends: &'a [u64],
-        base: usize,
         end: usize,
     },
     /// Anything else. Unlike the others, this may end inside a token.
@@ -106,7 +103,7 @@ impl Converter {
         masks: &Masks,
         text: Range<usize>,
         room: &mut dyn Room,
-    ) -> Stretch<'_> {
+    ) -> Stretch {
         // The byte before the first token is loaded with it, so it must be regular too.
         let first = (text.start - 1) / 64;
         let mut limit = (text.end + 1).min(64 * (first + STRETCH_WORDS));
@@ -135,7 +132,7 @@ impl Converter {
             false => Some(0),
         };
         let (Some(width), Some(places)) = (survey.width, places) else {
-            return Stretch::Ragged { ends, base: 64 * first, end };
+            return Stretch::Ragged { end };
         };
         let width = if places > 0 && width == Width::Four { Width::Eight } else { width };
         let text = &buffer[64 * first - Alike::LEAD_IN..64 * (words.end + 1)];

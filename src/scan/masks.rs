@@ -84,6 +84,22 @@ impl Masks {
         self.stop[word] & !self.numeric[word]
     }
 
+    /// The first of `bytes` that is white space, or the first that is not.
+    #[inline(always)]
+    pub fn find(&self, bytes: Range<usize>, white_space: bool) -> Option<usize> {
+        let mut at = bytes.start;
+        while at < bytes.end {
+            let Word { numeric, blank, stop } = self.word(at / 64);
+            let spaces = (blank | stop) & !numeric;
+            let found = if white_space { spaces } else { !spaces } >> (at % 64);
+            if found != 0 {
+                return Some(at + found.trailing_zeros() as usize).filter(|&at| at < bytes.end);
+            }
+            at = at / 64 * 64 + 64;
+        }
+        None
+    }
+
     /// The position of the byte at `text.end`, counting the one at `text.start` as 1:1.
     ///
     /// `text` must start where the classified text does. If that follows a CR, an LF there is the

@@ -2,7 +2,7 @@
 //!
 //! [`Masks`] classifies every byte. [`Converter`] then takes a few KiB at a time: if the tokens
 //! there are alike it converts them side by side, if they are plain but of mixed scales
-//! [`ragged`] takes them one by one, and whatever is unusual goes to the dialect's lexer.
+//! [`ragged`] reads them outwards from their points, and whatever is unusual goes to the dialect's lexer.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -16,11 +16,11 @@ mod tokens;
 mod values;
 
 #[cfg(target_arch = "x86_64")]
-pub(crate) use avx2::{Avx2, Plain, load, store};
+pub(crate) use avx2::{Avx2, load, store, two_rows};
 pub(crate) use backend::Backend;
 pub(crate) use convert::{Converted, Converter, ROOM, Room, Stretch};
 pub(crate) use masks::Masks;
-pub(crate) use ragged::ragged_values;
+pub(crate) use ragged::Parts;
 pub(crate) use tokens::{Numbers, Tokens};
 pub(crate) use values::with_run;
 

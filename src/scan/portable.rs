@@ -1,8 +1,9 @@
 //! The back end for any processor: eight bytes at a time in ordinary registers.
 
 use super::convert::{Alike, Converted, Room};
+use super::ragged::{Extent, Quartet, UNREAD};
 use super::set_bits;
-use crate::number::power_of_ten;
+use crate::number::{MAX_PLACES, power_of_ten};
 
 const ONES: u64 = u64::from_le_bytes([1; 8]);
 
@@ -66,6 +67,31 @@ pub(super) fn convert(tokens: Alike<'_>, room: &mut dyn Room) -> Converted {
     Converted { count, is_short: false, bound }
 }
 
+pub(super) fn split(buffer: &[u8], anchors: &[[u32; 4]], quartets: &mut [Quartet]) -> Extent {
+    let mut extent = Extent::default();
+    for (anchors, quartet) in anchors.iter().zip(quartets) {
+        for (lane, anchor) in anchors.map(|anchor| anchor as usize).into_iter().enumerate() {
+            let len = digits_before(buffer, anchor, 0);
+            let after = if buffer[anchor] == b'.' { &buffer[anchor + 1..] } else { &[] };
+            let mut places = after.iter().take_while(|byte| byte.is_ascii_digit()).count();
+            while places > 0 && after[places - 1] == b'0' {
+                places -= 1;
+            }
+            if len <= 19 && places <= MAX_PLACES.into() {
+                let fraction = number_before(buffer, anchor + 1 + places, places);
+                quartet.whole[lane] = number_before(buffer, anchor, len);
+                quartet.fraction[lane] = fraction * power_of_ten(MAX_PLACES - places as u8);
+                quartet.sign[lane] = -i64::from(buffer[anchor - len - 1] == b'-');
+                extent.places = extent.places.max(places as u8);
+            } else {
+                quartet.whole[lane] = UNREAD;
+            }
+            extent.whole_bits |= quartet.whole[lane];
+        }
+    }
+    extent
+}
+
 /// How many digits end at `end` in a regular token that starts at `floor` or later.
 #[inline(always)]
 fn digits_before(text: &[u8], end: usize, floor: usize) -> usize {
@@ -88,7 +114,7 @@ fn word_before(text: &[u8], end: usize) -> u64 {
 
 /// The value of the `len` ≤ 19 digits that end at `end`.
 #[inline(always)]
-pub(super) fn number_before(text: &[u8], end: usize, len: usize) -> u64 {
+fn number_before(text: &[u8], end: usize, len: usize) -> u64 {
     let eight = |skipped: usize| {
         let len = len.saturating_sub(skipped).min(8) as u32;
         let mask = (ONES * 0x0f).unbounded_shl(64 - 8 * len);

@@ -4,12 +4,11 @@ use std::ops::Range;
 
 use super::layout::Layout;
 use super::values::Values;
-use super::{Backend, Converter, Masks, STRETCH_TOKENS, Stretch, ragged_values};
+use super::{Backend, Converter, Parts, Stretch};
 use crate::buffer::LazyVec;
 use crate::dialect::{Context, Dialect, Item, Lexer, Unsettled};
 use crate::error::{Cause, Excerpt, Flaw};
 use crate::input::Block;
-use crate::number::Decimal;
 
 /// Which numbers an input may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,8 +25,8 @@ pub(crate) struct Tokens {
     pub fault: Option<(usize, Cause)>,
     /// The ascending indices of the values that only rounding made whole.
     rounded_to_whole: LazyVec<u32>,
-    /// Values read one by one, which join `values` together so that its scale is fitted once.
-    pending: LazyVec<Decimal>,
+    /// Values that are not alike, which join `values` together so that its scale is fitted once.
+    parts: Parts,
     dialect: Dialect,
     numbers: Numbers,
     converter: Converter,
@@ -41,7 +40,7 @@ impl Tokens {
             layout: Layout::new(backend, block.buffer.bytes().len()),
             fault: None,
             rounded_to_whole: LazyVec::new(block.max_tokens()),
-            pending: LazyVec::new(STRETCH_TOKENS),
+            parts: Parts::new(),
             dialect,
             numbers,
             converter: Converter::new(backend),
@@ -83,23 +82,10 @@ impl Tokens {
                     at = end;
                     continue;
                 }
-                Stretch::Ragged { ends, base, end } if allows_points => {
-                    let lexer = lexer_for(block, self.dialect);
-                    let masks = &self.layout.masks;
-                    if read_ragged(
-                        block,
-                        masks,
-                        ends,
-                        base,
-                        lexer,
-                        self.numbers,
-                        self.pending.get_mut(),
-                    ) {
-                        self.values.extend(&self.pending);
-                        at = end;
-                    }
-                    self.pending.clear();
-                    end
+                Stretch::Ragged { end } if allows_points && self.read_ragged(block, at..end) => {
+                    self.values.append(&mut self.parts);
+                    at = end;
+                    continue;
                 }
                 Stretch::Alike { end, .. }
                 | Stretch::Ragged { end, .. }
@@ -108,6 +94,22 @@ impl Tokens {
             at = self.scan_carefully(block, at..end)?;
         }
         Ok(())
+    }
+
+    /// Reads a ragged stretch into `parts`. Returns `false` if it must be read carefully after all.
+    #[inline(always)]
+    fn read_ragged(&mut self, block: &Block, text: Range<usize>) -> bool {
+        let mut lexer = lexer_for(block, self.dialect);
+        let fallback = |start: usize| {
+            lexer.jump(start - block.numbers);
+            match lexer.step() {
+                Ok(Item::Number(value)) if value.fraction != 0 || !value.rounded => Some(value),
+                _ => None,
+            }
+        };
+        let Layout { backend, masks, .. } = &self.layout;
+        self.parts.read(*backend, block.buffer.bytes(), masks, text, fallback).is_some()
+            && (self.numbers == Numbers::Decimals || self.parts.are_whole())
     }
 
     /// Reads the items that start in `text` with the lexer, and returns where the last one ends.
@@ -121,6 +123,7 @@ impl Tokens {
         if text.start > block.numbers {
             lexer.jump(text.start - block.numbers);
         }
+        self.parts.clear();
         let mut result = Ok(text.start);
         while let Ok(start) = result
             && start < text.end
@@ -133,7 +136,7 @@ impl Tokens {
                 (start, Cause::Token(flaw, Excerpt::new(&block.buffer.bytes()[start..end])))
             });
         }
-        self.flush_pending();
+        self.values.append(&mut self.parts);
         result
     }
 
@@ -148,19 +151,14 @@ impl Tokens {
             return Err(Flaw::NotWhole);
         }
         if value.rounded && value.fraction == 0 {
-            let index = self.values.len() + self.pending.len();
+            let index = self.values.len() + self.parts.len();
             self.rounded_to_whole.get_mut().push(index as u32);
         }
-        if self.pending.len() == STRETCH_TOKENS {
-            self.flush_pending();
+        if self.parts.is_full() {
+            self.values.append(&mut self.parts);
         }
-        self.pending.get_mut().push(value);
+        self.parts.push(value);
         Ok(())
-    }
-
-    fn flush_pending(&mut self) {
-        self.values.extend(&self.pending);
-        self.pending.clear();
     }
 
     /// Whether the value at `index` is whole only because it was rounded.
@@ -182,35 +180,4 @@ impl Tokens {
 /// A lexer whose offsets count from `block.numbers`.
 fn lexer_for(block: &Block, dialect: Dialect) -> Lexer<'_> {
     Lexer::new(&block.buffer.bytes()[block.numbers..block.end], block.context, dialect, true)
-}
-
-/// Reads a ragged stretch into `pending`. Returns `false` if it must be read carefully after all.
-#[inline(always)]
-fn read_ragged(
-    block: &Block,
-    masks: &Masks,
-    ends: &[u64],
-    base: usize,
-    mut lexer: Lexer<'_>,
-    numbers: Numbers,
-    pending: &mut Vec<Decimal>,
-) -> bool {
-    let buffer = block.buffer.bytes();
-    for (end, value) in ragged_values(buffer, masks, ends, base) {
-        let value = value.or_else(|| {
-            let blank = buffer[..end].iter().rposition(u8::is_ascii_whitespace)?;
-            lexer.jump(blank + 1 - block.numbers);
-            match lexer.step() {
-                Ok(Item::Number(value)) if value.fraction != 0 || !value.rounded => Some(value),
-                _ => None,
-            }
-        });
-        match value {
-            Some(value) if numbers == Numbers::Decimals => pending.push(value),
-            // `5.0` must not give the block a scale.
-            Some(value) if value.is_whole() => pending.push(Decimal { places: 0, ..value }),
-            _ => return false,
-        }
-    }
-    true
 }

@@ -1,8 +1,9 @@
 //! A block's values, at one scale and in the narrowest lane that holds them all.
 
-use super::{Converted, ROOM, Room};
+use super::ragged::Extent;
+use super::{Converted, Parts, ROOM, Room};
 use crate::buffer::{LazyVec, reach};
-use crate::number::{Decimal, Lane, Run, Typed, power_of_ten};
+use crate::number::{Lane, Run, Typed, power_of_ten};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Size {
@@ -61,7 +62,7 @@ impl Values {
         Values {
             short: LazyVec::new(capacity + ROOM),
             medium: LazyVec::new(capacity + ROOM),
-            wide: LazyVec::new(capacity),
+            wide: LazyVec::new(capacity + ROOM),
             len: 0,
             size: Size::Short,
             scale: 0,
@@ -119,28 +120,26 @@ impl Values {
         self.len += count;
     }
 
+    /// Moves `parts` to the end.
     #[inline(always)]
-    pub fn extend(&mut self, decimals: &[Decimal]) {
-        #[inline(always)]
-        fn fill<L: Lane>(values: &mut [L], decimals: &[Decimal], scale: u8) {
-            for (value, decimal) in values.iter_mut().zip(decimals) {
-                *value = L::narrow(decimal.scaled(scale));
-            }
-        }
-        let (mut whole, mut places) = (0, 0);
-        for decimal in decimals {
-            (whole, places) = (whole.max(decimal.whole), places.max(decimal.places));
-        }
-        let (size, scale) =
-            self.fit(u128::from(whole + 1) * u128::from(power_of_ten(places)) - 1, places);
+    pub fn append(&mut self, parts: &mut Parts) {
+        let Extent { whole_bits, places } = parts.extent;
+        let bound = (u128::from(whole_bits) + 1) * u128::from(power_of_ten(places)) - 1;
+        let (size, scale) = self.fit(bound, places);
         self.convert_to(size, scale);
-        let new = self.len..self.len + decimals.len();
-        self.len = new.end;
+        // What follows the last value is not within the bound, so these casts must not check it.
+        let new = self.len..self.len + parts.len().next_multiple_of(4);
         match size {
-            Size::Short => fill(reach(self.short.get_mut(), new), decimals, scale),
-            Size::Medium => fill(reach(self.medium.get_mut(), new), decimals, scale),
-            Size::Wide => fill(reach(self.wide.get_mut(), new), decimals, scale),
+            Size::Short => {
+                parts.write_scaled(scale, reach(self.short.get_mut(), new), |value| value as i32)
+            }
+            Size::Medium => {
+                parts.write_scaled(scale, reach(self.medium.get_mut(), new), |value| value as i64)
+            }
+            Size::Wide => parts.write_scaled(scale, reach(self.wide.get_mut(), new), |value| value),
         }
+        self.len += parts.len();
+        parts.clear();
     }
 
     /// Raises the bound for new values whose size times 10^`places` is at most `bound`. Returns the

@@ -77,9 +77,9 @@ impl Sealed for f64 {
     }
 
     fn from_token(token: &[u8]) -> Result<f64, Refusal> {
-        // The standard parser rounds correctly, and takes our spellings and some words besides.
+        // This parser rounds correctly, and takes our spellings and some words besides.
         let is_word = token.last().is_some_and(u8::is_ascii_alphabetic);
-        let value = str::from_utf8(token).ok().and_then(|token| token.parse::<f64>().ok());
+        let value = fast_float2::parse::<f64, _>(token).ok();
         match value {
             _ if token.len() > MAX_TOKEN => Err(Refusal(Flaw::TooLong(MAX_TOKEN))),
             Some(value) if value.is_finite() => Ok(value),

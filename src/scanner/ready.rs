@@ -1,12 +1,12 @@
 //! Integers that a [`Scanner`](super::Scanner) has converted ahead of need.
 
 use super::window::Window;
-use crate::number::Decimal;
-use crate::scan::{Backend, Converted, Converter, ROOM, Room, Stretch, ragged_values};
+use crate::scan::{Backend, Converted, Converter, Parts, ROOM, Room, Stretch};
 
 /// The values of all the tokens of one stretch, or none.
 pub(super) struct Ready {
     converter: Converter,
+    parts: Parts,
     rooms: Rooms,
     len: usize,
 }
@@ -30,6 +30,7 @@ impl Ready {
     pub fn new(backend: Backend) -> Ready {
         Ready {
             converter: Converter::new(backend),
+            parts: Parts::new(),
             rooms: Rooms { short: [0; _], long: [0; _] },
             len: 0,
         }
@@ -59,12 +60,14 @@ impl Ready {
                     }
                     (count, end)
                 }
-                Stretch::Ragged { ends, base, end } => {
-                    let mut count = 0;
-                    for (_, value) in ragged_values(buffer, masks, ends, base) {
-                        let Some(value) = value.and_then(Decimal::to_i64) else { return (0, end) };
-                        (rooms.long[count], count) = (value, count + 1);
-                    }
+                Stretch::Ragged { end } => {
+                    let parts = &mut self.parts;
+                    let is_read =
+                        parts.read(window.backend, buffer, masks, start..end, |_| None).is_some();
+                    let count = if is_read && parts.are_whole() { parts.len() } else { 0 };
+                    parts.write_scaled(0, &mut rooms.long[..count.next_multiple_of(4)], |value| {
+                        value as i64
+                    });
                     (count, end)
                 }
                 Stretch::Alike { end, .. } | Stretch::Irregular { end } => (0, end),

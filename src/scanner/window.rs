@@ -43,10 +43,8 @@ impl Window {
     /// The first whole token from `at` on.
     #[inline]
     pub fn token_from(&self, at: usize) -> Option<Range<usize>> {
-        let text = &self.buffer.bytes()[..self.settled];
-        let start = at + text[at..].iter().position(|byte| !byte.is_ascii_whitespace())?;
-        let len = text[start..].iter().position(u8::is_ascii_whitespace);
-        Some(start..len.map_or(self.settled, |len| start + len))
+        let start = self.masks.find(at..self.settled, false)?;
+        Some(start..self.masks.find(start..self.settled, true).unwrap_or(self.settled))
     }
 
     pub fn has_ended(&self) -> bool {

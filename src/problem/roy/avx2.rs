@@ -11,7 +11,7 @@ use super::Suffix;
 use super::hull::GROUP;
 use crate::number::{Mean, Run};
 use crate::problem::Case;
-use crate::scan::{Avx2, Plain, load, store};
+use crate::scan::{Avx2, load, store, two_rows};
 
 /// The longest case that [`best_suffixes`] takes. A sum times a length then fits 17 + 12 bits.
 const FEW: usize = 64;
@@ -136,15 +136,6 @@ fn columns_of_eight<const N: usize>(rows: [&[i32; N]; 8], start: usize) -> [__m2
         _mm256_unpacklo_epi64(ab_high, cd_high),
         _mm256_unpackhi_epi64(ab_high, cd_high),
     ]
-}
-
-/// The first 16 bytes of each.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn two_rows<T: Plain>(low: &[T], high: &[T]) -> __m256i {
-    assert!(size_of_val(low) >= 16 && size_of_val(high) >= 16);
-    // SAFETY: both have 16 initialised bytes, as asserted, and the loads need no alignment.
-    unsafe { _mm256_loadu2_m128i(high.as_ptr().cast(), low.as_ptr().cast()) }
 }
 
 #[inline]

@@ -1,135 +1,14 @@
-//! The AVX2 back end.
-//!
-//! Conversion has two steps. The first copies the bytes that end each token, last byte first, into
-//! a lane of their own. The second clears each lane from its first byte that is no digit, and folds
-//! the rest into a number. Neither branches on a token's sign or length.
-
-#![allow(unsafe_code)]
+//! Converts alike tokens in two steps: copy the bytes that end each into a lane of its own, last
+//! byte first, and then fold the lanes into numbers.
 
 use std::arch::x86_64::*;
-use std::sync::LazyLock;
 
-use super::convert::{Alike, Converted, Room, Width};
-
-/// Proof that the processor has AVX2 and the bit instructions that came with it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Avx2(());
-
-impl Avx2 {
-    pub fn detect() -> Option<Avx2> {
-        let is_present = is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("popcnt");
-        is_present.then_some(Avx2(()))
-    }
-
-    #[inline(always)]
-    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn run<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: `self` exists only if `detect` found these features.
-        unsafe { run(work) }
-    }
-
-    /// AMD's processors before Zen 3 take hundreds of cycles over `pext`.
-    pub(super) fn extracts_bits_quickly(self) -> bool {
-        static IS_QUICK: LazyLock<bool> = LazyLock::new(|| {
-            // SAFETY: every x86-64 processor has this leaf. Newer compilers know that.
-            #[allow(unused_unsafe)]
-            let signature = unsafe { __cpuid(1) }.eax;
-            let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
-            !(0x15..=0x18).contains(&family)
-        });
-        *IS_QUICK
-    }
-
-    #[inline(always)]
-    pub(super) fn extract_bits(self, bits: u64, mask: u64) -> u64 {
-        // SAFETY: `self` exists only if `detect` found BMI2.
-        unsafe { _pext_u64(bits, mask) }
-    }
-
-    pub(super) fn classify(self, rows: &[[u8; 64]], planes: [&mut [u64]; 3]) {
-        // SAFETY: `self` exists only if `detect` found the features that this needs.
-        unsafe { classify(rows, planes) }
-    }
-
-    pub(super) fn convert(
-        self,
-        tokens: Alike<'_>,
-        scratch: &mut [u8],
-        room: &mut dyn Room,
-    ) -> Converted {
-        // SAFETY: `self` exists only if `detect` found the features that this needs.
-        unsafe { convert(tokens, scratch, room) }
-    }
-}
-
-/// Integers: every bit pattern is a value, and there is no padding.
-pub(crate) trait Plain: Copy {}
-impl Plain for u8 {}
-impl Plain for i32 {}
-impl Plain for i64 {}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-pub(crate) fn load<T: Plain, const N: usize>(from: &[T; N]) -> __m256i {
-    const { assert!(size_of::<[T; N]>() == 32) };
-    // SAFETY: `from` is 32 initialised bytes, as asserted, and the load needs no alignment.
-    unsafe { _mm256_loadu_si256(from.as_ptr().cast()) }
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-pub(crate) fn store<T: Plain, const N: usize>(to: &mut [T; N], vector: __m256i) {
-    const { assert!(size_of::<[T; N]>() == 32) };
-    // SAFETY: `to` is 32 bytes, as asserted, that may hold any bits. The store needs no alignment.
-    unsafe { _mm256_storeu_si256(to.as_mut_ptr().cast(), vector) }
-}
-
-/// A shuffle table in which each of `members`, all with different low nibbles, finds itself.
-const fn byte_set(members: &[u8]) -> [u8; 32] {
-    let mut table = [0xff; 32];
-    let mut i = 0;
-    while i < members.len() {
-        let slot = members[i] as usize % 16;
-        assert!(table[slot] == 0xff);
-        (table[slot], table[slot + 16]) = (members[i], members[i]);
-        i += 1;
-    }
-    table
-}
-
-#[target_feature(enable = "avx2")]
-fn classify(rows: &[[u8; 64]], [numeric, blank, stop]: [&mut [u64]; 3]) {
-    let blanks = load(&const { byte_set(b" \t\n\x0c-/") });
-    let stops = load(&const { byte_set(b"\n\r./") });
-    // A byte from 0x80 up looks up 0, so it is in no set.
-    let is_in = |set, bytes| _mm256_cmpeq_epi8(_mm256_shuffle_epi8(set, bytes), bytes);
-    // Moves '-' to '9' to the very top of the signed range.
-    let is_numeric = |bytes| {
-        let moved = _mm256_add_epi8(bytes, _mm256_set1_epi8(127 - b'9' as i8));
-        _mm256_cmpgt_epi8(moved, _mm256_set1_epi8(126 - (b'9' - b'-') as i8))
-    };
-    let bits = |low, high| {
-        let [low, high] = [_mm256_movemask_epi8(low) as u32, _mm256_movemask_epi8(high) as u32];
-        u64::from(low) | u64::from(high) << 32
-    };
-    for (((row, numeric), blank), stop) in rows.iter().zip(numeric).zip(blank).zip(stop) {
-        let halves = row.as_chunks::<32>().0;
-        let (low, high) = (load(&halves[0]), load(&halves[1]));
-        *numeric = bits(is_numeric(low), is_numeric(high));
-        *blank = bits(is_in(blanks, low), is_in(blanks, high));
-        *stop = bits(is_in(stops, low), is_in(stops, high));
-    }
-}
+use super::digits::{any_bits, combined, digits_and_signs, eight_bytes, non_digits};
+use super::{load, store};
+use crate::scan::convert::{Alike, Converted, Room, Width};
 
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-fn convert(tokens: Alike<'_>, scratch: &mut [u8], room: &mut dyn Room) -> Converted {
+pub(super) fn convert(tokens: Alike<'_>, scratch: &mut [u8], room: &mut dyn Room) -> Converted {
     // Loads that straddle cache lines are slow.
     let misalignment = scratch.as_ptr().addr().wrapping_neg() % 32;
     let lanes = &mut scratch[misalignment..];
@@ -260,28 +139,6 @@ fn gather_sixteens(tokens: Alike<'_>, lanes: &mut [u8]) -> usize {
     (out.addr() - lanes.as_ptr().addr()) / size_of::<__m128i>()
 }
 
-/// The digits of each lane, in groups of four as 32-bit numbers, and a lane's minus sign as a bit.
-///
-/// `cleared` must be [`non_digits`] less 1 in each lane. That has every bit set below the first
-/// byte that is less than a digit, and above it has bits only in other such bytes.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn digits_and_signs(lanes: __m256i, cleared: __m256i) -> (__m256i, __m256i) {
-    let digits = _mm256_and_si256(_mm256_subs_epu8(lanes, _mm256_set1_epi8(b'0' as i8)), cleared);
-    let twos = _mm256_maddubs_epi16(digits, _mm256_set1_epi16(10 << 8 | 1));
-    let fours = _mm256_madd_epi16(twos, _mm256_set1_epi32(100 << 16 | 1));
-    let changed = _mm256_xor_si256(cleared, non_digits(lanes));
-    (fours, _mm256_and_si256(changed, _mm256_cmpeq_epi8(lanes, _mm256_set1_epi8(b'-' as i8))))
-}
-
-/// Non-zero in each byte that is less than a digit, as the byte before a token's digits is. The
-/// test is unsigned, because the bytes before that one can be anything.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn non_digits(lanes: __m256i) -> __m256i {
-    _mm256_subs_epu8(_mm256_set1_epi8(b'0' as i8), lanes)
-}
-
 #[inline]
 #[target_feature(enable = "avx2")]
 fn fold_fours<const SIGNED: bool>(lanes: &[u8], values: &mut [i32]) {
@@ -295,21 +152,6 @@ fn fold_fours<const SIGNED: bool>(lanes: &[u8], values: &mut [i32]) {
             store(values, if SIGNED { _mm256_sign_epi32(sizes, sign) } else { sizes });
         }
     }
-}
-
-/// [`digits_and_signs`] for lanes of eight bytes.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn eight_bytes(text: __m256i) -> (__m256i, __m256i) {
-    digits_and_signs(text, _mm256_add_epi64(non_digits(text), _mm256_set1_epi64x(-1)))
-}
-
-/// The low half of each 64-bit lane, plus the high half times `weight`.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn combined(halves: __m256i, weight: i64) -> __m256i {
-    let high = _mm256_mul_epu32(_mm256_srli_epi64::<32>(halves), _mm256_set1_epi64x(weight));
-    _mm256_add_epi64(high, _mm256_blend_epi32::<0xaa>(halves, _mm256_setzero_si256()))
 }
 
 #[inline]
@@ -339,14 +181,6 @@ fn without_point<const WIDTH: usize, const REVERSE: bool>(places: u8) -> __m256i
         shuffles
     };
     load(&shuffles[usize::from(places)])
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-fn any_bits(vector: __m256i) -> u64 {
-    let mut lanes = [0i64; 4];
-    store(&mut lanes, vector);
-    (lanes[0] | lanes[1] | lanes[2] | lanes[3]) as u64
 }
 
 /// Returns a bound on the values' size.
