@@ -160,6 +160,45 @@ fn tokens_of_every_length_are_converted_at_every_alignment() {
 }
 
 #[test]
+fn a_second_point_cannot_pass_for_that_of_the_next_token() {
+    for (clean, pair) in [("0.125 ", "1.2.3 5 "), ("0.12345678 ", "1.234.5678 123 ")] {
+        for indent in 0..64 {
+            let clean = clean.repeat(20);
+            let input = format!("62\n#\n{:indent$}{}{pair}{clean}", "", clean.repeat(2));
+            let task = Task::new(Problem::Roy, &Options::new(), input);
+            assert_eq!(task.verify(in_blocks(&[1024])).verdict.answers, "");
+        }
+    }
+}
+
+#[test]
+fn the_first_value_of_a_case_counts_at_every_length() {
+    for size in [9999, (1 << 17) - 1, (1i64 << 44) - 1] {
+        let lens = (1..=70).chain(126..=130).chain(255..=257);
+        // Enough equal cases in a row to be solved side by side, and a hull of one edge in each.
+        let case = |len: usize| format!("{len}\n{size}{}\n", format!(" -{size}").repeat(len - 1));
+        let input: String =
+            lens.map(|len| case(len).repeat(if len > 60 { 16 } else { 1 })).collect();
+        assert_eq!(Task::new(Problem::Roy, &jsonl(), input).verify(Setup::plain()).kind, None);
+    }
+}
+
+#[test]
+fn the_narrowest_notch_in_a_level_case_is_found_at_every_place() {
+    // Long enough for the hull, and for its groups to be summed eight at a time.
+    const LEN: usize = 290;
+    for level in [0, 1 << 20] {
+        let case = |before: usize| {
+            let [before, after] =
+                [before, LEN - 2 - before].map(|len| format!("{level} ").repeat(len));
+            format!("{LEN}\n{before}{} {} {after}\n", level - 1, level + 1)
+        };
+        let task = Task::new(Problem::Roy, &jsonl(), (0..LEN - 1).map(case).collect::<String>());
+        assert_eq!(task.verify(in_blocks(&[1 << 17, case(0).len() + 1])).kind, None);
+    }
+}
+
+#[test]
 fn the_fullest_block_of_the_largest_values_in_each_lane_does_not_overflow() {
     for size in [9, (1 << 17) - 1, (1 << 44) - 1, i64::MAX] {
         let len = Setup::plain().next().unwrap().tuning.block / 2 / (size.ilog10() as usize + 1);

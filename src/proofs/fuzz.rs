@@ -9,6 +9,9 @@ use super::scanner;
 use super::setup::{Setup, Task, any_options, pick, spread};
 use crate::{Format, Problem};
 
+/// A little more than the bytes of one stretch.
+const MAX_LENGTHENED: usize = 5000;
+
 fn split_seed(data: &[u8]) -> Option<(Rng, &[u8])> {
     let (seed, text) = data.split_first_chunk()?;
     Some((Rng::with_seed(u32::from_le_bytes(*seed).into()), text))
@@ -17,7 +20,7 @@ fn split_seed(data: &[u8]) -> Option<(Rng, &[u8])> {
 /// Repeats `text` after `header`, since few mutations find their way to a whole stretch of values.
 fn lengthened(rng: &mut Rng, text: &[u8], header: impl Fn(usize) -> String) -> Vec<u8> {
     let words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
-    let times = spread(rng, 1, 1 + 6000 / (text.len() + 4));
+    let times = spread(rng, 1, 1 + MAX_LENGTHENED / (text.len() + 4));
     [header(words * times).into_bytes(), [text, b"\n"].concat().repeat(times)].concat()
 }
 
@@ -43,7 +46,7 @@ fn verify_agreement(task: &Task, rng: &mut Rng) {
 /// The tokenizer: [`Scanner`](crate::Scanner), and the dialects as the values of one `roy` case.
 pub fn parser(data: &[u8]) {
     let Some((ref mut rng, text)) = split_seed(data) else { return };
-    let input = match rng.u8(..4) {
+    let input = match rng.u8(..32) {
         0 => lengthened(rng, text, |len| format!("{len}\n")),
         // With one case for each word, every value shows in the answers.
         _ => {
@@ -62,7 +65,7 @@ pub fn solve(data: &[u8]) {
     let Some((ref mut rng, text)) = split_seed(data) else { return };
     let (problem, options) = (pick(rng, &Problem::ALL), any_options(rng));
     let width = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count().max(1);
-    let input = match rng.u8(..4) {
+    let input = match rng.u8(..32) {
         0 => lengthened(rng, text, |len| match problem {
             Problem::Roy => format!("{len}\n"),
             Problem::Dima => format!("{len} {width}\n"),

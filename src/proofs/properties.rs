@@ -66,7 +66,7 @@ fn compression_and_utf16_change_nothing() {
 
 #[test]
 fn the_scanner_reads_what_a_plain_split_gives() {
-    for_each_seed(600, |rng| {
+    for_each_seed(2500, |rng| {
         let mut input = generate::any_task(rng, 4000).input;
         (0..rng.u8(..3)).for_each(|_| damage(rng, &mut input));
         scanner::verify(&input, rng);

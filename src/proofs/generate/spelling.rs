@@ -25,7 +25,7 @@ pub const ODD_GAPS: [&str; 14] = [
 ];
 
 /// Bits of text that are wrong, ambiguous or right, depending on their neighbours.
-pub const SCRAPS: [&[u8]; 48] = [
+pub const SCRAPS: [&[u8]; 49] = [
     b"0",
     b"1",
     b"2",
@@ -74,6 +74,7 @@ pub const SCRAPS: [&[u8]; 48] = [
     b"\xef\xbb\xbf",
     b"\xef\xbc\x91",
     b"9223372036854775808",
+    b".0000000000000000001",
 ];
 
 /// `units` / 10^`places`, with all its places.
