@@ -46,6 +46,9 @@ mod problem;
 mod engine;
 
 #[cfg(feature = "cli")]
+mod harness;
+
+#[cfg(feature = "cli")]
 mod cli;
 
 #[cfg(all(any(test, fuzzing), feature = "cli"))]

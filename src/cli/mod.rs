@@ -1,10 +1,15 @@
 //! The command line. Only this module knows clap.
 
 mod batch;
+mod bounds;
+mod check;
+mod generate;
 mod manual;
 mod progress;
 mod reading;
 mod solve;
+mod stress;
+mod validate;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -36,6 +41,18 @@ enum Command {
     /// Answer every case in files or standard input
     #[command(after_help = solve::EXAMPLES)]
     Solve(solve::Arguments),
+    /// Write random valid input
+    #[command(after_help = generate::EXAMPLES)]
+    Gen(generate::Arguments),
+    /// Read an input as strictly as a judge does
+    #[command(after_help = validate::EXAMPLES)]
+    Validate(validate::Arguments),
+    /// Judge a program's output, with or without an answer file
+    #[command(after_help = check::EXAMPLES, override_usage = check::USAGE)]
+    Check(check::Arguments),
+    /// Find an input on which a program fails, and shrink it
+    #[command(after_help = stress::EXAMPLES)]
+    Stress(stress::Arguments),
     /// Print the completions for a shell
     #[command(after_help = manual::COMPLETIONS_EXAMPLE)]
     Completions(manual::CompletionsArguments),
@@ -63,12 +80,14 @@ impl From<Exit> for ExitCode {
 pub fn main() -> ExitCode {
     let backend = match chosen_backend() {
         Ok(backend) => backend,
+        Err(message) if check::is_called() => return check::misused(message),
         Err(message) => return trouble(message).into(),
     };
     let matches = command(backend).try_get_matches();
     let arguments =
         match matches.and_then(|mut matches| Arguments::from_arg_matches_mut(&mut matches)) {
             Ok(arguments) => arguments,
+            Err(error) if error.use_stderr() && check::is_called() => return check::misused(error),
             Err(error) => {
                 let _ = error.print();
                 return if error.use_stderr() { Exit::Trouble } else { Exit::Done }.into();
@@ -76,6 +95,10 @@ pub fn main() -> ExitCode {
         };
     match arguments.command {
         Command::Solve(arguments) => solve::run(&arguments, backend).into(),
+        Command::Gen(arguments) => generate::run(&arguments).into(),
+        Command::Validate(arguments) => validate::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments, backend),
+        Command::Stress(arguments) => stress::run(&arguments, backend),
         Command::Completions(arguments) => manual::completions(&arguments, command(backend)).into(),
         Command::Man => manual::man(command(backend)).into(),
     }

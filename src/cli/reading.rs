@@ -7,7 +7,7 @@ use std::path::Path;
 
 use clap::{Args, ValueEnum};
 
-use crate::input::standard_input;
+use crate::input::{Descriptor, standard_input};
 use crate::{Comma, Error, Nbsp, Notice, NoticeKind, Options};
 
 #[derive(Args)]
@@ -73,6 +73,12 @@ impl InputPath<'_> {
 
     pub fn open(self) -> io::Result<File> {
         if self.is_standard_input() { standard_input() } else { File::open(self.0) }
+    }
+
+    /// Opens the file for one thread to read, or says why it cannot.
+    pub fn reader(self) -> Result<Descriptor<'static>, String> {
+        let reader = self.open().and_then(|file| Descriptor::new(file, &|_| {}));
+        reader.map_err(|error| format!("{self}: cannot open: {error}"))
     }
 
     /// `FILE:LINE:COLUMN: case N: cause`.

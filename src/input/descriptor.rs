@@ -82,6 +82,12 @@ impl Origin for Descriptor<'_> {
     }
 }
 
+impl Read for Descriptor<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        Origin::read(self, buffer)
+    }
+}
+
 /// An output that waits for room even if it was handed over in non-blocking mode.
 pub(crate) struct Patient(pub File);
 

@@ -1,6 +1,8 @@
 //! The problems, and what the engine asks of each. A solver sees numbers, never bytes or threads.
 
 pub(crate) mod dima;
+#[cfg(feature = "cli")]
+pub(crate) mod kit;
 pub(crate) mod monkeys;
 pub(crate) mod roy;
 

@@ -6,6 +6,8 @@
 //! runs, so one pass and `k` totals suffice.
 
 mod columns;
+#[cfg(feature = "cli")]
+mod kit;
 
 use columns::{Folder, Least, add_to};
 

@@ -5,6 +5,8 @@
 //! to the weighted sum of the known jumps, less their plain sum times the weight of the unknown one.
 //! All monkeys make M jumps, so these totals rank them as the means do.
 
+#[cfg(feature = "cli")]
+mod kit;
 mod row;
 
 use ethnum::I256;

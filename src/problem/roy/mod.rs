@@ -13,6 +13,8 @@
 mod avx2;
 mod edges;
 mod hull;
+#[cfg(feature = "cli")]
+mod kit;
 
 use edges::{EdgeList, EdgeStack};
 use hull::HullFinder;

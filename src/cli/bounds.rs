@@ -1,0 +1,114 @@
+//! The options that say which inputs are allowed, for `gen`, `validate` and `stress`.
+
+use clap::builder::PossibleValue;
+use clap::{Args, ValueEnum, value_parser};
+
+use crate::number::{MAX_PLACES, Spelling, power_of_ten};
+use crate::problem::MAX_VALUES;
+use crate::problem::kit::{Bounds, Kit, Shape, Span};
+use crate::scan::Numbers;
+
+#[derive(Args)]
+#[command(next_help_heading = "Bounds (a RANGE is LO..HI, with both ends, or one number)")]
+pub(super) struct BoundsOptions {
+    /// The header's first number [default: 1..100000; monkeys: 1..100]
+    #[arg(long, value_name = "RANGE", value_parser = counts, allow_hyphen_values = true)]
+    size: Option<Span<u64>>,
+    /// dima: the step k [default: any divisor of n]
+    #[arg(long, value_name = "RANGE", value_parser = counts, allow_hyphen_values = true)]
+    k: Option<Span<u64>>,
+    /// monkeys: the jumps M in a row [default: 1..100]
+    #[arg(long, value_name = "RANGE", value_parser = counts, allow_hyphen_values = true)]
+    jumps: Option<Span<u64>>,
+    /// The values, except a monkey's unknown 0 [default: roy -10000..10000, dima 1..1000, monkeys -200..200]
+    #[arg(long, value_name = "RANGE", value_parser = values, allow_hyphen_values = true)]
+    values: Option<Span<i128>>,
+    /// roy: the decimal places of a value, up to 18 [default: 0]
+    #[arg(long, value_name = "D", value_parser = value_parser!(u8).range(0..=18))]
+    decimals: Option<u8>,
+    /// A first line counts the cases
+    #[arg(long)]
+    counted: bool,
+}
+
+impl BoundsOptions {
+    /// Fails if the options do not suit the problem, or no case meets them all.
+    pub fn resolve<K: Kit>(&self) -> Result<Bounds, String> {
+        let size = self.size.unwrap_or(K::SIZE);
+        let (own_option, mut second) = K::second_count(size).unwrap_or(("", Span::only(0)));
+        let foreign = |option| format!("--{option} does not apply to {}", K::NAME);
+        for (option, given) in [("k", self.k), ("jumps", self.jumps)] {
+            match given {
+                Some(given) if option == own_option => second = given,
+                Some(_) => return Err(foreign(option)),
+                None => {}
+            }
+        }
+        let decimals = self.decimals.unwrap_or(0);
+        if decimals > 0 && K::NUMBERS == Numbers::Integers {
+            return Err(foreign("decimals"));
+        }
+        let [unit, excess] = [decimals, MAX_PLACES - decimals].map(|n| i128::from(power_of_ten(n)));
+        let values = match self.values {
+            None => Span::new(K::VALUES.low * unit, K::VALUES.high * unit),
+            // Each end is rounded inwards.
+            Some(Span { low, high }) => {
+                Span::new(-(-low).div_euclid(excess), high.div_euclid(excess))
+            }
+        };
+        if values.is_empty() {
+            return Err(format!("--values holds no number with {decimals} decimal places"));
+        }
+        let bounds = Bounds { header: [size, second], values, decimals, counted: self.counted };
+        K::headers(&bounds).map(|_| bounds)
+    }
+}
+
+fn range<T: Copy + Ord>(text: &str, end: fn(&str) -> Result<T, String>) -> Result<Span<T>, String> {
+    let (low, high) = text.split_once("..").unwrap_or((text, text));
+    let span = Span::new(end(low)?, end(high)?);
+    if span.is_empty() { Err(format!("{low} is above {high}")) } else { Ok(span) }
+}
+
+pub(super) fn counts(text: &str) -> Result<Span<u64>, String> {
+    range(text, count)
+}
+
+/// Times 10^18.
+fn values(text: &str) -> Result<Span<i128>, String> {
+    range(text, |text| {
+        let value = spelling(text)?.to_decimal().ok().map(|value| value.scaled(MAX_PLACES));
+        // Rounding can carry a number just below the limit onto it.
+        let value = value.filter(|&value| value < i128::from(power_of_ten(MAX_PLACES)) << 63);
+        value.ok_or_else(|| format!("{text} is not in -2^63 <= x < 2^63"))
+    })
+}
+
+pub(super) fn count(text: &str) -> Result<u64, String> {
+    let number = spelling(text)?.to_decimal().ok().and_then(|number| number.to_i64());
+    let count = number.and_then(|number| u64::try_from(number).ok());
+    let count = count.filter(|count| (1..=MAX_VALUES).contains(count));
+    count.ok_or_else(|| format!("{text} is not an integer from 1 to 2^40"))
+}
+
+pub(super) fn spelling(text: &str) -> Result<Spelling<'_>, String> {
+    Spelling::parse(text.as_bytes()).ok_or_else(|| format!("expected a number, found {text:?}"))
+}
+
+impl ValueEnum for Shape {
+    fn value_variants<'a>() -> &'a [Shape] {
+        &Shape::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Shape::Random => "random",
+            Shape::Rising => "rising",
+            Shape::Falling => "falling",
+            Shape::Equal => "equal",
+            Shape::Extreme => "extreme",
+            Shape::Ties => "ties",
+            Shape::Spike => "spike",
+        }))
+    }
+}

@@ -1,0 +1,97 @@
+//! How each kind of harness is told a verdict.
+
+use std::fs;
+use std::path::Path;
+use std::process::ExitCode;
+
+use crate::cli::reading::InputPath;
+use crate::cli::say;
+
+/// With testlib's exit codes.
+#[derive(Clone, Copy)]
+pub(super) enum Outcome {
+    Ok = 0,
+    WrongAnswer = 1,
+    WrongFormat = 2,
+    Fail = 3,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Protocol<'a> {
+    Testlib,
+    /// As `Testlib`, and the reason goes to this file.
+    Report(&'a Path),
+    /// As `Report`, in XML.
+    Appes(&'a Path),
+    /// With the feedback folder.
+    Kattis(&'a Path),
+}
+
+pub(super) struct Verdict {
+    outcome: Outcome,
+    reason: String,
+}
+
+impl Verdict {
+    pub fn new(outcome: Outcome, reason: impl Into<String>) -> Verdict {
+        Verdict { outcome, reason: reason.into() }
+    }
+
+    pub fn deliver(self, protocol: Protocol<'_>) -> ExitCode {
+        let file = match protocol {
+            Protocol::Testlib => None,
+            Protocol::Report(path) => Some((path.to_owned(), format!("{}\n", self.reason))),
+            Protocol::Appes(path) => Some((path.to_owned(), self.xml())),
+            Protocol::Kattis(folder) => Some((folder.join("judgemessage.txt"), self.line() + "\n")),
+        };
+        if let Some((path, text)) = file
+            && let Err(error) = fs::write(&path, text)
+        {
+            let why = format!(
+                "{}: cannot write: {error}; the verdict was: {}",
+                InputPath(&path),
+                self.line()
+            );
+            return Verdict::new(Outcome::Fail, why).deliver(Protocol::Testlib);
+        }
+        say(self.line());
+        ExitCode::from(match (protocol, self.outcome) {
+            (Protocol::Kattis(_), Outcome::Ok) => 42,
+            (Protocol::Kattis(_), Outcome::WrongAnswer | Outcome::WrongFormat) => 43,
+            (_, outcome) => outcome as u8,
+        })
+    }
+
+    fn line(&self) -> String {
+        let words = match self.outcome {
+            Outcome::Ok => "ok",
+            Outcome::WrongAnswer => "wrong answer",
+            Outcome::WrongFormat => "wrong output format",
+            Outcome::Fail => "FAIL",
+        };
+        format!("{words} {}", self.reason)
+    }
+
+    /// All ASCII, so it is also in the encoding that readers of this format expect to be declared.
+    fn xml(&self) -> String {
+        let outcome = match self.outcome {
+            Outcome::Ok => "accepted",
+            Outcome::WrongAnswer => "wrong-answer",
+            Outcome::WrongFormat => "presentation-error",
+            Outcome::Fail => "fail",
+        };
+        let escape = |character: char| match character {
+            '&' => "&amp;".into(),
+            '<' => "&lt;".into(),
+            '>' => "&gt;".into(),
+            '"' => "&quot;".into(),
+            ' '..='~' => character.into(),
+            _ => format!("&#{};", u32::from(character)),
+        };
+        let reason: String = self.reason.chars().map(escape).collect::<Vec<String>>().concat();
+        format!(
+            "<?xml version=\"1.0\" encoding=\"windows-1251\"?>\
+             <result outcome = \"{outcome}\">{reason}</result>\n"
+        )
+    }
+}

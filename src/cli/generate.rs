@@ -1,0 +1,80 @@
+//! `gen`.
+
+use std::hash::{BuildHasher, RandomState};
+
+use clap::Args;
+
+use super::bounds::{BoundsOptions, count, spelling};
+use super::{Exit, after_writing, say, trouble};
+use crate::Problem;
+use crate::harness::generate::{Amount, Generator};
+use crate::input::{Patient, standard_output};
+use crate::number::{MAX_PLACES, power_of_ten};
+use crate::problem::kit::{Dice, Kit, Shape};
+use crate::problem::with_solver;
+
+pub(super) const EXAMPLES: &str = "\
+Examples:
+  casemill gen dima --seed 7 --size 1..12 --values 1..3 --shape ties
+  casemill gen roy --seed 1 --decimals 2 --bytes 10G | casemill solve roy
+
+The same arguments and seed give the same bytes on every platform and in every release.
+Exit status: 0 done, 2 bad usage or a failure of the system.";
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// The problem to write input for
+    problem: Problem,
+    /// From 0 to 2^64 - 1 [default: a random one, named on standard error]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// How many cases to write [default: 1]
+    #[arg(long, value_name = "C", value_parser = count)]
+    cases: Option<u64>,
+    /// Write whole cases until they reach SIZE; K, M, G, T count in 1024s, KB, MB, GB, TB in 1000s
+    #[arg(long, value_name = "SIZE", value_parser = byte_count, conflicts_with = "cases")]
+    bytes: Option<u64>,
+    /// The pattern of each case's values
+    #[arg(long, value_name = "NAME", default_value = "random")]
+    shape: Shape,
+    #[command(flatten)]
+    bounds: BoundsOptions,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Exit {
+    with_solver!(arguments.problem, K => generate::<K>(arguments)).unwrap_or_else(trouble)
+}
+
+fn generate<K: Kit>(arguments: &Arguments) -> Result<Exit, String> {
+    let generator = Generator::<K>::new(arguments.bounds.resolve::<K>()?, arguments.shape)?;
+    let seed = arguments.seed.unwrap_or_else(|| {
+        let seed = fresh_seed();
+        say(format_args!("note: using --seed {seed}"));
+        seed
+    });
+    let amount = arguments.bytes.map_or(Amount::Cases(arguments.cases.unwrap_or(1)), Amount::Bytes);
+    let write = |file| generator.write(Dice::new(seed, 0), amount, &mut Patient(file));
+    Ok(after_writing(standard_output().and_then(write)))
+}
+
+/// Short enough to type.
+pub(super) fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000_000
+}
+
+fn byte_count(text: &str) -> Result<u64, String> {
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let suffix = text[number.len()..].to_ascii_uppercase();
+    let power = suffix.get(..1).and_then(|letter| "KMGT".find(letter)).map_or(0, |at| at + 1);
+    let base: i128 = match &suffix[power.min(1)..] {
+        "B" => 1000,
+        "" => 1024,
+        "IB" if power > 0 => 1024,
+        _ => return Err("expected a size such as 500, 64K or 10G".into()),
+    };
+    let scaled = spelling(number)?.to_decimal().ok().map(|number| number.scaled(MAX_PLACES));
+    let bytes = scaled.and_then(|scaled| scaled.checked_mul(base.pow(power as u32)));
+    let bytes =
+        bytes.and_then(|bytes| u64::try_from(bytes / i128::from(power_of_ten(MAX_PLACES))).ok());
+    bytes.filter(|&bytes| bytes > 0).ok_or_else(|| "the size must be from 1 byte to 2^63".into())
+}

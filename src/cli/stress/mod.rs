@@ -1,0 +1,227 @@
+//! `stress`.
+
+mod record;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use clap::{Args, value_parser};
+
+use super::bounds::{BoundsOptions, count, counts};
+use super::check::Judging;
+use super::generate::fresh_seed;
+use super::reading::InputPath;
+use super::solve::cores;
+use super::{Exit, after_writing, say, trouble};
+use crate::Problem;
+use crate::engine::Tuning;
+use crate::harness::counted;
+use crate::harness::process::Guard;
+use crate::harness::stress::{Event, Finding, Given, Schedule, Stress, Subject, Trouble};
+use crate::problem::kit::{Kit, Shape, Span};
+use crate::problem::with_solver;
+use crate::scan::Backend;
+
+pub(super) const EXAMPLES: &str = "\
+Examples:
+  casemill stress roy -- ./a.out
+  casemill stress monkeys --size 1..8 --runs 300 --save tests -- python3 monkeys.py
+  casemill stress dima --input big.in -- ./a.out
+
+Exit status: 0 nothing found, 1 a failure found, 2 could not run.";
+
+const FOUND: u8 = 1;
+
+/// In a run of an input that may hold several: enough to catch what one case leaves to the next.
+const SEVERAL_CASES: Span<u64> = Span::new(2, 4);
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// The problem that the program solves
+    problem: Problem,
+    /// The program and its arguments; no shell reads them
+    #[arg(value_name = "COMMAND", last = true, required = true)]
+    words: Vec<OsString>,
+    /// From 0 to 2^64 - 1 [default: a random one, named in the result]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// How many inputs to try
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = count)]
+    runs: u64,
+    /// The cases in each input [default: 2..4 for roy or with --counted, else 1]
+    #[arg(long, value_name = "RANGE", value_parser = counts)]
+    cases: Option<Span<u64>>,
+    /// Use only this pattern of values [default: each in turn]
+    #[arg(long, value_name = "NAME")]
+    shape: Option<Shape>,
+    /// Try this input instead of generated ones
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// The seconds that one run may take
+    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = time_limit)]
+    timeout: Duration,
+    /// The seconds that shrinking may take; 0 leaves the input as it was found
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    shrink_time: Duration,
+    /// How many runs to make at once [default: the cores]
+    #[arg(long, value_name = "J", value_parser = value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Write the failing input and its answers to DIR, as NAME.in and NAME.out
+    #[arg(long, value_name = "DIR")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    bounds: BoundsOptions,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("expected a number of seconds, such as 2 or 0.5")
+}
+
+fn time_limit(text: &str) -> Result<Duration, &'static str> {
+    Some(seconds(text)?).filter(|limit| !limit.is_zero()).ok_or("the limit must be above 0")
+}
+
+pub(super) fn run(arguments: &Arguments, backend: Backend) -> ExitCode {
+    with_solver!(arguments.problem, K => stress::<K>(arguments, Tuning::new(backend)))
+        .unwrap_or_else(|message| trouble(message).into())
+}
+
+fn stress<K: Kit>(arguments: &Arguments, tuning: Tuning) -> Result<ExitCode, String> {
+    let bounds = arguments.bounds.resolve::<K>()?;
+    // A given input needs no luck, and should shrink the same way each time.
+    let seed = arguments.seed.or(arguments.input.as_ref().map(|_| 0)).unwrap_or_else(fresh_seed);
+    let has_many_cases = K::HAS_MANY_CASES || bounds.counted;
+    let cases =
+        arguments.cases.unwrap_or(if has_many_cases { SEVERAL_CASES } else { Span::only(1) });
+    let schedule = Schedule { bounds, seed, runs: arguments.runs, cases, shape: arguments.shape };
+    let given = match arguments.input.as_deref().map(InputPath) {
+        None => schedule.verify::<K>().map(|()| None)?,
+        Some(path) => {
+            let notify = &mut |notice| say(path.remark(&notice));
+            let given = Given::read::<K>(&mut path.reader()?, &bounds, &tuning, notify);
+            Some(given.map_err(|error| path.describe(&error))?)
+        }
+    };
+    if let Some(folder) = &arguments.save {
+        std::fs::create_dir_all(folder)
+            .map_err(|error| format!("{}: cannot make the folder: {error}", InputPath(folder)))?;
+    }
+
+    let guard = Guard::new().map_err(|error| format!("cannot watch for signals: {error}"))?;
+    let status = StatusLine::new(arguments.runs);
+    let stress = Stress {
+        subject: Subject {
+            words: &arguments.words,
+            timeout: arguments.timeout,
+            standard: arguments.judging.standard(),
+            counted: bounds.counted,
+            tuning,
+            guard: &guard,
+        },
+        bounds,
+        seed,
+        jobs: arguments.jobs.map_or_else(cores, usize::from),
+        shrink_time: arguments.shrink_time,
+        tell: &|event| status.show(event),
+    };
+    let result = match given {
+        Some(given) => stress.examine::<K>(given),
+        None => stress.explore::<K>(&schedule),
+    };
+    guard.release();
+    status.replace("");
+    let exit = match result {
+        Ok(None) => Ok(print(&all_clear(arguments, seed)).into()),
+        Ok(Some(finding)) => Ok(present(arguments, seed, &finding)),
+        Err(Trouble::Stopped) => Err("interrupted".into()),
+        Err(Trouble::Run(error)) => Err(cannot_run(Path::new(&arguments.words[0]), &error)),
+        Err(Trouble::Judge(error)) => Err(format!("cannot judge a run: {error}")),
+    };
+    guard.obey_signal();
+    exit
+}
+
+fn all_clear(arguments: &Arguments, seed: u64) -> String {
+    match &arguments.input {
+        Some(path) => format!("ok: no failure on {}\n", InputPath(path)),
+        None => format!("ok: no failure in {} of seed {seed}\n", counted(arguments.runs, "run")),
+    }
+}
+
+fn present(arguments: &Arguments, seed: u64, finding: &Finding) -> ExitCode {
+    let mut text = format!("{}\n", finding.report);
+    if finding.is_abridged || arguments.save.is_some() {
+        let folder = arguments.save.clone().unwrap_or_else(tempfile::env::temp_dir);
+        let name = match arguments.input {
+            Some(_) => format!("{}-shrunk", arguments.problem),
+            None => format!("{}-{seed}", arguments.problem),
+        };
+        match record::save(finding, &folder, &name) {
+            Ok([input, answers]) => {
+                text += &format!("saved: {} and {}\n", InputPath(&input), InputPath(&answers));
+            }
+            Err(error) => say(format_args!("error: {}: cannot save: {error}", InputPath(&folder))),
+        }
+    }
+    let picked_seed = (arguments.seed.is_none() && arguments.input.is_none()).then_some(seed);
+    text += &format!("repeat: {}\n", record::command_line(picked_seed));
+    match print(&text) {
+        Exit::Done => ExitCode::from(FOUND),
+        exit => exit.into(),
+    }
+}
+
+fn print(text: &str) -> Exit {
+    after_writing(io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()))
+}
+
+fn cannot_run(program: &Path, error: &io::Error) -> String {
+    let name = InputPath(program);
+    let mend = match error.kind() {
+        io::ErrorKind::NotFound if program.to_string_lossy().contains(' ') => {
+            "; no shell splits COMMAND, so give each word as an argument of its own".into()
+        }
+        io::ErrorKind::NotFound if program.components().count() == 1 && program.is_file() => {
+            format!("; for the file in this folder, write ./{name}")
+        }
+        _ => String::new(),
+    };
+    format!("cannot run {name}: {error}{mend}")
+}
+
+/// One line on a terminal that says how far a long test has got.
+struct StatusLine {
+    is_on_terminal: bool,
+    started: Instant,
+    runs: u64,
+}
+
+impl StatusLine {
+    fn new(runs: u64) -> StatusLine {
+        StatusLine { is_on_terminal: io::stderr().is_terminal(), started: Instant::now(), runs }
+    }
+
+    fn show(&self, event: Event<'_>) {
+        match event {
+            Event::Passed(_) if self.started.elapsed() < Duration::from_secs(1) => {}
+            Event::Passed(runs) => self.replace(&format!("{runs} of {} runs passed", self.runs)),
+            Event::Shrinking => self.replace("found a failure; shrinking it"),
+            Event::Warning(text) => {
+                self.replace("");
+                say(format_args!("warning: {text}"));
+            }
+        }
+    }
+
+    fn replace(&self, text: &str) {
+        if self.is_on_terminal {
+            let _ = io::stderr().write_all(format!("\r{:50}\r{text}", "").as_bytes());
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Which input each run gets. That depends on the seed and the run's number alone.
+
+use crate::harness::generate::{Amount, Generator};
+use crate::number::power_of_ten;
+use crate::problem::kit::{Bounds, Dice, Kit, Shape, Span};
+
+/// The runs climb through this many stages from tiny to the bounds. Fewer runs take longer strides,
+/// and more runs climb again.
+const STAGES: u64 = 1000;
+
+/// Up to this stage the values are small too.
+const SMALL_VALUES: u64 = 150;
+
+/// Up to this stage a count exceeds its least by 7 at most. Most bugs show there, and cheaply.
+const SMALL_COUNTS: u64 = 400;
+
+/// The counts grow geometrically, and reach the bounds at this stage.
+const FULL_COUNTS: u64 = 900;
+
+/// An input is held in memory, several times over while it shrinks.
+const MOST_VALUES: u64 = 1 << 26;
+
+/// The runs take these in turn. The two that find the most come twice.
+const ROTATION: [Shape; Shape::ALL.len() + 2] = {
+    use Shape::*;
+    [Random, Ties, Rising, Falling, Random, Equal, Extreme, Ties, Spike]
+};
+
+pub(crate) struct Schedule {
+    pub bounds: Bounds,
+    pub seed: u64,
+    pub runs: u64,
+    /// In each run.
+    pub cases: Span<u64>,
+    pub shape: Option<Shape>,
+}
+
+impl Schedule {
+    /// Why the runs cannot be made, if they cannot.
+    pub fn verify<K: Kit>(&self) -> Result<(), String> {
+        K::headers(&self.bounds)?;
+        let per_case = K::most_values(self.bounds.header.map(|counts| counts.high));
+        match per_case.saturating_mul(self.cases.high) {
+            ..=MOST_VALUES => Ok(()),
+            _ => Err(format!(
+                "one run could have more than {MOST_VALUES} values; lower the bounds or --cases, \
+                 or use `gen` and `check`, which have no such limit"
+            )),
+        }
+    }
+
+    /// The input of the run with this number, from 0. The schedule must have been verified.
+    pub(super) fn input<K: Kit>(&self, run: u64) -> Vec<u8> {
+        let period = self.runs.min(STAGES);
+        let stage = (run % period + 1) * STAGES / period;
+        // At full size, what is left to find is mostly an end that is off by one.
+        let shape = self.shape.unwrap_or(match stage > FULL_COUNTS && run % 5 < 2 {
+            true => Shape::Spike,
+            false => ROTATION[(run % ROTATION.len() as u64) as usize],
+        });
+        let mut dice = Dice::new(self.seed, run);
+        let values = self.values_at(stage, &mut dice);
+
+        // Narrow bounds may hold no case, as when `k` is fixed. Then they are widened.
+        let [sizes, seconds] = self.bounds.header;
+        let size = if stage == STAGES || (stage > FULL_COUNTS && !dice.one_in(4)) {
+            Span::only(sizes.high)
+        } else {
+            sizes
+        };
+        let second = match dice.below(4) {
+            0 | 1 if stage > FULL_COUNTS => Span::only(seconds.high),
+            _ => seconds,
+        };
+        let narrowed = [[size, second], [size, seconds], [sizes, seconds]]
+            .map(|header| (header, 0))
+            .into_iter()
+            .chain((1..=40).map(|doublings| ([sizes, seconds], doublings)))
+            .map(|(header, doublings)| header.map(|counts| counts_at(stage, counts, doublings)))
+            .map(|header| Bounds { header, values, ..self.bounds });
+        let generator = narrowed
+            .chain([self.bounds])
+            .find_map(|bounds| Generator::<K>::new(bounds, shape).ok())
+            .expect("the bounds hold a case");
+
+        let (cases, mut text) = (Amount::Cases(dice.among(self.cases)), Vec::new());
+        generator.write(dice, cases, &mut text).expect("a vector takes any write");
+        text
+    }
+
+    fn values_at(&self, stage: u64, dice: &mut Dice) -> Span<i128> {
+        let (all, unit) = (self.bounds.values, i128::from(power_of_ten(self.bounds.decimals)));
+        let centre = all.nearest(0);
+        let around = |centre: i128, reach: i128| all.within(centre - reach, centre + reach);
+        if stage <= SMALL_VALUES {
+            return around(centre, unit * i128::from(1 + stage / 15));
+        }
+        let reach = 1 + dice.skewed(all.high.abs_diff(all.low)) as i128;
+        match dice.below(10) {
+            0 => around(centre, 2),
+            1 => around(centre, reach),
+            2 => around(all.low, reach),
+            3 => around(all.high, reach),
+            4 if all.low < centre => Span::new(all.low, centre - 1),
+            5 if centre < all.high => Span::new(centre + 1, all.high),
+            _ => all,
+        }
+    }
+}
+
+/// The part of `counts` that is in use at `stage`, its width doubled so many times.
+fn counts_at(stage: u64, counts: Span<u64>, doublings: u32) -> Span<u64> {
+    let full_bits = u64::from(u64::BITS - (counts.high - counts.low).leading_zeros()).max(3);
+    let width = match stage.checked_sub(SMALL_COUNTS) {
+        None => 1 + stage * 7 / SMALL_COUNTS,
+        Some(past) => {
+            let climb = FULL_COUNTS - SMALL_COUNTS;
+            1 << (3 + ((full_bits - 3) * past.min(climb)).div_ceil(climb))
+        }
+    };
+    counts.within(0, counts.low.saturating_add(width.saturating_mul(1 << doublings)))
+}

@@ -1,0 +1,179 @@
+//! `dima` in the stress-test kit. A case is a table of `n / k` rows of `k` values.
+
+use std::io;
+
+use super::{Dima, Start};
+use crate::number::{Lane, Run};
+use crate::problem::Header;
+use crate::problem::kit::{
+    Alphabet, Bounds, Dice, Kit, OwnedCase, Referee, Sink, Span, Tolerance, parse_index,
+};
+
+/// The tables within some bounds, listed by their shorter side, which is at most 2^20.
+pub(crate) struct Tables {
+    sizes: Span<u64>,
+    steps: Span<u64>,
+    /// Each `k` that allows at least `k` rows.
+    tall: Vec<u32>,
+    /// Each number of rows that allows a larger `k`.
+    wide: Vec<u32>,
+}
+
+impl Tables {
+    /// The numbers that give an allowed `n` when multiplied by `side`.
+    fn other_sides(&self, side: u64) -> Span<u64> {
+        Span::new(self.sizes.low.div_ceil(side), self.sizes.high / side)
+    }
+
+    fn rows_for(&self, step: u64) -> Span<u64> {
+        self.other_sides(step).within(step, u64::MAX)
+    }
+
+    fn steps_for(&self, rows: u64) -> Span<u64> {
+        self.other_sides(rows).within(self.steps.low.max(rows + 1), self.steps.high)
+    }
+}
+
+impl Kit for Dima {
+    const SIZE: Span<u64> = Span::new(1, 100_000);
+    const VALUES: Span<i128> = Span::new(1, 1000);
+
+    type Headers = Tables;
+    type Referee = ClaimedStart;
+
+    fn second_count(size: Span<u64>) -> Option<(&'static str, Span<u64>)> {
+        Some(("k", Span::new(1, size.high)))
+    }
+
+    fn headers(bounds: &Bounds) -> Result<Tables, String> {
+        let [sizes, steps] = bounds.header;
+        let mut tables = Tables { sizes, steps, tall: Vec::new(), wide: Vec::new() };
+        for side in 1..=sizes.high.isqrt() {
+            if steps.contains(side) && !tables.rows_for(side).is_empty() {
+                tables.tall.push(side as u32);
+            }
+            if !tables.steps_for(side).is_empty() {
+                tables.wide.push(side as u32);
+            }
+        }
+        match tables.tall.is_empty() && tables.wide.is_empty() {
+            true => Err(format!("no k in --k {steps} divides an n in --size {sizes}")),
+            false => Ok(tables),
+        }
+    }
+
+    /// Favours a short side, so that `k = 1` and `k = n` turn up at every size.
+    fn draw_header(tables: &Tables, dice: &mut Dice) -> Header {
+        let is_tall = tables.wide.is_empty() || (!tables.tall.is_empty() && dice.one_in(2));
+        let sides = if is_tall { &tables.tall } else { &tables.wide };
+        let side = sides[dice.skewed(sides.len() as u128 - 1) as usize].into();
+        Dima::table_header(match is_tall {
+            true => [dice.among(tables.rows_for(side)), side],
+            false => [side, dice.among(tables.steps_for(side))],
+        })
+    }
+
+    /// Every second row mirrors the one before about a middle value, so all totals are equal. Then
+    /// the first row adds 1 to most columns, but never to two chosen ones.
+    fn write_ties(
+        [len, step]: Header,
+        alphabet: Alphabet,
+        dice: &mut Dice,
+        sink: &mut impl Sink,
+    ) -> io::Result<()> {
+        let (rows, cheapest) = (len / step, dice.two_below(step));
+        let extra = alphabet.last.min(1);
+        let middle = dice.up_to(alphabet.last - extra);
+        let mut swings = dice.fork();
+        let mut replay = swings.clone();
+        for row in 0..rows {
+            let is_unpaired = row % 2 == 0 && row + 1 == rows;
+            let reach = if is_unpaired { 0 } else { middle.min(alphabet.last - extra - middle) };
+            let mut column = 0;
+            sink.batches(step, |batch| {
+                match row % 2 {
+                    0 => swings
+                        .fill(2 * reach, batch, |swing| alphabet.value(middle - reach + swing)),
+                    _ => replay
+                        .fill(2 * reach, batch, |swing| alphabet.value(middle + reach - swing)),
+                }
+                if row == 0 {
+                    for value in batch {
+                        let is_dearer = !cheapest.contains(&column) & !dice.one_in(4);
+                        (*value, column) =
+                            (*value + extra as i128 * i128::from(is_dearer), column + 1);
+                    }
+                }
+            })?;
+        }
+        sink.end_line();
+        Ok(())
+    }
+
+    fn reason(start: &Start) -> String {
+        format!("the first start that costs {}", start.total)
+    }
+
+    fn table_size([len, step]: Header) -> [u64; 2] {
+        [len / step, step]
+    }
+
+    fn table_header([rows, step]: [u64; 2]) -> Header {
+        [rows * step, step]
+    }
+
+    /// The first two keep the differences between the totals, and so the answer: lowering each row
+    /// as far as it goes, and adding a row to the one before. The last tries each smaller `k`.
+    fn simplifications(case: &OwnedCase, bounds: &Bounds) -> impl Iterator<Item = OwnedCase> {
+        let (step, floor) = (case.columns::<Dima>(), bounds.values.nearest(0));
+        let lower = move |row: &mut [i128]| {
+            let excess = row.iter().min().map_or(0, |least| least - floor);
+            row.iter_mut().for_each(|value| *value -= excess);
+        };
+        let added = (1..case.rows::<Dima>()).map(move |row| {
+            let mut values = case.values.clone();
+            let removed: Vec<_> = values.drain(row * step..(row + 1) * step).collect();
+            let kept = &mut values[(row - 1) * step..row * step];
+            kept.iter_mut().zip(removed).for_each(|(value, more)| *value += more);
+            lower(kept);
+            OwnedCase::from_table::<Dima>(values, step)
+        });
+        let narrowed = (1..step)
+            .filter(|&step| case.values.len().is_multiple_of(step))
+            .map(|step| OwnedCase::from_table::<Dima>(case.values.clone(), step));
+        [case.with_each_row::<Dima>(|row| lower(row))].into_iter().chain(added).chain(narrowed)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct ClaimedStart {
+    index: u64,
+    /// `None` if there is no such start.
+    total: Option<i128>,
+}
+
+impl Referee<Start> for ClaimedStart {
+    const FORM: &'static str = "an index";
+
+    fn hear(&mut self, claim: &[u8]) -> bool {
+        parse_index(claim).map(|index| *self = ClaimedStart { index, total: None }).is_some()
+    }
+
+    fn watch<L: Lane>(&mut self, [len, step]: Header, offset: u64, run: Run<'_, L>) {
+        if (1..=len).contains(&self.index) {
+            let first = (self.index - 1 + step - offset % step) % step;
+            let [first, step] = [first, step].map(|n| usize::try_from(n).unwrap_or(usize::MAX));
+            let visited = run.values.iter().skip(first).step_by(step);
+            *self.total.get_or_insert(0) +=
+                visited.map(|&value| Into::<i128>::into(value)).sum::<i128>();
+        }
+    }
+
+    fn accepts(&self, answer: &Start, _: Tolerance) -> bool {
+        self.index == answer.index
+    }
+
+    fn remark(&self) -> Option<String> {
+        Some(self.total.map_or("no such start".into(), |total| format!("costs {total}")))
+    }
+}

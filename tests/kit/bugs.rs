@@ -1,0 +1,133 @@
+//! `stress` finds planted bugs and shrinks them, and passes right solutions.
+
+use crate::support::{Folder, Ran, numbers};
+
+/// Finds the bug, confirms that the saved input is valid and shows it, and returns that input.
+#[track_caller]
+fn shrunk(problem: &str, edits: &[(&str, &str)]) -> (String, Ran) {
+    let folder = Folder::new();
+    let options = format!("{problem} --seed 1 --save .");
+    let ran = folder.build(problem, edits).stress(&options, &["./solution"]).expect(1, "");
+    let name = format!("{problem}-1.in");
+    folder.run(&format!("validate {problem} {name}")).expect(0, "");
+    assert_eq!(
+        folder.run(&format!("solve {problem} {name}")).out,
+        folder.read(&format!("{problem}-1.out"))
+    );
+    if !ran.out.contains("only sometimes") {
+        let again =
+            format!("stress {problem} --input {name} --timeout 120 --shrink-time 0 -- ./solution");
+        folder.run(&again).expect(1, "");
+    }
+    (folder.read(&name), ran)
+}
+
+#[track_caller]
+fn passes(problem: &str, edits: &[(&str, &str)]) {
+    let ran = Folder::new()
+        .build(problem, edits)
+        .stress(&format!("{problem} --seed 1 --runs 250"), &["./solution"]);
+    ran.expect(0, "ok: no failure in 250 runs of seed 1\n");
+}
+
+#[test]
+fn roy_whose_best_mean_starts_at_zero() {
+    assert_eq!(shrunk("roy", &[("best = -1e18", "best = 0")]).0, "1\n-1\n");
+}
+
+#[test]
+fn roy_that_never_tries_the_first_start() {
+    assert_eq!(shrunk("roy", &[("start >= 0", "start > 0")]).0, "1\n0\n");
+    let (input, _) = shrunk("roy", &[("start >= 0", "start > 0 || start == n - 1")]);
+    assert!(["2\n1 0\n", "2\n0 -1\n"].contains(&&*input), "{input}");
+}
+
+#[test]
+fn roy_that_keeps_its_sum_between_cases() {
+    assert_eq!(shrunk("roy", &[("sum = 0.0;", "")]).0, "1\n1\n1\n0\n");
+}
+
+#[test]
+fn roy_that_answers_one_case_only() {
+    let (input, ran) = shrunk("roy", &[("while (", "if (")]);
+    assert_eq!(input, "1\n0\n1\n0\n");
+    ran.expect(1, "wrong output format: case 2: ");
+}
+
+#[test]
+fn roy_in_single_precision() {
+    let (input, _) = shrunk("roy", &[("typedef double", "typedef float")]);
+    let numbers = numbers(&input);
+    assert!(numbers.len() == 4 && numbers.iter().all(|number| number.abs() < 500), "{input}");
+}
+
+#[test]
+fn roy_with_an_array_of_ten_thousand() {
+    let (input, ran) = shrunk("roy", &[("values[100000]", "values[10000]")]);
+    let numbers = numbers(&input);
+    assert!((10_001..=12_000).contains(&numbers[0]) && numbers.len() <= 12_001, "{}", ran.out);
+    assert!(ran.out.len() < 2000, "{}", ran.out);
+    ran.expect(1, "casemill's own choice").expect(1, "--size 1..10000");
+}
+
+#[test]
+fn dima_that_takes_the_last_tied_start() {
+    assert_eq!(shrunk("dima", &[("< least", "<= least")]).0, "2 2\n1 1\n");
+}
+
+#[test]
+fn dima_that_drops_the_last_value() {
+    let (input, _) = shrunk("dima", &[("+= value", "+= i + 1 < n ? value : 0")]);
+    assert_eq!(input, "2 2\n1 1\n");
+}
+
+#[test]
+fn dima_whose_totals_overflow() {
+    let (input, _) = shrunk("dima", &[("int totals", "short totals")]);
+    assert!((66..=80).contains(&numbers(&input)[0]), "{input}");
+}
+
+#[test]
+fn monkeys_that_ignores_the_unknown_jump() {
+    let (input, _) = shrunk("monkeys", &[(": -known", ": 0")]);
+    assert!(input.starts_with("2 2\n") && numbers(&input).iter().all(|n| n.abs() <= 2), "{input}");
+}
+
+#[test]
+fn monkeys_that_compares_truncated_means() {
+    let (input, _) = shrunk("monkeys", &[("score = total", "score = total / m")]);
+    assert!(input.starts_with("2 2\n") && numbers(&input).iter().all(|n| n.abs() <= 3), "{input}");
+}
+
+#[test]
+fn monkeys_that_misses_the_hundredth_monkey() {
+    let (input, _) =
+        shrunk("monkeys", &[("monkey <= n", "monkey <= n && monkey < 100"), ("while (", "if (")]);
+    assert!(input.starts_with("100 2\n"), "{input}");
+}
+
+#[test]
+fn right_solutions_pass() {
+    passes("roy", &[]);
+    passes("dima", &[]);
+    passes("monkeys", &[]);
+}
+
+#[test]
+fn the_last_tied_monkey_passes_unless_exact() {
+    let edits = [("score > best", "score >= best")];
+    passes("monkeys", &edits);
+    let ran =
+        Folder::new().build("monkeys", &edits).stress("monkeys --seed 1 --exact", &["./solution"]);
+    assert_eq!(ran.section("input"), "2 1\n0\n0");
+}
+
+#[test]
+fn rounding_halves_up_as_java_does_passes_unless_exact() {
+    let edits = [("\\n\", best)", "\\n\", best + (best < 0 ? -1e-10 : 1e-10))")];
+    passes("roy", &edits);
+    let folder = Folder::new();
+    folder.build("roy", &edits).write("in", format!("128\n1{}\n", " 0".repeat(127)));
+    folder.stress("roy --input in", &["./solution"]).expect(0, "ok: no failure on in");
+    folder.stress("roy --input in --exact", &["./solution"]).expect(1, "found 0.007813");
+}

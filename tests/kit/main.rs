@@ -1,0 +1,14 @@
+//! `gen`, `validate`, `check` and `stress`, driven as a user drives them.
+
+mod support;
+
+mod check;
+mod generate;
+mod validate;
+
+#[cfg(unix)]
+mod bugs;
+#[cfg(unix)]
+mod stress;
+#[cfg(target_os = "linux")]
+mod unruly;

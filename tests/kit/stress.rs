@@ -1,0 +1,178 @@
+//! The options and the report of `stress`.
+
+use std::io::Write;
+use std::process::Command;
+
+use crate::support::{CASEMILL, Folder, Ran, numbers};
+
+const STARTS_AT_ZERO: [(&str, &str); 1] = [("best = -1e18", "best = 0")];
+
+#[test]
+fn the_report_has_the_input_the_reason_and_the_output() {
+    let ran = Folder::new().build("roy", &STARTS_AT_ZERO).stress("roy --seed 3", &["./solution"]);
+    assert_eq!(ran.section("input"), "1\n-1");
+    assert_eq!(ran.section("expected"), "-1.000000 (the mean from position 1 to the end is -1)");
+    assert_eq!(ran.section("output"), "0.000000");
+    assert!(ran.out.starts_with("wrong answer: case 1: ") && !ran.out.contains("note:"));
+    assert_eq!(ran.expect(1, "of seed 3").err, "");
+}
+
+#[test]
+fn the_printed_command_repeats_the_run() {
+    let folder = Folder::new();
+    let first =
+        folder.build("roy", &STARTS_AT_ZERO).stress("roy", &["./solution", "it's $odd", ""]);
+    let (_, line) = first.out.split_once("repeat: ").unwrap();
+    let again = Command::new("sh").args(["-c", line]).current_dir(folder.path("")).output();
+    assert_eq!(Ran::from(again.unwrap()).expect(1, "--seed ").out, first.out);
+}
+
+#[test]
+fn the_result_does_not_depend_on_the_jobs() {
+    let folder = Folder::new();
+    folder.build("roy", &[("typedef double", "typedef float")]);
+    let reports = [1, 2, 7].map(|jobs| {
+        let ran =
+            folder.stress(&format!("roy --seed 9 --jobs {jobs}"), &["./solution"]).expect(1, "");
+        ran.out.split_once("repeat: ").unwrap().0.to_owned()
+    });
+    assert!(reports[0] == reports[1] && reports[0] == reports[2], "{reports:#?}");
+}
+
+#[test]
+fn inputs_start_small_stay_valid_and_reach_the_bounds() {
+    for (setting, size) in
+        [("roy --decimals 1", 300), ("dima --k 50..60", 300), ("monkeys --counted", 40)]
+    {
+        let folder = Folder::new();
+        let bounds = format!("{setting} --size 2..{size} --values -90..70");
+        let solve = setting.split(" --decimals").next().unwrap().split(" --k").next().unwrap();
+        let script =
+            format!("tee one >>all && \"$0\" validate {bounds} one && \"$0\" solve {solve} one");
+        folder
+            .stress(
+                &format!("{bounds} --runs 60 --jobs 1 --seed 1"),
+                &["sh", "-c", &script, CASEMILL],
+            )
+            .expect(0, "ok");
+        let all = folder.read("all");
+        let values: Vec<f64> = all.split_whitespace().map(|token| token.parse().unwrap()).collect();
+        assert!(values[2..6].iter().all(|value| value.abs() <= 3.0), "{setting}");
+        assert!([-90.0, 70.0].iter().all(|end| values.contains(end)), "{setting}");
+        let last = folder.read("one");
+        let header = last.lines().nth(usize::from(setting.contains("counted"))).unwrap();
+        assert_eq!(numbers(header)[0], size, "{setting}");
+    }
+}
+
+#[test]
+fn shrinking_stays_within_the_bounds() {
+    let folder = Folder::new();
+    folder.build("roy", &STARTS_AT_ZERO);
+    let ran =
+        folder.stress("roy --seed 1 --size 3..9 --values -50..-7 --shape rising", &["./solution"]);
+    assert_eq!(ran.section("input"), "3\n-7 -7 -7");
+    let ran = folder.stress("dima --seed 1 --k 3 --counted", &["false"]);
+    assert_eq!(ran.section("input"), "1\n3 3\n1 1 1");
+}
+
+#[test]
+fn shrinking_keeps_the_way_of_failing() {
+    // It crashes on fewer than five values, and is wrong on more.
+    let folder = Folder::new();
+    folder.build("roy", &[("real best = -1e18;", "real best = 1e9; if (n < 5) return 1;")]);
+    let ran = folder.write("in", "8\n1 2 3 4 5 6 7 8\n").stress("roy --input in", &["./solution"]);
+    assert_eq!(ran.expect(1, "wrong answer").section("input"), "5\n0 0 0 0 0");
+}
+
+#[test]
+fn a_large_given_input_shrinks_as_far_as_a_generated_one() {
+    for (problem, edit, bounds, most_numbers) in [
+        ("roy", ("sum = 0.0;", ""), "--size 2000 --cases 9", 4),
+        ("dima", ("< least", "<= least"), "--size 20000 --k 100 --shape ties", 4),
+        ("monkeys", (": -known", ": 0"), "--size 100 --jumps 100", 6),
+        ("monkeys", ("= total;", "= total / m;"), "--size 100 --jumps 100 --shape ties", 6),
+    ] {
+        let folder = Folder::new();
+        folder
+            .build(problem, &[edit])
+            .write("in", folder.run(&format!("gen {problem} {bounds} --seed 3")).out);
+        let ran = folder.stress(&format!("{problem} --input in"), &["./solution"]).expect(1, "");
+        let shrunk = numbers(ran.section("input"));
+        assert!(shrunk.len() <= most_numbers && shrunk.iter().all(|n| n.abs() <= 3), "{}", ran.out);
+    }
+}
+
+#[test]
+fn a_given_input_may_be_packed_and_beyond_the_bounds() {
+    let folder = Folder::new();
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packed.write_all(b"3\n-77777.125 -20000.5 -31415.75\n").unwrap();
+    folder.write("in.gz", packed.finish().unwrap());
+    folder.build(
+        "roy",
+        &[
+            ("int values", "double values"),
+            ("\"%d\", &values", "\"%lf\", &values"),
+            STARTS_AT_ZERO[0],
+        ],
+    );
+    let ran = folder.stress("roy --input in.gz", &["./solution"]).expect(1, "a judge would refuse");
+    assert_eq!(ran.section("input"), "1\n-1.000");
+    folder
+        .write("bad", "2\n1 x\n")
+        .stress("roy --input bad", &["./solution"])
+        .expect(2, "bad:2:3: ");
+}
+
+#[test]
+fn a_failure_that_needs_the_files_own_layout_is_shown_as_it_is() {
+    let folder = Folder::new();
+    folder.build("roy", &[]).write("in", "2\r\n1; 2\r\n");
+    let ran = folder.stress("roy --input in", &["./solution"]).expect(1, "the file's own layout");
+    assert_eq!(ran.section("input"), "2\n1; 2");
+}
+
+#[test]
+fn saving_never_replaces_a_file() {
+    let folder = Folder::new();
+    folder.write("roy-1.in", "mine").write("roy-1-2.out", "mine too");
+    folder
+        .stress("roy --seed 1 --save .", &["false"])
+        .expect(1, "saved: ./roy-1-3.in and ./roy-1-3.out");
+    let names = ["roy-1.in", "roy-1-2.out", "roy-1-3.in", "roy-1-3.out"];
+    assert_eq!(names.map(|name| folder.read(name)), ["mine", "mine too", "1\n0\n", "0.000000\n"]);
+    assert!(!folder.path("roy-1.out").exists() && !folder.path("roy-1-2.in").exists());
+    folder.stress("roy --seed 1 --save new/folder", &["false"]).expect(1, "new/folder/roy-1.in");
+    folder.stress("roy --save roy-1.in", &["false"]).expect(2, "cannot make the folder");
+}
+
+#[test]
+fn a_long_input_is_abridged_and_saved_unasked() {
+    let folder = Folder::new();
+    let ran =
+        folder.stress("monkeys --seed 1 --size 50 --jumps 100", &["false"]).expect(1, "saved: ");
+    assert!(ran.section("input").contains(" ... ") && ran.section("input").contains("more lines"));
+    assert_eq!(numbers(&folder.read("monkeys-1.in")).len(), 5002);
+}
+
+#[test]
+fn a_spent_budget_still_gives_the_failure() {
+    let ran = Folder::new().run("stress roy --seed 1 --timeout 120 --shrink-time 0 -- false");
+    assert!(numbers(ran.expect(1, "shrinking ran out of time").section("input")).len() >= 4);
+}
+
+#[test]
+fn bad_usage_is_refused_before_any_run() {
+    for (options, message) in [
+        ("roy", "COMMAND"),
+        ("roy --timeout 0 -- true", "above 0"),
+        ("roy --timeout nan -- true", "expected a number of seconds"),
+        ("roy --runs 0 -- true", "from 1"),
+        ("roy --size 1e9 -- true", "one run could have more than"),
+        ("dima --size 7 --k 2 -- true", "no k in"),
+        ("roy --input missing -- true", "missing: cannot open"),
+    ] {
+        Folder::new().run(&format!("stress {options}")).expect(2, message);
+    }
+}

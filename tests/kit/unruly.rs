@@ -1,0 +1,138 @@
+//! `stress` copes with programs that misbehave, and leaves no process behind.
+
+use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use crate::support::{CASEMILL, Folder, Ran};
+
+/// With a step of 1 the answer is always 1, so a shell script can be right.
+const EASY: &str = "dima --k 1 --seed 1";
+
+fn shell(folder: &Folder, options: &str, script: &str) -> Ran {
+    folder.stress(&format!("{EASY} {options}"), &["sh", "-c", script])
+}
+
+/// The scripts write the id of each process that they start to `pids`.
+#[track_caller]
+fn assert_all_gone(folder: &Folder) {
+    let pids = folder.read("pids");
+    let alive: Vec<_> = pids.lines().filter(|pid| Path::new("/proc").join(pid).exists()).collect();
+    assert!(!pids.is_empty() && alive.is_empty(), "{alive:?} of {pids:?}");
+}
+
+#[test]
+fn a_hang_is_a_time_out_even_with_its_pipes_closed() {
+    for script in ["exec sleep 600", "exec sleep 600 >&- 2>&-", "exec yes >&2", "kill -STOP $$"] {
+        let mut command = Command::new(CASEMILL);
+        command
+            .args("stress roy --seed 1 --timeout 0.2 --shrink-time 600 -- sh -c".split(' '))
+            .arg(script);
+        let ran =
+            Ran::from(command.output().unwrap()).expect(1, "time-out: still running after 200ms");
+        assert_eq!(ran.section("input"), "1\n0");
+        assert!(ran.out.len() < 1000);
+    }
+}
+
+#[test]
+fn a_crash_is_told_with_its_signal_and_last_words() {
+    let folder = Folder::new();
+    let ran = shell(&folder, "", r"seq 5000 >&2; printf '\033[2Jbye' >&2; kill -SEGV $$");
+    let ran = ran.expect(1, "crash: signal 11 (SIGSEGV)").expect(1, "4999\n5000\n\\u{1b}[2Jbye\n");
+    assert!(ran.out.len() < 1000);
+    shell(&folder, "", "echo 1; exit 7").expect(1, "crash: exit status 7");
+}
+
+#[test]
+fn a_flood_of_output_is_cut_off() {
+    for script in ["exec yes", "exec cat /dev/zero"] {
+        let ran = shell(&Folder::new(), "", script).expect(1, "flood of output: more than ");
+        assert!(ran.section("input") == "1 1\n1" && ran.out.len() < 1500, "{}", ran.out);
+    }
+}
+
+#[test]
+fn much_on_standard_error_is_no_failure() {
+    shell(&Folder::new(), "--runs 3", "head -c 20000000 /dev/zero >&2; echo 1").expect(0, "ok");
+}
+
+#[test]
+fn input_need_not_be_read() {
+    shell(&Folder::new(), "--runs 20 --size 100000", "echo 1").expect(0, "ok");
+    shell(&Folder::new(), "--runs 20", "true").expect(1, "found no more answers");
+}
+
+#[test]
+fn a_child_that_holds_the_pipe_is_not_waited_for_and_is_killed() {
+    let folder = Folder::new();
+    shell(&folder, "--runs 20", "sleep 600 & echo $! >>pids; echo 1").expect(0, "ok");
+    assert_all_gone(&folder);
+}
+
+#[test]
+fn a_child_that_leaves_the_group_is_killed_too() {
+    let folder = Folder::new();
+    let script = "setsid sh -c 'sleep 600 & echo $! >>pids; echo $$ >>pids; : >ready$0; wait' $$ &
+                  until [ -e ready$$ ]; do sleep 0.01; done; echo 1";
+    shell(&folder, "--runs 5", script).expect(0, "ok");
+    assert_all_gone(&folder);
+}
+
+#[test]
+fn a_process_that_stress_did_not_start_is_left_alone() {
+    // The reader of the pipe becomes casemill's child by way of `exec`.
+    let folder = Folder::new();
+    let script = "mkfifo pipe; setsid cat pipe & exec \"$0\" stress dima --k 1 --runs 3 --timeout 120 -- echo 1 >pipe";
+    let output =
+        Command::new("sh").args(["-c", script, CASEMILL]).current_dir(folder.path("")).output();
+    Ran::from(output.unwrap()).expect(0, "ok: no failure in 3 runs");
+}
+
+#[test]
+fn a_program_that_fails_only_sometimes_is_shrunk_and_called_so() {
+    let script = "echo >>count; if [ $(($(wc -l <count) % 3)) = 0 ]; then echo 2; else echo 1; fi";
+    let ran = shell(&Folder::new(), "--jobs 1 --runs 5", script).expect(1, "fails only sometimes");
+    assert_eq!(ran.section("input"), "1 1\n1");
+}
+
+#[test]
+fn a_program_that_cannot_be_run_is_trouble() {
+    let folder = Folder::new();
+    folder.write("notes", "not a program");
+    folder.stress("roy", &["./missing"]).expect(2, "error: cannot run ./missing: No such file");
+    folder.stress("roy", &["./notes"]).expect(2, "Permission denied");
+    folder.stress("roy", &["notes"]).expect(2, "write ./notes");
+    folder.stress("roy", &["python3 a.py"]).expect(2, "no shell splits COMMAND");
+}
+
+#[test]
+fn a_signal_ends_every_child_and_then_stress_itself() {
+    for (name, number) in [("INT", 2), ("TERM", 15)] {
+        let folder = Folder::new();
+        let mut command =
+            folder.write("pids", "").command("stress roy --jobs 2 --timeout 600 -- sh -c");
+        command.arg("trap '' INT TERM; sleep 600 & printf '%s\\n' $$ $! >>pids; wait");
+        let mut stress = command.stdout(Stdio::null()).spawn().unwrap();
+        while folder.read("pids").lines().count() < 4 {
+            assert_eq!(stress.try_wait().unwrap(), None);
+            sleep(Duration::from_millis(10));
+        }
+        let kill = format!("kill -{name} {}", stress.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert_eq!(stress.wait().unwrap().signal(), Some(number));
+        assert_all_gone(&folder);
+    }
+}
+
+#[test]
+fn a_signal_during_shrinking_still_gives_the_failure() {
+    let folder = Folder::new();
+    let script = "read n k; if [ $n = 9 ]; then exit 1; fi; kill -INT $PPID; sleep 600";
+    let ran = folder
+        .write("in", "9 1\n1 1 1 1 1 1 1 1 1\n")
+        .stress("dima --input in", &["sh", "-c", script]);
+    assert!(ran.code.is_none() && ran.out.contains("shrinking was interrupted"), "{ran:?}");
+}

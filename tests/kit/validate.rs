@@ -1,0 +1,137 @@
+//! `validate`.
+
+use crate::support::Folder;
+
+#[test]
+fn valid_input_passes_in_silence() {
+    let folder = Folder::new();
+    for (options, input) in [
+        ("roy", include_str!("../../data/roy.in")),
+        ("dima --multi", include_str!("../../data/dima.in")),
+        ("monkeys --multi", include_str!("../../data/monkeys.in")),
+        ("roy", "1\n-10000\n2\n0 10000\n"),
+        ("roy --decimals 2", "4\n-0.01 1.5 3 0.00\n"),
+        ("dima --counted", "2\n1 1\n1\n1 1\n1000\n"),
+        ("monkeys --values 3..4", "1 3\n3 0 4\n"),
+    ] {
+        let ran = folder.feed(&format!("validate {options}"), input).expect(0, "");
+        assert_eq!(ran.out + &ran.err, "");
+        folder.run(&format!("validate {options} stdin --kattis")).expect(42, "");
+    }
+}
+
+#[test]
+fn each_fault_is_told_with_its_position_and_cause() {
+    let folder = Folder::new();
+    let long = format!("1\n{}\n", "1".repeat(100_000));
+    for (options, input, message) in [
+        ("roy", "", "1:1: case 1: expected a number, found the end of the input"),
+        (
+            "roy",
+            "1\n5",
+            "2:2: case 1: expected the end of the line after value 1 of 1, found the end of the input",
+        ),
+        ("roy", "1\n5\n\n", "3:1: expected a case or the end of the input, found an empty line"),
+        (
+            "roy",
+            "1\r\n5\r\n",
+            "1:2: case 1: expected the end of the line after N, found a carriage",
+        ),
+        ("roy", "1 5\n", "1:2: case 1: expected the end of the line after N, found a space"),
+        ("roy", "2\n1  2\n", "2:3: case 1: expected a number, found a space"),
+        ("roy", "2\n1\t2\n", "2:2: case 1: expected a space after value 1 of 2, found a tab"),
+        (
+            "roy",
+            "2\n1\n2\n",
+            "2:2: case 1: expected a space after value 1 of 2, found the end of the line",
+        ),
+        ("roy", "1\n1 \n", "2:2: case 1: expected the end of the line"),
+        ("roy", "\u{feff}1\n1\n", "1:1: case 1: expected a number, found a byte order mark"),
+        ("roy", "1\n1\n1\n1O\n", "4:1: case 2: expected a number, found \"1O\""),
+        ("roy", "1\n+1\n", "2:1: case 1: \"+1\" has a plus sign"),
+        ("roy", "01\n1\n", "1:1: case 1: \"01\" has a leading zero"),
+        ("roy", "1\n-0\n", "2:1: case 1: \"-0\" is a negative zero"),
+        ("roy", "1\n1e2\n", "2:1: case 1: \"1e2\" has an exponent"),
+        ("roy", "1\n1.0\n", "2:1: case 1: \"1.0\" must be an integer"),
+        ("roy", "1\n10001\n", "2:1: case 1: a value must be in -10000..10000, found 10001"),
+        (
+            "roy",
+            "1\n99999999999999999999\n",
+            "2:1: case 1: \"99999999999999999999\" is out of range",
+        ),
+        ("roy", &long, "2:1: case 1: the token \"1111"),
+        ("roy", "0\n\n", "1:1: case 1: N must be in 1..100000, found 0"),
+        (
+            "roy --decimals 2",
+            "1\n0.125\n",
+            "2:1: case 1: \"0.125\" has more places than --decimals 2",
+        ),
+        ("roy --decimals 2", "1\n-0.00\n", "2:1: case 1: \"-0.00\" is a negative zero"),
+        ("roy --decimals 2", "1\n.5\n", "2:1: case 1: \".5\" needs a digit on each side"),
+        ("roy --decimals 2", "1\n5.\n", "2:1: case 1: \"5.\" needs a digit on each side"),
+        (
+            "roy --decimals 2 --values 0..0.5",
+            "1\n0.51\n",
+            "2:1: case 1: a value must be in 0..0.5, found 0.51",
+        ),
+        ("roy --counted", "2\n1\n1\n", "4:1: the input ends after 1 of 2 cases"),
+        (
+            "roy --counted",
+            "1\n1\n1\n1\n1\n",
+            "4:1: expected the end of the input after 1 case, found \"1\"",
+        ),
+        ("dima", "3 2\n1 1 1\n", "1:3: case 1: k = 2 does not divide n = 3"),
+        ("dima", "1 1\n0\n", "2:1: case 1: a value must be in 1..1000, found 0"),
+        ("dima --k 2", "2 1\n1 1\n", "1:3: case 1: k must be 2, found 1"),
+        ("dima", "1 1\n1\n1 1\n1\n", "3:1: expected the end of the input, found \"1\"; --multi"),
+        ("monkeys", "2 2\n0 1\n0 0\n", "3:3: case 1: this row has a second 0"),
+        ("monkeys", "1 2\n1 1\n", "2:3: case 1: this row ends without a 0"),
+        ("monkeys", "1 101\n", "1:3: case 1: M must be in 1..100, found 101"),
+        ("monkeys", "2 1\n0 0\n", "2:2: case 1: expected the end of the line"),
+    ] {
+        folder
+            .feed(&format!("validate {options}"), input)
+            .expect(3, &format!("error: <stdin>:{message}"));
+        folder.run(&format!("validate {options} --kattis stdin")).expect(43, message);
+    }
+}
+
+/// Tokens far from the end of the input take a faster path than those near it.
+#[test]
+fn an_integer_is_valid_exactly_if_it_prints_as_it_is_written() {
+    let folder = Folder::new();
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut valid = 0;
+    for _ in 0..400 {
+        let mut token = if random.bool() { b"-".to_vec() } else { Vec::new() };
+        token.extend(
+            (0..random.usize(1..=9))
+                .map(|_| random.choice(*b"0001123456789900123456789/:-\xff").unwrap()),
+        );
+        let text = String::from_utf8_lossy(&token);
+        let value = text.parse::<i64>().ok().filter(|value| value.to_string() == text);
+        let values = value.map_or("-1e10..1e10".into(), |value| value.to_string());
+        let input = [&b"5\n"[..], &[&token[..]; 5].join(&b' '), b"\n"].concat();
+        let ran = folder.feed(&format!("validate roy --values {values}"), input);
+        if value.is_some() {
+            ran.expect(0, "")
+        } else {
+            ran.expect(3, ":2:1: ")
+        };
+        valid += usize::from(value.is_some());
+    }
+    assert!((100..300).contains(&valid), "{valid}");
+}
+
+#[test]
+fn a_position_is_right_far_into_a_line() {
+    let input = format!("100000\n{}-0\n", "1234 ".repeat(99_999));
+    Folder::new().feed("validate roy", input).expect(3, "<stdin>:2:499996: ");
+}
+
+#[test]
+fn trouble_is_not_taken_for_a_verdict() {
+    let folder = Folder::new();
+    folder.run("validate roy missing.in --kattis").expect(2, "missing.in: cannot open");
+    folder.run("validate dima --size 7 --k 2").expect(2, "no k in");
+}
