@@ -68,8 +68,9 @@ impl Schedule {
         } else {
             sizes
         };
-        let second = match dice.below(4) {
-            0 | 1 if stage > FULL_COUNTS => Span::only(seconds.high),
+        let second = match dice.below(8) {
+            0..3 if stage > FULL_COUNTS => Span::only(seconds.high),
+            3..6 if stage > FULL_COUNTS => seconds.within(0, seconds.low + 3),
             _ => seconds,
         };
         let narrowed = [[size, second], [size, seconds], [sizes, seconds]]

@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::input::{Input, Weight};
+use super::steps::FEW_VALUES;
 use super::trial::{Failure, Subject, Trouble};
 use crate::problem::kit::Kit;
 
@@ -50,17 +51,21 @@ impl<'a, K: Kit> Shrinker<'a, K> {
     /// Takes every kind of step until none helps. [`Trouble::Stopped`] leaves the best so far.
     pub fn shrink(&mut self, seed: u64) -> Result<(), Trouble> {
         loop {
-            let before = self.weight;
+            let (before, values_before) = (self.weight, self.best.value_count());
             self.remove_parts()?;
+            if self.best.value_count() > FEW_VALUES {
+                self.trade_length_for_size()?;
+            }
+            // Lowering values can make all of them necessary, so it waits while removing pays.
+            if self.best.value_count() < values_before * 7 / 8 {
+                continue;
+            }
             self.simplify_values()?;
             if self.weight == before {
                 self.take_problem_steps()?;
             }
             if self.weight == before {
                 self.start_afresh(seed)?;
-            }
-            if self.weight == before {
-                self.trade_length_for_size()?;
             }
             if self.weight == before {
                 return Ok(());

@@ -10,7 +10,7 @@ use crate::number::power_of_ten;
 use crate::problem::kit::{Bounds, Kit, Span};
 
 /// Up to this many values, each is shrunk by itself and fresh inputs are tried.
-const FEW_VALUES: u64 = 64;
+pub(super) const FEW_VALUES: u64 = 64;
 
 /// How many fresh inputs are drawn. Most are no shorter than the best, or have been tried.
 const FRESH_DRAWS: u64 = 300;
@@ -59,6 +59,17 @@ impl<K: Kit> Shrinker<'_, K> {
     /// Values nearer 0, and with fewer places.
     pub fn simplify_values(&mut self) -> Result<(), Trouble> {
         let bounds = self.best.bounds;
+        for index in 0..self.best.cases.len() {
+            self.sweep(
+                |input| input.cases[index].columns::<K>(),
+                |input, columns| {
+                    let flat = |value| simplest::<K>(value, &bounds);
+                    Some(
+                        input.with_case(index, input.cases[index].with_columns::<K>(columns, flat)),
+                    )
+                },
+            )?;
+        }
         self.sweep(
             |input| input.value_count() as usize,
             |input, stretch| {
@@ -72,7 +83,10 @@ impl<K: Kit> Shrinker<'_, K> {
 
         // Equal values move together first, which keeps a tie.
         let distinct: BTreeSet<_> = self.best.values().collect();
-        for &old in distinct.iter().rev().take(self.patience()) {
+        if distinct.len() > self.patience() {
+            return Ok(());
+        }
+        for &old in distinct.iter().rev() {
             let places: Vec<_> = self.best.values().map(|value| value == old).collect();
             self.approach_simplest(old, |index| places[index])?;
         }
@@ -155,20 +169,22 @@ impl<K: Kit> Shrinker<'_, K> {
         Ok(())
     }
 
-    /// An overflow needs fewer values if they are larger.
+    /// An overflow needs fewer values if they are larger. So this pushes some columns to the bounds,
+    /// and removes a quarter of the rows.
     pub fn trade_length_for_size(&mut self) -> Result<(), Trouble> {
-        let (range, largest) = (self.best.bounds.values, self.best.values().map(i128::abs).max());
-        let enlarged = |_, value: i128| match value.signum() {
-            1 if Some(value) == largest => range.high,
-            -1 if Some(-value) == largest => range.low,
+        let bounds = self.best.bounds;
+        let enlarged = |value: i128| match (value - simplest::<K>(value, &bounds)).signum() {
+            1 => bounds.values.high,
+            -1 => bounds.values.low,
             _ => value,
         };
         (0..self.best.cases.len()).try_for_each(|index| {
             self.sweep(
-                |input| input.cases[index].rows::<K>(),
-                |input, rows| {
-                    let shorter = input.cases[index].without_rows::<K>(rows)?;
-                    Some(input.with_case(index, shorter).with_values(enlarged))
+                |input| input.cases[index].columns::<K>(),
+                |input, columns| {
+                    let rows = input.cases[index].rows::<K>();
+                    let shorter = input.cases[index].without_rows::<K>(0..rows.div_ceil(4))?;
+                    Some(input.with_case(index, shorter.with_columns::<K>(columns, enlarged)))
                 },
             )
         })

@@ -42,6 +42,17 @@ impl OwnedCase {
             .then(|| self.with_each_row::<K>(|row| K::remove_columns(row, columns.clone())))
     }
 
+    /// The same case with each value in `columns` changed.
+    pub fn with_columns<K: Kit>(
+        &self,
+        columns: Range<usize>,
+        change: impl Fn(i128) -> i128,
+    ) -> OwnedCase {
+        self.with_each_row::<K>(|row| {
+            row[columns.clone()].iter_mut().for_each(|value| *value = change(*value));
+        })
+    }
+
     /// `edit` must leave all rows of one length, and not empty.
     pub fn with_each_row<K: Kit>(&self, edit: impl Fn(&mut Vec<i128>)) -> OwnedCase {
         let (mut values, mut edited) = (Vec::new(), Vec::new());
