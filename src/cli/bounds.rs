@@ -20,7 +20,8 @@ pub(super) struct BoundsOptions {
     /// monkeys: the jumps M in a row [default: 1..100]
     #[arg(long, value_name = "RANGE", value_parser = counts, allow_hyphen_values = true)]
     jumps: Option<Span<u64>>,
-    /// The values, except a monkey's unknown 0 [default: roy -10000..10000, dima 1..1000, monkeys -200..200]
+    /// The values, except a monkey's unknown 0
+    /// [default: roy -10000..10000, dima 1..1000, monkeys -200..200]
     #[arg(long, value_name = "RANGE", value_parser = values, allow_hyphen_values = true)]
     values: Option<Span<i128>>,
     /// roy: the decimal places of a value, up to 18 [default: 0]

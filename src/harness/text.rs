@@ -131,8 +131,8 @@ fn room_at(buffer: &mut [u8], at: usize) -> &mut Room {
     buffer[at..].first_chunk_mut().expect("a batch fits")
 }
 
-/// The text of an integer up to 10,000 in size and a space, the first byte lowest, with their length
-/// in the highest byte. That covers every statement's values.
+/// The text of an integer up to 10,000 in size and a space, the first byte lowest, with their
+/// length in the highest byte. That covers every statement's values.
 #[inline(always)]
 fn small_word(value: i128) -> Option<u64> {
     const LIMIT: usize = 10_000;
@@ -176,7 +176,7 @@ fn put_integer(room: &mut Room, value: i64) -> usize {
     put_whole(room, usize::from(value < 0), value.unsigned_abs())
 }
 
-/// `digits` come from [`digits_of`], and at least one of them stands before the point. Adds a space.
+/// `digits` come from [`digits_of`], and one or more stand before the point. Adds a space.
 #[inline(always)]
 fn put_short_decimal(room: &mut Room, negative: bool, digits: u64, decimals: u8) -> usize {
     let (sign, whole_len) = (usize::from(negative), 8 - usize::from(decimals));

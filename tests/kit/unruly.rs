@@ -85,7 +85,8 @@ fn a_child_that_leaves_the_group_is_killed_too() {
 fn a_process_that_stress_did_not_start_is_left_alone() {
     // The reader of the pipe becomes casemill's child by way of `exec`.
     let folder = Folder::new();
-    let script = "mkfifo pipe; setsid cat pipe & exec \"$0\" stress dima --k 1 --runs 3 --timeout 120 -- echo 1 >pipe";
+    let script = "mkfifo pipe; setsid cat pipe &
+                  exec \"$0\" stress dima --k 1 --runs 3 --timeout 120 -- echo 1 >pipe";
     let output =
         Command::new("sh").args(["-c", script, CASEMILL]).current_dir(folder.path("")).output();
     Ran::from(output.unwrap()).expect(0, "ok: no failure in 3 runs");

@@ -25,8 +25,8 @@ use crate::scan::Backend;
 use verdict::{Outcome, Protocol, Verdict};
 
 pub(super) const USAGE: &str = "\
-casemill check [OPTIONS] <PROBLEM> <INPUT> <OUTPUT> [ANSWER [REPORT [-appes]]]
-       casemill check [OPTIONS] <PROBLEM> --kattis <INPUT> <ANSWER> <FEEDBACK_DIR> [FLAG]... < OUTPUT";
+casemill check <PROBLEM> <INPUT> <OUTPUT> [ANSWER [REPORT [-appes]]] [OPTIONS]
+       casemill check <PROBLEM> --kattis <INPUT> <ANSWER> <FEEDBACK_DIR> [FLAG]... [OPTIONS] < OUTPUT";
 
 pub(super) const EXAMPLES: &str = "\
 Examples:

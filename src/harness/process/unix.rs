@@ -93,8 +93,8 @@ impl Pipes {
         Pipes { open: ends.map(|end| end.map(File::from)), written: Written::default() }
     }
 
-    /// Waits for a pipe or `exit`, for `pause` at most, and reads once from each pipe that is ready.
-    /// Says whether any was.
+    /// Waits for a pipe or `exit`, for `pause` at most, and reads once from each pipe that is
+    /// ready. Says whether any was.
     fn read(&mut self, exit: Option<&OwnedFd>, pause: Duration) -> io::Result<bool> {
         let sources = self.open.iter().flatten().map(AsFd::as_fd).chain(exit.map(AsFd::as_fd));
         let mut watched: Vec<_> =

@@ -1,7 +1,7 @@
 //! Looks for an input on which a program fails, and makes it small.
 //!
 //! ```text
-//! schedule -> search (several jobs) -> repeat, to tell a flaky program -> shrink (one job) -> report
+//! schedule -> search (several jobs) -> repeat (is it flaky?) -> shrink (one job) -> report
 //! ```
 
 mod input;

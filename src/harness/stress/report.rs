@@ -94,7 +94,8 @@ impl Finding {
             };
             notes.push(format!("shrinking {stopped}"));
         } else if !shrinking.has_improved && input.text::<K>() != failure.input {
-            notes.push("nothing simpler fails in the statement's layout; the file's own layout or spelling may be the cause".into());
+            let cause = "the file's own layout or spelling may be the cause";
+            notes.push(format!("nothing simpler fails in the statement's layout; {cause}"));
         }
         let largest = input.cases.iter().max_by_key(|case| case.values.len());
         notes.extend(largest.and_then(|case| K::caveat(case.header, &input.bounds)));

@@ -112,8 +112,8 @@ impl<'a, K: Kit> Shrinker<'a, K> {
         (100_000 / self.best.value_count().max(1)).clamp(4, 64) as usize
     }
 
-    /// Tries `edit` on stretches of `0..len`, from the whole down to single items, and from the last
-    /// stretch to the first, so that removing one does not move those still to come.
+    /// Tries `edit` on stretches of `0..len`, from the whole down to single items, and from the
+    /// last stretch to the first, so that removing one does not move those still to come.
     pub fn sweep(
         &mut self,
         len: impl Fn(&Input) -> usize,

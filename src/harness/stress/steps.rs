@@ -169,8 +169,8 @@ impl<K: Kit> Shrinker<'_, K> {
         Ok(())
     }
 
-    /// An overflow needs fewer values if they are larger. So this pushes some columns to the bounds,
-    /// and removes a quarter of the rows.
+    /// An overflow needs fewer values if they are larger. So this pushes some columns to the
+    /// bounds and removes rows, in several shares, since a sum may wrap round to look right again.
     pub fn trade_length_for_size(&mut self) -> Result<(), Trouble> {
         let bounds = self.best.bounds;
         let enlarged = |value: i128| match (value - simplest::<K>(value, &bounds)).signum() {
@@ -178,16 +178,19 @@ impl<K: Kit> Shrinker<'_, K> {
             -1 => bounds.values.low,
             _ => value,
         };
-        (0..self.best.cases.len()).try_for_each(|index| {
-            self.sweep(
-                |input| input.cases[index].columns::<K>(),
-                |input, columns| {
-                    let rows = input.cases[index].rows::<K>();
-                    let shorter = input.cases[index].without_rows::<K>(0..rows.div_ceil(4))?;
-                    Some(input.with_case(index, shorter.with_columns::<K>(columns, enlarged)))
-                },
-            )
-        })
+        for index in 0..self.best.cases.len() {
+            for quarters in [3, 2, 1] {
+                self.sweep(
+                    |input| input.cases[index].columns::<K>(),
+                    |input, columns| {
+                        let rows = (input.cases[index].rows::<K>() * quarters).div_ceil(4);
+                        let shorter = input.cases[index].without_rows::<K>(0..rows)?;
+                        Some(input.with_case(index, shorter.with_columns::<K>(columns, enlarged)))
+                    },
+                )?;
+            }
+        }
+        Ok(())
     }
 
     /// Steps can end where no single one helps, though a shorter input fails too. So this draws
