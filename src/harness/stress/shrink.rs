@@ -50,6 +50,7 @@ impl<'a, K: Kit> Shrinker<'a, K> {
 
     /// Takes every kind of step until none helps. [`Trouble::Stopped`] leaves the best so far.
     pub fn shrink(&mut self, seed: u64) -> Result<(), Trouble> {
+        self.try_the_least()?;
         loop {
             let (before, values_before) = (self.weight, self.best.value_count());
             self.remove_parts()?;

@@ -7,7 +7,7 @@ use super::schedule::Schedule;
 use super::shrink::Shrinker;
 use super::trial::Trouble;
 use crate::number::power_of_ten;
-use crate::problem::kit::{Bounds, Kit, Span};
+use crate::problem::kit::{Bounds, Kit, OwnedCase, Span};
 
 /// Up to this many values, each is shrunk by itself and fresh inputs are tried.
 pub(super) const FEW_VALUES: u64 = 64;
@@ -28,6 +28,14 @@ fn simplest<K: Kit>(value: i128, bounds: &Bounds) -> i128 {
 }
 
 impl<K: Kit> Shrinker<'_, K> {
+    /// One simple value. For a program that always hangs, every run spared is a whole time-out.
+    pub fn try_the_least(&mut self) -> Result<(), Trouble> {
+        let bounds = self.best.bounds;
+        let value = if K::HAS_UNKNOWN { 0 } else { bounds.values.nearest(0) };
+        let cases = vec![OwnedCase::from_table::<K>(vec![value], 1)];
+        self.offer(Input { cases, bounds }).map(drop)
+    }
+
     /// Fewer cases, rows and columns.
     pub fn remove_parts(&mut self) -> Result<(), Trouble> {
         self.sweep(
