@@ -5,12 +5,8 @@ use std::io::Write;
 use super::{Format, Options, Tuning};
 use crate::error::{Cause, Error};
 use crate::number::{Lane, Run, push_integer};
-use crate::problem::{Answer, Case, Header, Solver};
+use crate::problem::{Answer, Answers, BATCH, Case, Header, Solver};
 use crate::scan::Backend;
-
-/// Whole cases are found, solved and printed this many at a time: three short loops run faster than
-/// one long one.
-pub(super) const BATCH: usize = 64;
 
 /// Hears of each case, in order.
 pub(crate) trait Listener<S: Solver> {
@@ -27,11 +23,11 @@ pub(crate) trait Listener<S: Solver> {
         first: u64,
         cases: &[Case],
         run: Run<'_, L>,
-        answers: &[S::Answer],
+        answers: &S::Answers,
     ) {
-        for ((number, case), answer) in (first..).zip(cases).zip(answers) {
+        for (index, case) in cases.iter().enumerate() {
             self.values(case.header, 0, run.part(case.values.clone()));
-            self.answer(number, answer);
+            self.answer(first + index as u64, &answers.get(index, case.header));
         }
     }
 
@@ -76,46 +72,61 @@ impl Printer {
         Ok(())
     }
 
-    #[inline(never)]
-    fn print(&mut self, first_case: u64, answers: &[impl Answer]) {
-        let (out, places) = (&mut self.text, self.places);
-        let needed = answers.len() * self.max_line;
-        if out.capacity() - out.len() < needed {
+    fn make_room(&mut self, lines: usize) {
+        let (text, needed) = (&mut self.text, lines * self.max_line);
+        if text.capacity() - text.len() < needed {
             // The first answers get just their own room, as they are often the only ones.
-            let full = self.limit + BATCH * self.max_line - out.len();
-            out.reserve_exact(if out.capacity() == 0 { needed } else { full });
+            let full = self.limit + BATCH * self.max_line - text.len();
+            text.reserve_exact(if text.capacity() == 0 { needed } else { full });
         }
-        let Some(opening) = &self.json_opening else {
-            return self.backend.run(
-                #[inline(always)]
-                || Answer::push_lines(answers, out, places),
-            );
-        };
-        for (case, answer) in (first_case..).zip(answers) {
+    }
+
+    #[inline(never)]
+    fn print(&mut self, case: u64, answer: &impl Answer) {
+        let out = &mut self.text;
+        if let Some(opening) = &self.json_opening {
             out.extend_from_slice(opening.as_bytes());
             push_integer(out, case);
             out.extend_from_slice(b",\"answer\":");
-            answer.push_value(out, places);
+            answer.push_value(out, self.places);
             answer.push_reason(out);
-            out.extend_from_slice(b"}\n");
+            out.push(b'}');
+        } else {
+            answer.push_value(out, self.places);
+        }
+        out.push(b'\n');
+    }
+
+    #[inline(never)]
+    fn print_all<S: Solver>(&mut self, first: u64, cases: &[Case], answers: &S::Answers) {
+        self.make_room(cases.len());
+        if self.json_opening.is_none() {
+            return self.backend.run(
+                #[inline(always)]
+                || answers.push_lines(&mut self.text, self.places),
+            );
+        }
+        for (index, case) in cases.iter().enumerate() {
+            self.print(first + index as u64, &answers.get(index, case.header));
         }
     }
 }
 
 impl<S: Solver> Listener<S> for Printer {
     fn answer(&mut self, case: u64, answer: &S::Answer) {
-        self.print(case, std::slice::from_ref(answer));
+        self.make_room(1);
+        self.print(case, answer);
     }
 
     #[inline(always)]
     fn whole_cases<L: Lane>(
         &mut self,
         first: u64,
-        _: &[Case],
+        cases: &[Case],
         _: Run<'_, L>,
-        answers: &[S::Answer],
+        answers: &S::Answers,
     ) {
-        self.print(first, answers);
+        self.print_all::<S>(first, cases, answers);
     }
 
     #[inline(always)]

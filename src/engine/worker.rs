@@ -3,12 +3,11 @@
 use std::ops::Range;
 
 use super::locate::{Fault, Place, Plan, Span, located_case};
-use super::print::BATCH;
 use super::{Listener, Options, Tuning};
 use crate::error::Position;
 use crate::input::Block;
 use crate::number::{Lane, Run};
-use crate::problem::{Case, Rejection, Solver};
+use crate::problem::{Answers, BATCH, Case, Rejection, Solver};
 use crate::scan::{Backend, Tokens, with_run};
 
 /// A header that does not end its line.
@@ -34,7 +33,7 @@ pub(super) struct Worker<S: Solver> {
     pub backend: Backend,
     stops_at_lost_step: bool,
     solver: S,
-    answers: Vec<S::Answer>,
+    answers: S::Answers,
 }
 
 impl<S: Solver> Worker<S> {
@@ -53,12 +52,12 @@ impl<S: Solver> Worker<S> {
             backend: tuning.backend,
             stops_at_lost_step: options.strict_lines,
             solver: S::new(max_run, tuning.backend),
-            answers: Vec::with_capacity(BATCH),
+            answers: S::Answers::default(),
         }
     }
 
     pub fn scan(&mut self) {
-        self.tokens.scan(&self.block);
+        self.tokens.scan(&mut self.block);
         self.extent = self.tokens.layout.position_of(self.block.cut);
     }
 
@@ -98,7 +97,7 @@ impl<S: Solver> Worker<S> {
 }
 
 struct WholeCases<'a, S: Solver> {
-    answers: &'a mut Vec<S::Answer>,
+    answers: &'a mut S::Answers,
     solver: &'a mut S,
     tokens: &'a Tokens,
     plan: &'a mut Plan,
@@ -134,7 +133,7 @@ impl<S: Solver> WholeCases<'_, S> {
             }
             self.answers.clear();
             let result = self.solver.solve_many(&batch[..count], run, self.answers);
-            listener.whole_cases(case, &batch, run, self.answers);
+            listener.whole_cases(case, &batch[..self.answers.len()], run, self.answers);
             case += self.answers.len() as u64;
             if let Err(rejection) = result {
                 let start = batch[self.answers.len()].values.start;

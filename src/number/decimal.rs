@@ -78,6 +78,9 @@ impl<'a> Spelling<'a> {
     #[inline]
     pub fn to_decimal(self) -> Result<Decimal, Flaw> {
         const OUT_OF_RANGE: Flaw = Flaw::OutOfRange("a value, which must lie in -2^63 <= x < 2^63");
+        if let Some(value) = self.to_short_decimal() {
+            return Ok(value);
+        }
         let whole = self.whole_part().and_then(|whole| u64::try_from(whole).ok());
         let mut value = Decimal {
             whole: whole.ok_or(OUT_OF_RANGE)?,
@@ -111,6 +114,23 @@ impl<'a> Spelling<'a> {
         Ok(value)
     }
 
+    /// The value, if all its digits fit one word and it needs neither rounding nor a range check.
+    #[inline]
+    fn to_short_decimal(self) -> Option<Decimal> {
+        let places = u8::try_from(self.after_point.len() as i32 - self.exponent).ok()?;
+        if self.before_point.len() + self.after_point.len() > 19 || places > MAX_PLACES {
+            return None;
+        }
+        let digits = appended(appended(0, self.before_point), self.after_point);
+        let (whole, fraction) = (digits / power_of_ten(places), digits % power_of_ten(places));
+        let mut value =
+            Decimal { whole, fraction, places, negative: self.negative, rounded: false };
+        while value.places > 0 && value.fraction.is_multiple_of(10) {
+            (value.fraction, value.places) = (value.fraction / 10, value.places - 1);
+        }
+        (whole < 1 << 63).then_some(value)
+    }
+
     /// Whether the value is an integer.
     pub fn is_whole(self) -> bool {
         self.fraction_digits().all(|(_, digit)| digit == 0)
@@ -120,8 +140,7 @@ impl<'a> Spelling<'a> {
     #[inline]
     pub fn whole_part(self) -> Option<u128> {
         if self.exponent == 0 && self.before_point.len() <= 19 {
-            let append = |sum: u64, byte: &u8| sum * 10 + u64::from(byte - b'0');
-            return Some(self.before_point.iter().fold(0, append).into());
+            return Some(appended(0, self.before_point).into());
         }
         let written = self.before_point.len() + self.after_point.len();
         let wanted = usize::try_from(self.point()).unwrap_or(0);
@@ -149,6 +168,10 @@ impl<'a> Spelling<'a> {
         let point = self.point();
         ((1 - point).max(1)..).zip(self.digits().skip(point.max(0) as usize))
     }
+}
+
+fn appended(number: u64, digits: &[u8]) -> u64 {
+    digits.iter().fold(number, |number, byte| number * 10 + u64::from(byte - b'0'))
 }
 
 fn split_sign(text: &[u8]) -> (bool, &[u8]) {

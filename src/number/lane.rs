@@ -108,6 +108,9 @@ pub(crate) trait Sum:
     /// The quotient, rounded down.
     fn divided(self, count: u32) -> Self;
 
+    /// `value` must fit.
+    fn from_i128(value: i128) -> Self;
+
     /// The low 128 bits.
     fn truncated(self) -> i128;
 
@@ -141,6 +144,11 @@ impl Sum for i64 {
     }
 
     #[inline(always)]
+    fn from_i128(value: i128) -> i64 {
+        value as i64
+    }
+
+    #[inline(always)]
     fn truncated(self) -> i128 {
         self.into()
     }
@@ -161,6 +169,11 @@ impl Sum for I256 {
 
     fn divided(self, count: u32) -> I256 {
         self.div_euclid(count.into())
+    }
+
+    #[inline(always)]
+    fn from_i128(value: i128) -> I256 {
+        value.into()
     }
 
     #[inline(always)]

@@ -2,11 +2,13 @@
 
 mod decimal;
 mod lane;
+mod lines;
 mod mean;
 mod print;
 
 pub(crate) use decimal::{Decimal, Spelling};
 pub(crate) use lane::{Integer, Lane, MAX_RUN, Run, STRIP, Sum, SumBuffer, Typed};
+pub(crate) use lines::push_mean_lines;
 pub(crate) use mean::Mean;
 pub(crate) use print::push_integer;
 

@@ -1,5 +1,6 @@
 //! The problems, and what the engine asks of each. A solver sees numbers, never bytes or threads.
 
+mod answer;
 pub(crate) mod dima;
 #[cfg(feature = "cli")]
 pub(crate) mod kit;
@@ -8,6 +9,9 @@ pub(crate) mod roy;
 
 use std::fmt;
 use std::ops::Range;
+
+use answer::push_mean_fields;
+pub(crate) use answer::{Answer, Answers, BATCH};
 
 use crate::error::Cause;
 use crate::number::{Lane, Run};
@@ -111,6 +115,7 @@ pub(crate) trait Solver: Send + Sized + 'static {
     const NUMBERS: Numbers;
 
     type Answer: Answer;
+    type Answers: Answers<Self::Answer>;
     type Piece: Send;
     type Open: Send;
 
@@ -137,7 +142,7 @@ pub(crate) trait Solver: Send + Sized + 'static {
         &mut self,
         cases: &[Case],
         run: Run<'_, L>,
-        answers: &mut Vec<Self::Answer>,
+        answers: &mut Self::Answers,
     ) -> Result<(), Box<Rejection>> {
         for case in cases {
             answers.push(self.solve(case.header, run.part(case.values.clone()))?);
@@ -164,30 +169,4 @@ pub(crate) trait Solver: Send + Sized + 'static {
 
     /// The answer, once every run is merged.
     fn finish(open: &mut Self::Open, header: Header) -> Result<Self::Answer, Cause>;
-}
-
-/// A case's answer, with its reason.
-pub(crate) trait Answer: Copy + Send + fmt::Debug {
-    /// Appends the answer itself. A mean gets `places` places.
-    fn push_value(&self, out: &mut Vec<u8>, places: u8);
-
-    /// Appends each answer and a line end.
-    #[inline(always)]
-    fn push_lines(answers: &[Self], out: &mut Vec<u8>, places: u8) {
-        for answer in answers {
-            answer.push_value(out, places);
-            out.push(b'\n');
-        }
-    }
-
-    /// Appends the reason as JSON fields, each after a comma.
-    fn push_reason(&self, out: &mut Vec<u8>);
-}
-
-/// Appends the JSON fields `exact` and `mean`.
-fn push_mean_fields(out: &mut Vec<u8>, mean: &crate::number::Mean) {
-    out.extend_from_slice(b",\"exact\":\"");
-    mean.push_exact(out);
-    out.extend_from_slice(b"\",\"mean\":");
-    mean.push_double(out);
 }

@@ -43,6 +43,13 @@ impl Layout {
         );
     }
 
+    /// Whether more than a few places in the block need the lexer.
+    pub(super) fn is_often_irregular(&self) -> bool {
+        let words = &self.masks.irregular[self.words()];
+        let sample = words.iter().step_by(31);
+        8 * sample.clone().filter(|&&word| word != 0).count() > sample.len()
+    }
+
     /// Corrects the marks for an item that the lexer read.
     #[inline(always)]
     pub(super) fn mark_item(&mut self, item: Range<usize>, is_token: bool) {

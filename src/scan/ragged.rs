@@ -154,6 +154,18 @@ impl Parts {
         self.extent.places == 0
     }
 
+    /// Writes the values, which must be whole, and fills the last group of four.
+    #[inline(always)]
+    pub fn write_whole(&self, values: &mut [i64]) {
+        for (values, Quartet { whole, sign, .. }) in
+            values.as_chunks_mut::<4>().0.iter_mut().zip(&self.quartets)
+        {
+            *values = std::array::from_fn(|lane| {
+                (whole[lane] as i64 ^ sign[lane]).wrapping_sub(sign[lane])
+            });
+        }
+    }
+
     /// Writes the values times 10^`scale`, which must be whole, and fills the last group of four.
     #[inline(always)]
     pub fn write_scaled<L: Copy>(&self, scale: u8, values: &mut [L], narrow: impl Fn(i128) -> L) {

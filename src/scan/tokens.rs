@@ -47,10 +47,18 @@ impl Tokens {
         }
     }
 
-    pub fn scan(&mut self, block: &Block) {
+    pub fn scan(&mut self, block: &mut Block) {
         self.values.clear();
         self.rounded_to_whole.clear();
         self.layout.classify(block);
+        if self.layout.is_often_irregular() {
+            let text = &mut block.buffer.bytes_mut()[block.numbers..=block.cut];
+            self.layout.backend.run(
+                #[inline(always)]
+                || self.dialect.blank_out_separators(text),
+            );
+            self.layout.classify(block);
+        }
         self.fault = self.layout.backend.run(
             #[inline(always)]
             || self.scan_stretches(block).err(),

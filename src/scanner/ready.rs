@@ -65,9 +65,7 @@ impl Ready {
                     let is_read =
                         parts.read(window.backend, buffer, masks, start..end, |_| None).is_some();
                     let count = if is_read && parts.are_whole() { parts.len() } else { 0 };
-                    parts.write_scaled(0, &mut rooms.long[..count.next_multiple_of(4)], |value| {
-                        value as i64
-                    });
+                    parts.write_whole(&mut rooms.long[..count.next_multiple_of(4)]);
                     (count, end)
                 }
                 Stretch::Alike { end, .. } | Stretch::Irregular { end } => (0, end),

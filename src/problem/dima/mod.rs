@@ -56,6 +56,7 @@ impl Solver for Dima {
     const NUMBERS: Numbers = Numbers::Integers;
 
     type Answer = Start;
+    type Answers = Vec<Start>;
     type Piece = Folded;
     type Open = Totals;
 

@@ -64,6 +64,7 @@ impl Solver for Monkeys {
     const NUMBERS: Numbers = Numbers::Integers;
 
     type Answer = Winner;
+    type Answers = Vec<Winner>;
     type Piece = Rows;
     type Open = Standings;
 

@@ -7,24 +7,19 @@
 
 use std::arch::x86_64::*;
 
-use super::Suffix;
 use super::hull::GROUP;
-use crate::number::{Mean, Run};
 use crate::problem::Case;
 use crate::scan::{Avx2, load, store, two_rows};
 
 /// The longest case that [`best_suffixes`] takes. A sum times a length then fits 17 + 12 bits.
 const FEW: usize = 64;
 
-/// The answers to `cases`, if there are eight, all short, and [`FEW`] values precede the end of each.
+/// The sums and lengths of the best suffixes of `cases`, if there are eight, all short, and [`FEW`]
+/// values precede the end of each.
 ///
 /// No branch depends on one case's length, which on tiny cases is unpredictable.
 #[inline(always)]
-pub(super) fn best_suffixes(
-    _: Avx2,
-    cases: &[Case],
-    run: Run<'_, i32>,
-) -> Option<impl Iterator<Item = Suffix>> {
+pub(super) fn best_suffixes(_: Avx2, cases: &[Case], values: &[i32]) -> Option<[[i32; 8]; 2]> {
     #[inline]
     #[target_feature(enable = "avx2")]
     fn solve(cases: [&[i32; FEW]; 8], lens: &[i32; 8]) -> [[i32; 8]; 2] {
@@ -50,20 +45,17 @@ pub(super) fn best_suffixes(
         [lanes(best_sum), lanes(best_len)]
     }
     let cases: &[Case; 8] = cases.try_into().ok()?;
-    let (mut windows, mut lens) = ([&[0; FEW]; 8], [0; 8]);
-    for (i, Case { header: [len, _], values }) in cases.iter().enumerate() {
-        windows[i] = run.values.get(..values.end)?.last_chunk().filter(|_| *len <= FEW as u64)?;
-        lens[i] = *len as i32;
+    let lens = cases.each_ref().map(|case| case.header[0] as i32);
+    if lens.iter().fold(0, |longest, &len| len.max(longest)) > FEW as i32 || values.len() < FEW {
+        return None;
+    }
+    let mut windows = [&[0; FEW]; 8];
+    for (window, case) in windows.iter_mut().zip(cases) {
+        let start = case.values.end.wrapping_sub(FEW);
+        *window = values.get(start..)?.first_chunk()?;
     }
     // SAFETY: an `Avx2` exists only on a processor that has AVX2.
-    let [sums, counts] = unsafe { solve(windows, &lens) };
-    Some((0..8).map(
-        #[inline(always)]
-        move |i| {
-            let mean = Mean { sum: sums[i].into(), count: counts[i] as u64, scale: run.scale };
-            Suffix::new(cases[i].header, mean)
-        },
-    ))
+    Some(unsafe { solve(windows, &lens) })
 }
 
 /// For eight groups of 17-bit values less `level`: their sums, and their lowest running sums.

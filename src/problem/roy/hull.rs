@@ -6,7 +6,9 @@
 //! lows of two walks, one from each end, can be vertices. Random values make about √n of them, and
 //! a walk skips each group of values that holds none.
 
-use crate::number::{Lane, MAX_RUN, Run, STRIP, Sum, SumBuffer, Typed};
+use std::hint::select_unpredictable;
+
+use crate::number::{Integer, Lane, MAX_RUN, Run, STRIP, Sum, SumBuffer, Typed};
 use crate::scan::Backend;
 
 /// The values that a walk can skip at once.
@@ -226,14 +228,35 @@ fn sum_groups<L: Lane>(
             }
             8 * eights.len()
         }
+        // All but the very largest values leave room for a group's sum in 128 bits.
+        (_, Typed::Wide(run))
+            if run
+                .values
+                .iter()
+                .fold(0, |bits, &value| bits | ((value ^ value >> 127) >> 64) as u64)
+                < 1 << 56 =>
+        {
+            for (group, values) in groups.iter_mut().zip(run.values.as_chunks::<GROUP>().0) {
+                let (sum, lowest) = running_sums::<_, i128>(values, level.into());
+                *group = describe(L::Sum::from_i128(sum), L::Sum::from_i128(lowest));
+            }
+            groups.len()
+        }
         _ => 0,
     };
     for (group, values) in groups.iter_mut().zip(values.as_chunks::<GROUP>().0).skip(done) {
-        let (mut sum, mut lowest) = (L::Sum::default(), L::Sum::default());
-        for &value in values {
-            sum += (value - level).into();
-            lowest = lowest.min(sum);
-        }
+        let (sum, lowest) = running_sums(values, level);
         *group = describe(sum, lowest);
     }
+}
+
+/// The sum and the lowest running sum of `values` less `level`.
+#[inline(always)]
+fn running_sums<L: Lane, S: Integer + From<L>>(values: &[L; GROUP], level: L) -> (S, S) {
+    let (mut sum, mut lowest) = (S::default(), S::default());
+    for &value in values {
+        sum += S::from(value - level);
+        lowest = select_unpredictable(sum < lowest, sum, lowest);
+    }
+    (sum, lowest)
 }

@@ -15,13 +15,16 @@ mod edges;
 mod hull;
 #[cfg(feature = "cli")]
 mod kit;
+mod suffix;
 
 use edges::{EdgeList, EdgeStack};
 use hull::HullFinder;
+pub(crate) use suffix::Suffix;
+use suffix::Suffixes;
 
-use super::{Answer, Case, Header, Rejection, Solver, push_mean_fields};
+use super::{Answers, Case, Header, Rejection, Solver};
 use crate::error::Cause;
-use crate::number::{Lane, Mean, Run, Sum, Typed, push_integer};
+use crate::number::{Lane, Mean, Run, Sum, Typed};
 use crate::scan::{Backend, Numbers};
 
 /// Up to this many values, trying every suffix beats looking for the hull.
@@ -29,28 +32,13 @@ const SHORT_CASE: usize = 128;
 
 pub(crate) struct Roy(HullFinder);
 
-/// The best suffix, and the longest of equals.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Suffix {
-    /// From 1.
-    pub start: u64,
-    /// Its count is the suffix's length.
-    pub mean: Mean,
-}
-
-impl Suffix {
-    #[inline(always)]
-    fn new([len, _]: Header, mean: Mean) -> Suffix {
-        Suffix { start: len - mean.count + 1, mean }
-    }
-}
-
 impl Solver for Roy {
     const NAME: &'static str = "roy";
     const HEADER: &'static [&'static str] = &["N"];
     const NUMBERS: Numbers = Numbers::Decimals;
 
     type Answer = Suffix;
+    type Answers = Suffixes;
     type Piece = EdgeList;
     type Open = EdgeStack;
 
@@ -89,14 +77,14 @@ impl Solver for Roy {
         &mut self,
         cases: &[Case],
         run: Run<'_, L>,
-        answers: &mut Vec<Suffix>,
+        answers: &mut Suffixes,
     ) -> Result<(), Box<Rejection>> {
         for cases in cases.chunks(8) {
             #[cfg(target_arch = "x86_64")]
             if let (Backend::Avx2(proof), Typed::Short(run)) = (self.0.backend, L::typed(run))
-                && let Some(suffixes) = avx2::best_suffixes(proof, cases, run)
+                && let Some([sums, counts]) = avx2::best_suffixes(proof, cases, run.values)
             {
-                answers.extend(suffixes);
+                answers.extend(sums.map(i64::from), counts.map(i32::cast_unsigned), run.scale);
                 continue;
             }
             for case in cases {
@@ -147,24 +135,4 @@ fn best_of_all_suffixes<L: Lane>(values: &[L]) -> (L::Sum, u32) {
         best = std::hint::select_unpredictable(is_better, (sum, len), best);
     }
     (best.0, best.1.truncated() as u32)
-}
-
-impl Answer for Suffix {
-    #[inline(always)]
-    fn push_value(&self, out: &mut Vec<u8>, places: u8) {
-        self.mean.push_fixed(out, places);
-    }
-
-    #[inline(always)]
-    fn push_lines(answers: &[Suffix], out: &mut Vec<u8>, places: u8) {
-        Mean::push_lines(answers.iter().map(|suffix| &suffix.mean), out, places);
-    }
-
-    fn push_reason(&self, out: &mut Vec<u8>) {
-        out.extend_from_slice(b",\"start\":");
-        push_integer(out, self.start);
-        out.extend_from_slice(b",\"length\":");
-        push_integer(out, self.mean.count);
-        push_mean_fields(out, &self.mean);
-    }
 }

@@ -38,26 +38,27 @@ pub(super) fn split(buffer: &[u8], anchors: &[[u32; 4]], quartets: &mut [Quartet
             minus = _mm256_or_si256(minus, _mm256_or_si256(middle_minus, top_minus));
         }
 
-        // Turning the point into a 0 makes it the first of eight digits.
         let first_bytes = _mm256_and_si256(after, _mm256_set1_epi64x(0xff));
         let has_point = _mm256_cmpeq_epi64(first_bytes, _mm256_set1_epi64x(b'.'.into()));
-        let (first, goes_on) = rightwards(
-            _mm256_add_epi64(after, _mm256_set1_epi64x((b'0' - b'.').into())),
-            has_point,
-        );
-        fraction_digits[0] = _mm256_or_si256(fraction_digits[0], first);
-        let (mut middle, mut last) = (zero, zero);
-        if any(goes_on) {
-            let (near, far) = two_lanes(REACH + 8);
-            let (near, goes_on) = rightwards(near, goes_on);
-            let (far, goes_on) = rightwards(far, goes_on);
-            let needs_rounding = _mm256_cmpgt_epi64(_mm256_srli_epi64::<24>(far), zero);
-            unread = _mm256_or_si256(unread, _mm256_or_si256(goes_on, needs_rounding));
-            fraction_digits[1] = _mm256_or_si256(fraction_digits[1], near);
-            fraction_digits[2] = _mm256_or_si256(fraction_digits[2], far);
-            (middle, last) = (value_of(near), value_of(_mm256_slli_epi64::<40>(far)));
+        let mut fraction = zero;
+        if any(has_point) {
+            // Turning the point into a 0 makes it the first of eight digits.
+            let after = _mm256_add_epi64(after, _mm256_set1_epi64x((b'0' - b'.').into()));
+            let (first, goes_on) = rightwards(after, has_point);
+            fraction_digits[0] = _mm256_or_si256(fraction_digits[0], first);
+            let (mut middle, mut last) = (zero, zero);
+            if any(goes_on) {
+                let (near, far) = two_lanes(REACH + 8);
+                let (near, goes_on) = rightwards(near, goes_on);
+                let (far, goes_on) = rightwards(far, goes_on);
+                let needs_rounding = _mm256_cmpgt_epi64(_mm256_srli_epi64::<24>(far), zero);
+                unread = _mm256_or_si256(unread, _mm256_or_si256(goes_on, needs_rounding));
+                fraction_digits[1] = _mm256_or_si256(fraction_digits[1], near);
+                fraction_digits[2] = _mm256_or_si256(fraction_digits[2], far);
+                (middle, last) = (value_of(near), value_of(_mm256_slli_epi64::<40>(far)));
+            }
+            fraction = shifted_in(shifted_in(value_of(first), 100_000_000, middle), 1000, last);
         }
-        let fraction = shifted_in(shifted_in(value_of(first), 100_000_000, middle), 1000, last);
 
         whole = _mm256_or_si256(whole, _mm256_and_si256(unread, _mm256_set1_epi64x(UNREAD as i64)));
         whole_bits = _mm256_or_si256(whole_bits, whole);
