@@ -48,7 +48,7 @@ impl Codec {
                         .map_err(|error| error.message().unwrap_or("invalid data").to_owned()),
                 };
                 if step.outcome == Ok(true) {
-                    // `reset` would go back to the zlib wrapper.
+                    // flate2 cannot start another gzip member without new state.
                     *gzip = Decompress::new_gzip(GZIP_WINDOW_LOG);
                 }
                 step

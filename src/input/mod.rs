@@ -11,7 +11,7 @@ mod peek;
 mod preamble;
 mod utf16;
 
-use std::io::{self, Read};
+use std::io;
 
 pub(crate) use block::{Block, Buffer, Ending, Filled, MARGIN};
 pub(crate) use cut::Cutter;
@@ -24,7 +24,7 @@ use crate::error::Cause;
 /// An input that several threads can read.
 #[cfg(feature = "cli")]
 pub(crate) trait Origin: Sync {
-    /// Reads the next bytes, as [`Read::read`] does.
+    /// Reads the next bytes, as [`io::Read::read`] does.
     fn read(&self, buffer: &mut [u8]) -> io::Result<usize>;
 
     /// The offset of the next byte, if the input can be read by position.
@@ -44,7 +44,7 @@ pub(crate) trait Origin: Sync {
 }
 
 #[cfg(feature = "cli")]
-impl Read for &dyn Origin {
+impl io::Read for &dyn Origin {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         Origin::read(*self, buffer)
     }
@@ -60,7 +60,7 @@ pub(crate) fn uninterrupted<T>(mut call: impl FnMut() -> io::Result<T>) -> io::R
     }
 }
 
-/// Bad input that a decoder found. It travels through [`Read`] inside an [`io::Error`].
+/// Bad input that a decoder found. It travels through [`io::Read`] inside an [`io::Error`].
 #[derive(Debug)]
 struct Undecodable(String);
 

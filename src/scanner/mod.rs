@@ -72,7 +72,8 @@ impl<R: Read> Scanner<R> {
         Scanner::with_capacity(64 << 10, reader)
     }
 
-    /// A scanner for tokens of up to `capacity` bytes. It takes about 1.5 times that much memory.
+    /// A scanner for tokens of up to `capacity` bytes, and 1 GiB at most. It takes about 1.5 times
+    /// that much memory, and 150 KiB more.
     pub fn with_capacity(capacity: usize, reader: R) -> Scanner<R> {
         Scanner::with_backend(capacity, Backend::fastest(), reader)
     }

@@ -8,7 +8,8 @@ use crate::number::{MAX_TOKEN, Spelling};
 /// This trait is sealed.
 pub trait Number: Sealed {}
 
-/// Public only in name, as nothing outside can reach it.
+/// Public only in name: it is not exported, and no part of the API.
+#[doc(hidden)]
 pub trait Sealed: Copy {
     const IS_INTEGER: bool;
 

@@ -25,7 +25,8 @@ pub(super) struct Window {
 impl Window {
     /// Room for a token of `max_token` bytes and the byte that ends it.
     pub fn new(max_token: usize, backend: Backend) -> Window {
-        let capacity = max_token + 1;
+        // Offsets into the buffer must fit 32 bits.
+        let capacity = max_token.min(1 << 30) + 1;
         let buffer = Buffer::new(MARGIN + capacity + MARGIN);
         Window {
             masks: Masks::new(buffer.bytes().len()),
