@@ -88,6 +88,19 @@ fn dima_whose_totals_overflow() {
 }
 
 #[test]
+fn dima_in_single_precision_is_found_from_any_seed() {
+    let folder = Folder::new();
+    folder.build(
+        "dima",
+        &[("int totals", "float totals"), ("0, least = 2000000000", "0; float least = 2e9")],
+    );
+    for seed in 1..=3 {
+        let line = format!("stress dima --seed {seed} --timeout 120 --shrink-time 0 -- ./solution");
+        folder.run(&line).expect(1, "wrong answer");
+    }
+}
+
+#[test]
 fn monkeys_that_ignores_the_unknown_jump() {
     let (input, _) = shrunk("monkeys", &[(": -known", ": 0")]);
     assert!(input.starts_with("2 2\n") && numbers(&input).iter().all(|n| n.abs() <= 2), "{input}");

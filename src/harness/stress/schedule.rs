@@ -54,12 +54,20 @@ impl Schedule {
         let period = self.runs.min(STAGES);
         let stage = (run % period + 1) * STAGES / period;
         // At full size, what is left to find is mostly an end that is off by one.
-        let shape = self.shape.unwrap_or(match stage > FULL_COUNTS && run % 5 < 2 {
-            true => Shape::Spike,
-            false => ROTATION[(run % ROTATION.len() as u64) as usize],
+        let is_spike = stage > FULL_COUNTS && run % 5 < 2;
+        // Rounding shows only where a few very large sums tie, which chance seldom brings about.
+        let is_heavy_tie = stage > FULL_COUNTS && run % 10 == 2;
+        let shape = self.shape.unwrap_or(match (is_spike, is_heavy_tie) {
+            (true, _) => Shape::Spike,
+            (_, true) => Shape::Ties,
+            _ => ROTATION[(run % ROTATION.len() as u64) as usize],
         });
         let mut dice = Dice::new(self.seed, run);
-        let values = self.values_at(stage, &mut dice);
+        let Span { low, high } = self.bounds.values;
+        let values = match is_heavy_tie {
+            true => Span::new(high - (high - low) / 4, high),
+            false => self.values_at(stage, &mut dice),
+        };
 
         // Narrow bounds may hold no case, as when `k` is fixed. Then they are widened.
         let [sizes, seconds] = self.bounds.header;
@@ -69,6 +77,7 @@ impl Schedule {
             sizes
         };
         let second = match dice.below(8) {
+            _ if is_heavy_tie => Span::only(seconds.nearest(2)),
             0..3 if stage > FULL_COUNTS => Span::only(seconds.high),
             3..6 if stage > FULL_COUNTS => seconds.within(0, seconds.low + 3),
             _ => seconds,
