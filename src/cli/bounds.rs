@@ -66,6 +66,10 @@ impl BoundsOptions {
 }
 
 fn range<T: Copy + Ord>(text: &str, end: fn(&str) -> Result<T, String>) -> Result<Span<T>, String> {
+    // `0...5` would be read as 0 to .5.
+    if text.contains("...") {
+        return Err("a range has two dots, as in 0..5 or 0..0.5".into());
+    }
     let (low, high) = text.split_once("..").unwrap_or((text, text));
     let span = Span::new(end(low)?, end(high)?);
     if span.is_empty() { Err(format!("{low} is above {high}")) } else { Ok(span) }

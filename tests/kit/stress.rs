@@ -126,6 +126,30 @@ fn a_given_input_may_be_packed_and_beyond_the_bounds() {
 }
 
 #[test]
+fn several_given_cases_get_a_warning_where_the_statement_has_one() {
+    for (options, input, is_refused) in [
+        ("dima", "1 1\n1\n1 1\n1\n", true),
+        ("monkeys", "1 1\n0\n1 1\n0\n", true),
+        ("dima --counted", "2\n1 1\n1\n1 1\n1\n", false),
+        ("roy", "1\n1\n1\n1\n", false),
+    ] {
+        let options = format!("{options} --input in");
+        let ran = Folder::new().write("in", input).stress(&options, &["echo", "1 1"]);
+        assert_eq!(ran.expect(0, "ok").err.contains("it has 2 cases"), is_refused, "{options}");
+    }
+}
+
+#[test]
+fn a_mend_that_stress_has_no_option_for_is_explained() {
+    for (input, option) in
+        [("2\n1,2\n", "--comma"), ("1\n1\u{a0}000\n", "--nbsp"), ("Test 1\n1\n1\n", "--skip-lines")]
+    {
+        let ran = Folder::new().write("in", input).stress("roy --input in", &["true"]);
+        ran.expect(2, &format!("note: {option} is for `solve` and `check`"));
+    }
+}
+
+#[test]
 fn a_failure_that_needs_the_files_own_layout_is_shown_as_it_is() {
     let folder = Folder::new();
     folder.build("roy", &[]).write("in", "2\r\n1; 2\r\n");
@@ -170,6 +194,7 @@ fn bad_usage_is_refused_before_any_run() {
         ("roy --timeout nan -- true", "expected a number of seconds"),
         ("roy --runs 0 -- true", "from 1"),
         ("roy --size 1e9 -- true", "one run could have more than"),
+        ("roy --values -5...5 -- true", "a range has two dots"),
         ("dima --size 7 --k 2 -- true", "no k in"),
         ("roy --input missing -- true", "missing: cannot open"),
     ] {

@@ -38,6 +38,15 @@ fn a_hang_is_a_time_out_even_with_its_pipes_closed() {
 }
 
 #[test]
+fn an_input_that_timed_out_only_beside_other_jobs_is_still_judged() {
+    let line = format!("stress {EASY} --runs 1 --size 1 --jobs 2 --timeout 2 -- sh -c");
+    let script = "mkdir once && exec sleep 600; echo 2";
+    let folder = Folder::new();
+    let ran = Ran::from(folder.command(&line).arg(script).output().unwrap());
+    ran.expect(1, "but not alone").expect(1, "wrong answer");
+}
+
+#[test]
 fn a_crash_is_told_with_its_signal_and_last_words() {
     let folder = Folder::new();
     let ran = shell(&folder, "", r"seq 5000 >&2; printf '\033[2Jbye' >&2; kill -SEGV $$");

@@ -16,7 +16,6 @@ use super::generate::fresh_seed;
 use super::reading::InputPath;
 use super::solve::cores;
 use super::{Exit, after_writing, say, trouble};
-use crate::Problem;
 use crate::engine::Tuning;
 use crate::harness::counted;
 use crate::harness::process::Guard;
@@ -24,6 +23,7 @@ use crate::harness::stress::{Event, Finding, Given, Schedule, Stress, Subject, T
 use crate::problem::kit::{Kit, Shape, Span};
 use crate::problem::with_solver;
 use crate::scan::Backend;
+use crate::{Error, Problem};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -96,7 +96,7 @@ fn stress<K: Kit>(arguments: &Arguments, tuning: Tuning) -> Result<ExitCode, Str
     let bounds = arguments.bounds.resolve::<K>()?;
     // A given input needs no luck, and should shrink the same way each time.
     let seed = arguments.seed.or(arguments.input.as_ref().map(|_| 0)).unwrap_or_else(fresh_seed);
-    let has_many_cases = K::HAS_MANY_CASES || bounds.counted;
+    let has_many_cases = bounds.allows_many_cases::<K>();
     let cases =
         arguments.cases.unwrap_or(if has_many_cases { SEVERAL_CASES } else { Span::only(1) });
     let schedule = Schedule { bounds, seed, runs: arguments.runs, cases, shape: arguments.shape };
@@ -105,7 +105,7 @@ fn stress<K: Kit>(arguments: &Arguments, tuning: Tuning) -> Result<ExitCode, Str
         Some(path) => {
             let notify = &mut |notice| say(path.remark(&notice));
             let given = Given::read::<K>(&mut path.reader()?, &bounds, &tuning, notify);
-            Some(given.map_err(|error| path.describe(&error))?)
+            Some(given.map_err(|error| cannot_use(path, &error))?)
         }
     };
     if let Some(folder) = &arguments.save {
@@ -179,6 +179,20 @@ fn present(arguments: &Arguments, seed: u64, finding: &Finding) -> ExitCode {
 
 fn print(text: &str) -> Exit {
     after_writing(io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()))
+}
+
+/// The reader's mend may be an option that `stress` lacks.
+fn cannot_use(path: InputPath<'_>, error: &Error) -> String {
+    let mut message = path.describe(error);
+    let cause = error.to_string();
+    if let Some(option) = ["--comma", "--nbsp", "--skip-lines"].iter().find(|o| cause.contains(*o))
+    {
+        message += &format!(
+            "\nnote: {option} is for `solve` and `check`; `stress` gives the file to your program \
+             as it is, so mend the file"
+        );
+    }
+    message
 }
 
 fn cannot_run(program: &Path, error: &io::Error) -> String {

@@ -78,12 +78,13 @@ impl Stress<'_> {
         while let Some((run, failure)) = search::<K>(&self.subject, schedule, first, jobs, &passed)?
         {
             let repeats = self.repeat::<K>(&failure)?;
-            if failure.way == Way::TimeOut && repeats.failed == 0 && jobs > 1 {
+            if failure.way == Way::TimeOut && !repeats.is_steady() && jobs > 1 {
                 (self.tell)(Event::Warning(&format!(
                     "run {} timed out beside other jobs, but not alone; going on with one job",
                     run + 1
                 )));
-                (first, jobs) = (run + 1, 1);
+                // The run has no verdict yet: given time, its answer may be wrong.
+                (first, jobs) = (run, 1);
                 continue;
             }
             let input = self.subject.parse::<K>(&failure.input, self.bounds)?;
@@ -98,9 +99,14 @@ impl Stress<'_> {
         &self,
         Given { text, input }: Given,
     ) -> Result<Option<Finding>, Trouble> {
-        let judged = validate::<K>(&mut &text[..], &self.bounds, true);
-        if let Err(error) = judged {
-            (self.tell)(Event::Warning(&format!("a judge would refuse this input: {error}")));
+        let refusal = match validate::<K>(&mut &text[..], &self.bounds, true) {
+            Ok(cases @ 2..) if !self.bounds.allows_many_cases::<K>() => {
+                Some(format!("it has {cases} cases, and the statement allows one"))
+            }
+            judged => judged.err().map(|error| error.to_string()),
+        };
+        if let Some(why) = refusal {
+            (self.tell)(Event::Warning(&format!("a judge would refuse this input: {why}")));
         }
         let Some(failure) = self.subject.try_on::<K>(text, &|| false)? else { return Ok(None) };
         let repeats = self.repeat::<K>(&failure)?;

@@ -40,7 +40,7 @@ pub(crate) fn validate<K: Kit>(
                 let wanted = format!("the end of the input after {}", counted(cases, "case"));
                 return Err(reader.unexpected(&wanted, ""));
             }
-            (false, None) if !(multi || K::HAS_MANY_CASES) => {
+            (false, None) if !(multi || bounds.allows_many_cases::<K>()) => {
                 return Err(
                     reader.unexpected("the end of the input", "; --multi allows more cases")
                 );

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::Kit;
+
 /// The numbers from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Span<T> {
@@ -63,4 +65,11 @@ pub(crate) struct Bounds {
     pub decimals: u8,
     /// Whether a first line counts the cases.
     pub counted: bool,
+}
+
+impl Bounds {
+    /// Whether an input may hold several cases without being told so.
+    pub fn allows_many_cases<K: Kit>(&self) -> bool {
+        K::HAS_MANY_CASES || self.counted
+    }
 }
