@@ -129,17 +129,24 @@ impl Tuning {
         }
     }
 
+    /// The settings for each of `threads` on one input. The worst input makes full-sized buffers
+    /// take 6 MiB, and beyond the first few a thread may take 4.
+    #[cfg(feature = "cli")]
+    pub fn for_threads(self, threads: usize) -> Tuning {
+        if threads <= 4 {
+            return self;
+        }
+        Tuning { block: self.block.min(64 << 10), output: self.output.min(384 << 10), ..self }
+    }
+
     /// The settings for each of `inputs` that are solved at once, within the same memory.
     #[cfg(feature = "cli")]
     pub fn shared_by(self, inputs: usize) -> Tuning {
         if inputs == 1 {
             return self;
         }
+        let case_memory = (self.case_memory / 2 / inputs).max(192 << 10);
         // An input with one thread writes whenever it likes, so it needs little room for output.
-        Tuning {
-            case_memory: (self.case_memory / 2 / inputs).max(192 << 10),
-            output: 128 << 10,
-            ..self
-        }
+        Tuning { case_memory, output: 128 << 10, ..self.for_threads(2 * inputs) }
     }
 }

@@ -60,6 +60,7 @@ fn solve<S: Solver>(
     };
 
     let Pipeline { cutter, locator, committer, worker, .. } = pipeline;
+    let tuning = &tuning.for_threads(threads);
     let offset = origin.offset().filter(|_| source.is_transparent());
     let crew = Crew {
         origin,
