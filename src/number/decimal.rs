@@ -82,11 +82,18 @@ impl<'a> Spelling<'a> {
             return Ok(value);
         }
         let whole = self.whole_part().and_then(|whole| u64::try_from(whole).ok());
-        let mut value = Decimal {
-            whole: whole.ok_or(OUT_OF_RANGE)?,
-            negative: self.negative,
-            ..Decimal::default()
-        };
+        let (whole, fraction) = (whole.ok_or(OUT_OF_RANGE)?, self.fraction_part());
+        let is_minimum = self.negative && whole == 1 << 63 && fraction.is_whole();
+        if whole >= 1 << 63 && !is_minimum {
+            return Err(OUT_OF_RANGE);
+        }
+        Ok(Decimal { whole: whole + fraction.whole, ..fraction })
+    }
+
+    /// The value without its whole part, to 18 places. It may round up to 1 in size.
+    #[inline]
+    pub fn fraction_part(self) -> Decimal {
+        let mut value = Decimal { negative: self.negative, ..Decimal::default() };
         let (mut first_dropped, mut more_dropped) = (0, false);
         for (place, digit) in self.fraction_digits().filter(|&(_, digit)| digit != 0) {
             match u8::try_from(place) {
@@ -100,10 +107,6 @@ impl<'a> Spelling<'a> {
             }
         }
         value.rounded = first_dropped != 0 || more_dropped;
-        let is_minimum = value.negative && value.whole == 1 << 63 && value.is_whole();
-        if value.whole >= 1 << 63 && !is_minimum {
-            return Err(OUT_OF_RANGE);
-        }
         let is_odd = value.places == MAX_PLACES && value.fraction % 2 == 1;
         if first_dropped > 5 || (first_dropped == 5 && (more_dropped || is_odd)) {
             let fraction = value.fraction * power_of_ten(MAX_PLACES - value.places) + 1;
@@ -111,7 +114,7 @@ impl<'a> Spelling<'a> {
             value.fraction = fraction % power_of_ten(MAX_PLACES);
             value.places = MAX_PLACES;
         }
-        Ok(value)
+        value
     }
 
     /// The value, if all its digits fit one word and it needs neither rounding nor a range check.

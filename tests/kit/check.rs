@@ -55,6 +55,8 @@ fn a_mean_is_held_to_its_tolerance_exactly() {
     ] {
         verdict("roy", &one_in_128(), output, code);
     }
+    verdict("roy", "1 -9223372036854775808", "-9223372036854775808.0000005", 0);
+    verdict("roy", "1 -9223372036854775808", "-9223372036854775808.000002", 1);
     // A double cannot tell these apart.
     verdict("roy", "1 9000000000000000001", "9000000000000000001.000001", 0);
     verdict("roy", "1 9000000000000000001", "9000000000000000001.000002", 1);

@@ -201,3 +201,22 @@ fn bad_usage_is_refused_before_any_run() {
         Folder::new().run(&format!("stress {options}")).expect(2, message);
     }
 }
+
+#[test]
+fn a_given_value_that_rounds_out_of_range_still_shrinks() {
+    let folder = Folder::new();
+    folder.write("in", "2\n0.5 9223372036854775807.9999999999999999999\n");
+    let script = "cat > one; grep -q 92233 one && echo 1 || \"$0\" solve roy one";
+    let ran =
+        folder.stress("roy --input in", &["sh", "-c", script, CASEMILL]).expect(1, "wrong answer");
+    assert!(ran.section("input").starts_with("1\n92233"), "{}", ran.out);
+}
+
+#[test]
+fn options_for_generating_are_refused_beside_a_given_input() {
+    for option in ["--runs 5", "--cases 2", "--shape ties"] {
+        Folder::new()
+            .stress(&format!("roy --input in {option}"), &["true"])
+            .expect(2, "cannot be used");
+    }
+}

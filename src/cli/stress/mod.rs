@@ -58,7 +58,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "NAME")]
     shape: Option<Shape>,
     /// Try this input instead of generated ones
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["runs", "cases", "shape"])]
     input: Option<PathBuf>,
     /// The seconds that one run may take
     #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = time_limit)]

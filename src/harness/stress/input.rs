@@ -46,6 +46,13 @@ impl Input {
     ) -> Result<Input, Error> {
         let mut cases = Record::<K>::of(text, bounds.counted, tuning, notify)?.cases;
 
+        // A value can round up to 2^63, but cannot be written as that.
+        let largest = (i128::from(power_of_ten(MAX_PLACES)) << 63) - 1;
+        cases
+            .iter_mut()
+            .flat_map(|case| &mut case.values)
+            .for_each(|value| *value = largest.min(*value));
+
         let needed = |value: &i128| places(*value, MAX_PLACES);
         let decimals =
             cases.iter().flat_map(|case| &case.values).map(needed).fold(bounds.decimals, u8::max);

@@ -97,12 +97,11 @@ impl Referee<Suffix> for ClaimedMean {
 
     fn hear(&mut self, claim: &[u8]) -> bool {
         let Some(spelling) = Spelling::parse(claim) else { return false };
-        let kept = spelling.to_decimal().ok().map(|value| value.scaled(MAX_PLACES).into());
-        // No value reaches 2^63, but a mean can be rounded up to that or a little more.
-        self.0 = kept.or_else(|| {
-            let whole = spelling.whole_part().filter(|&whole| whole < 1 << 80)?;
+        // A claim within the tolerance of a mean may lie beyond the range of values.
+        self.0 = spelling.whole_part().filter(|&whole| whole < 1 << 80).map(|whole| {
             let size = I256::from(whole) * I256::from(power_of_ten(MAX_PLACES));
-            spelling.is_whole().then_some(if spelling.negative { -size } else { size })
+            let whole = if spelling.negative { -size } else { size };
+            whole + spelling.fraction_part().scaled(MAX_PLACES)
         });
         true
     }
