@@ -24,6 +24,9 @@
 //!
 //! For the tokenizer alone, set `default-features = false`.
 
+// Some of what the back ends share serves only the vector one.
+#![cfg_attr(not(target_arch = "x86_64"), allow(dead_code, unused_imports, unused_variables))]
+
 // A module imports only from those above it.
 mod error;
 
@@ -65,3 +68,8 @@ pub use problem::Problem;
 #[doc(hidden)]
 pub use proofs::fuzz;
 pub use scanner::{Number, Scanner};
+
+/// Runs the README's Rust example.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

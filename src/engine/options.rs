@@ -129,8 +129,8 @@ impl Tuning {
         }
     }
 
-    /// The settings for each of `threads` on one input. The worst input makes full-sized buffers
-    /// take 6 MiB, and beyond the first few a thread may take 4.
+    /// The settings for each of `threads` on one input. Full-sized buffers can reach
+    /// 6 MiB, and beyond the first few a thread may take 4.
     #[cfg(feature = "cli")]
     pub fn for_threads(self, threads: usize) -> Tuning {
         if threads <= 4 {

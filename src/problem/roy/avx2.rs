@@ -7,7 +7,7 @@
 
 use std::arch::x86_64::*;
 
-use super::hull::GROUP;
+use super::groups::GROUP;
 use crate::problem::Case;
 use crate::scan::{Avx2, load, store, two_rows};
 

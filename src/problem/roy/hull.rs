@@ -6,13 +6,9 @@
 //! lows of two walks, one from each end, can be vertices. Random values make about √n of them, and
 //! a walk skips each group of values that holds none.
 
-use std::hint::select_unpredictable;
-
-use crate::number::{Integer, Lane, MAX_RUN, Run, STRIP, Sum, SumBuffer, Typed};
+use super::groups::{GROUP, sum_groups};
+use crate::number::{Lane, MAX_RUN, STRIP, Sum, SumBuffer};
 use crate::scan::Backend;
-
-/// The values that a walk can skip at once.
-pub(super) const GROUP: usize = 32;
 
 pub(super) struct HullFinder {
     pub backend: Backend,
@@ -196,67 +192,4 @@ impl<S: Sum> Walker<S> {
             }
         }
     }
-}
-
-/// Subtracts `level` from every value, and describes each whole group by its sum and its lowest
-/// running sum, which is 0 at most.
-#[inline(always)]
-fn sum_groups<L: Lane>(
-    backend: Backend,
-    values: &[L],
-    level: L,
-    groups: &mut [(L::Sum, L::Sum)],
-    describe: impl Fn(L::Sum, L::Sum) -> (L::Sum, L::Sum),
-) {
-    let eights = groups.as_chunks_mut::<8>().0;
-    let done = match (backend, L::typed(Run { values, scale: 0 })) {
-        #[cfg(target_arch = "x86_64")]
-        (Backend::Avx2(proof), Typed::Short(run)) => {
-            for (groups, values) in eights.iter_mut().zip(run.values.as_chunks().0.as_chunks().0) {
-                let [sums, lows] =
-                    super::avx2::short_group_sums(proof, values, Into::<i128>::into(level) as i32);
-                *groups = std::array::from_fn(|i| describe(sums[i].into(), lows[i].into()));
-            }
-            8 * eights.len()
-        }
-        #[cfg(target_arch = "x86_64")]
-        (Backend::Avx2(proof), Typed::Medium(run)) => {
-            for (groups, values) in eights.iter_mut().zip(run.values.as_chunks().0.as_chunks().0) {
-                let [sums, lows] =
-                    super::avx2::medium_group_sums(proof, values, Into::<i128>::into(level) as i64);
-                *groups = std::array::from_fn(|i| describe(sums[i].into(), lows[i].into()));
-            }
-            8 * eights.len()
-        }
-        // All but the very largest values leave room for a group's sum in 128 bits.
-        (_, Typed::Wide(run))
-            if run
-                .values
-                .iter()
-                .fold(0, |bits, &value| bits | ((value ^ value >> 127) >> 64) as u64)
-                < 1 << 56 =>
-        {
-            for (group, values) in groups.iter_mut().zip(run.values.as_chunks::<GROUP>().0) {
-                let (sum, lowest) = running_sums::<_, i128>(values, level.into());
-                *group = describe(L::Sum::from_i128(sum), L::Sum::from_i128(lowest));
-            }
-            groups.len()
-        }
-        _ => 0,
-    };
-    for (group, values) in groups.iter_mut().zip(values.as_chunks::<GROUP>().0).skip(done) {
-        let (sum, lowest) = running_sums(values, level);
-        *group = describe(sum, lowest);
-    }
-}
-
-/// The sum and the lowest running sum of `values` less `level`.
-#[inline(always)]
-fn running_sums<L: Lane, S: Integer + From<L>>(values: &[L; GROUP], level: L) -> (S, S) {
-    let (mut sum, mut lowest) = (S::default(), S::default());
-    for &value in values {
-        sum += S::from(value - level);
-        lowest = select_unpredictable(sum < lowest, sum, lowest);
-    }
-    (sum, lowest)
 }

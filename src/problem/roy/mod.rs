@@ -12,6 +12,7 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod edges;
+mod groups;
 mod hull;
 #[cfg(feature = "cli")]
 mod kit;
