@@ -83,6 +83,11 @@ pub fn main() -> ExitCode {
         Err(message) if check::is_called() => return check::misused(message),
         Err(message) => return trouble(message).into(),
     };
+    solve::run_if_plain(backend).map_or_else(|| parse_and_run(backend), ExitCode::from)
+}
+
+#[inline(never)]
+fn parse_and_run(backend: Backend) -> ExitCode {
     let matches = command(backend).try_get_matches();
     let arguments =
         match matches.and_then(|mut matches| Arguments::from_arg_matches_mut(&mut matches)) {

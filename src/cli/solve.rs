@@ -1,8 +1,7 @@
 //! `solve`.
 
-use std::io;
 use std::path::{Path, PathBuf};
-use std::thread;
+use std::{env, io, thread};
 
 use clap::{Args, ValueEnum, value_parser};
 
@@ -138,6 +137,34 @@ impl Job {
     }
 }
 
+/// Runs `solve PROBLEM [FILE...]` if the command line is just that. Harnesses start it thousands of
+/// times, and setting up the full parser takes longer than solving a small input.
+pub(super) fn run_if_plain(backend: Backend) -> Option<Exit> {
+    let words: Vec<_> = env::args_os().skip(1).collect();
+    let [command, problem, files @ ..] = &words[..] else { return None };
+    if command != "solve"
+        || files.iter().any(|file| matches!(file.as_encoded_bytes(), [] | [b'-', _, ..]))
+    {
+        return None;
+    }
+    let job = Job {
+        problem: Problem::from_name(problem.to_str()?)?,
+        options: Options::new(),
+        tuning: Tuning::new(backend),
+        threads: None,
+        keep_going: false,
+        progress: When::Auto,
+    };
+    Some(solve_in_turn(&job, &input_paths(files)))
+}
+
+fn input_paths(files: &[impl AsRef<Path>]) -> Vec<InputPath<'_>> {
+    match files {
+        [] => vec![InputPath(Path::new("-"))],
+        _ => files.iter().map(|file| InputPath(file.as_ref())).collect(),
+    }
+}
+
 pub(super) fn run(arguments: &Arguments, backend: Backend) -> Exit {
     let format = match arguments.format {
         FormatChoice::Text => Format::Text,
@@ -151,10 +178,7 @@ pub(super) fn run(arguments: &Arguments, backend: Backend) -> Exit {
         keep_going: arguments.keep_going,
         progress: arguments.progress,
     };
-    let mut inputs: Vec<_> = arguments.files.iter().map(|path| InputPath(path)).collect();
-    if inputs.is_empty() {
-        inputs.push(InputPath(Path::new("-")));
-    }
+    let inputs = input_paths(&arguments.files);
     match &arguments.output_dir {
         None => solve_in_turn(&job, &inputs),
         Some(folder) => Batch::plan(&inputs, folder, arguments.skip_existing)

@@ -70,7 +70,11 @@ impl Cutter {
 fn settle(text: &[u8], opening: Context, dialect: Dialect, complete: bool) -> (usize, Context) {
     let mut lexer = Lexer::new(text, opening, dialect, complete);
     // A comment is open at the end only if no line end follows the last comment's start.
-    let last_hash = memrchr(b'#', text).or((opening == Context::Comment).then_some(0));
+    let near_end = text.len().saturating_sub(1024);
+    let last_hash = match memrchr2(b'\n', b'\r', &text[near_end..]) {
+        Some(at) => memrchr(b'#', &text[near_end + at..]).map(|hash| near_end + at + hash),
+        None => memrchr(b'#', text).or((opening == Context::Comment).then_some(0)),
+    };
     let open_line = last_hash
         .filter(|&at| memchr2(b'\n', b'\r', &text[at..]).is_none())
         .map(|at| memrchr2(b'\n', b'\r', &text[..at]).map_or(0, |end| end + 1));

@@ -78,6 +78,8 @@ pub(crate) struct Converter {
     backend: Backend,
     ends: [u64; STRETCH_WORDS],
     scratch: Vec<u8>,
+    /// Whether the last stretch had the narrowest width, which is quicker to confirm than to find.
+    was_narrowest: bool,
 }
 
 /// What the words of a stretch hold. The neighbours in its first and last word count too, which can
@@ -91,7 +93,7 @@ struct Survey {
 impl Converter {
     pub fn new(backend: Backend) -> Converter {
         let scratch = Vec::with_capacity(scratch_len(STRETCH_WORDS));
-        Converter { backend, ends: [0; STRETCH_WORDS], scratch }
+        Converter { backend, ends: [0; STRETCH_WORDS], scratch, was_narrowest: false }
     }
 
     /// The stretch at the start of `text`, which must be classified and must not start in a token.
@@ -119,7 +121,15 @@ impl Converter {
 
         let words = first..end / 64 + 1;
         let ends = &mut self.ends[..words.len()];
-        let survey = survey(masks, words.clone(), ends);
+        let quick = self.was_narrowest.then(
+            #[inline(always)]
+            || survey::<true>(masks, words.clone(), ends),
+        );
+        let survey = match quick {
+            Some(survey @ Survey { width: Some(_), .. }) => survey,
+            _ => survey::<false>(masks, words.clone(), ends),
+        };
+        self.was_narrowest = survey.width == Some(Width::Four);
         // The first word may lie wholly before the text, and a token may end right at its start.
         ends[0] &= !below(text.start - 1) << 2;
         if text.start.is_multiple_of(64) {
@@ -159,7 +169,11 @@ fn first_irregular(masks: &Masks, bytes: Range<usize>) -> Option<usize> {
 
 /// Surveys `words`, and marks the byte after each token there in `ends`.
 #[inline(always)]
-fn survey(masks: &Masks, words: Range<usize>, ends: &mut [u64]) -> Survey {
+fn survey<const NARROWEST_ONLY: bool>(
+    masks: &Masks,
+    words: Range<usize>,
+    ends: &mut [u64],
+) -> Survey {
     let numeric = &masks.numeric[words.clone()];
     let previous = &masks.numeric[words.start - 1..][..numeric.len()];
     let (blank, stop) = (&masks.blank[words.clone()], &masks.stop[words]);
@@ -182,6 +196,7 @@ fn survey(masks: &Masks, words: Range<usize>, ends: &mut [u64]) -> Survey {
     }
     let width = match (over_4, over_8, over_16) {
         (0, _, _) => Some(Width::Four),
+        _ if NARROWEST_ONLY => None,
         (_, 0, _) => Some(Width::Eight),
         (_, _, 0) => Some(Width::Sixteen),
         _ => None,

@@ -27,6 +27,8 @@ pub(crate) struct Masks {
     /// Bytes at which the text stops being white space and tokens like `-12.34`. A second point
     /// in a token is not marked.
     pub(super) irregular: Vec<u64>,
+    /// Without a CR, counting lines is far cheaper.
+    has_returns: bool,
 }
 
 /// The bits of `word` moved up by `by` places, with the top of `previous` coming in below.
@@ -38,7 +40,13 @@ pub(super) fn shifted(word: u64, previous: u64, by: u32) -> u64 {
 impl Masks {
     pub fn new(buffer_len: usize) -> Masks {
         let plane = || Vec::with_capacity(buffer_len.div_ceil(64));
-        Masks { numeric: plane(), blank: plane(), stop: plane(), irregular: plane() }
+        Masks {
+            numeric: plane(),
+            blank: plane(),
+            stop: plane(),
+            irregular: plane(),
+            has_returns: false,
+        }
     }
 
     /// Classifies `text`, which must have a margin of spaces on each side, and the byte after it.
@@ -49,13 +57,15 @@ impl Masks {
         backend.classify(&buffer.as_chunks().0[words.clone()], planes);
         let words = words.start + 1..words.end;
         let mut marked = std::mem::take(&mut self.irregular);
-        backend.run(
+        self.has_returns = backend.run(
             #[inline(always)]
             || {
-                let pairs = self.words_with_previous(words.clone());
+                let (pairs, mut returns) = (self.words_with_previous(words.clone()), 0);
                 for (marked, (word, previous)) in reach(&mut marked, words).iter_mut().zip(pairs) {
                     *marked = irregular(word, previous);
+                    returns |= word.breaks() & !word.blank;
                 }
+                returns != 0
             },
         );
         self.irregular = marked;
@@ -81,7 +91,7 @@ impl Masks {
     /// The LF and CR bytes of one word.
     #[inline(always)]
     pub(super) fn breaks(&self, word: usize) -> u64 {
-        self.stop[word] & !self.numeric[word]
+        self.word(word).breaks()
     }
 
     /// The first of `bytes` that is white space, or the first that is not.
@@ -128,17 +138,18 @@ impl Masks {
     #[inline(always)]
     fn count_line_ends(&self, first: usize, end: usize) -> u64 {
         let last = end / 64;
-        let mut count = (line_ends(self.word(last), self.word(last - 1)) & below(end)).count_ones();
-        // Long lines are the rule, and finding no break is cheaper than counting.
-        for start in (first..last).step_by(128) {
-            let words = start..last.min(start + 128);
-            if self.stop[words.clone()].iter().fold(0, |any, word| any | word) != 0 {
-                for (word, previous) in self.words_with_previous(words) {
-                    count += line_ends(word, previous).count_ones();
-                }
+        let ones = |bits: u64| u64::from(bits.count_ones());
+        let mut count = ones(line_ends(self.word(last), self.word(last - 1)) & below(end));
+        if self.has_returns {
+            for (word, previous) in self.words_with_previous(first..last) {
+                count += ones(line_ends(word, previous));
+            }
+        } else if self.stop[first..last].iter().fold(0, |any, word| any | word) != 0 {
+            for (word, _) in self.words_with_previous(first..last) {
+                count += ones(word.breaks());
             }
         }
-        count.into()
+        count
     }
 }
 
@@ -151,6 +162,12 @@ struct Word {
 }
 
 impl Word {
+    /// LF and CR.
+    #[inline(always)]
+    fn breaks(self) -> u64 {
+        self.stop & !self.numeric
+    }
+
     /// Signs and points.
     #[inline(always)]
     fn marks(self) -> u64 {
@@ -171,6 +188,6 @@ fn irregular(word: Word, previous: Word) -> u64 {
 /// Each CR, and each LF that follows none.
 #[inline(always)]
 fn line_ends(word: Word, previous: Word) -> u64 {
-    let (breaks, before) = (word.stop & !word.numeric, previous.stop & !previous.numeric);
+    let (breaks, before) = (word.breaks(), previous.breaks());
     breaks & !(word.blank & shifted(breaks & !word.blank, before & !previous.blank, 1))
 }

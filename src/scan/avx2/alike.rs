@@ -5,6 +5,7 @@ use std::arch::x86_64::*;
 
 use super::digits::{any_bits, combined, digits_and_signs, eight_bytes, non_digits};
 use super::{load, store};
+use crate::scan::STRETCH_WORDS;
 use crate::scan::convert::{Alike, Converted, Room, Width};
 
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
@@ -82,15 +83,21 @@ fn gather_by_table<const SIZE: usize>(
     assert!(lanes.len() >= (64 * tokens.ends.len() + 4) * (SIZE / 4));
     assert!(tokens.text.len() >= Alike::LEAD_IN + 64 * tokens.ends.len());
     // SAFETY: any eight bytes of a `u64` are valid as `u8`, and x86 puts the lowest bits first.
-    let ends: &[[u8; 8]] =
-        unsafe { std::slice::from_raw_parts(tokens.ends.as_ptr().cast(), tokens.ends.len()) };
+    let ends: &[u8] = unsafe {
+        std::slice::from_raw_parts(tokens.ends.as_ptr().cast(), size_of_val(tokens.ends))
+    };
+    // An entry's offset has as many bits as its index, so it serves for both, and saves a shift.
+    let offsets = &mut [0u16; 8 * STRETCH_WORDS][..ends.len()];
+    for (offset, &ends) in offsets.iter_mut().zip(ends) {
+        *offset = u16::from(ends) * SIZE as u16;
+    }
     let mut out = lanes.as_mut_ptr();
-    for (word, ends) in ends.iter().enumerate() {
-        for (part, &ends) in ends.iter().enumerate() {
-            let shuffle = table.0[usize::from(ends)].as_ptr();
+    for (word, offsets) in offsets.as_chunks::<8>().0.iter().enumerate() {
+        for (part, &offset) in offsets.iter().enumerate() {
+            let shuffle = table.0.as_ptr().cast::<u8>().wrapping_add(offset.into());
             // SAFETY: the load ends at `LEAD_IN + 64 * word + 8 * part + 8`, which is within the
             // text by the second assertion. `out` moves one lane for each bit of `ends` and a
-            // store covers four, which is within `lanes` by the first. `shuffle` has `SIZE` bytes.
+            // store covers four, which is within `lanes` by the first. `shuffle` is an entry of the table.
             unsafe {
                 let text = tokens.text.as_ptr().add(Alike::LEAD_IN - 8 + 64 * word + 8 * part);
                 let text = _mm_loadu_si128(text.cast());
@@ -104,7 +111,7 @@ fn gather_by_table<const SIZE: usize>(
                         (_mm256_broadcastsi128_si256(text), _mm256_loadu_si256(shuffle.cast()));
                     _mm256_storeu_si256(out.cast(), _mm256_shuffle_epi8(text, shuffle));
                 }
-                out = out.add(u32::from(ends).count_ones() as usize * (SIZE / 4));
+                out = out.add(usize::from(offset).count_ones() as usize * (SIZE / 4));
             }
         }
     }

@@ -136,15 +136,20 @@ fn classify(rows: &[[u8; 64]], [numeric, blank, stop]: [&mut [u64]; 3]) {
         let moved = _mm256_add_epi8(bytes, _mm256_set1_epi8(127 - b'9' as i8));
         _mm256_cmpgt_epi8(moved, _mm256_set1_epi8(126 - (b'9' - b'-') as i8))
     };
-    let bits = |low, high| {
-        let [low, high] = [_mm256_movemask_epi8(low) as u32, _mm256_movemask_epi8(high) as u32];
-        u64::from(low) | u64::from(high) << 32
+    let store_bits = |word: &mut u64, low, high| {
+        let halves = std::ptr::from_mut(word).cast::<i32>();
+        // SAFETY: a `u64` is two aligned `i32`, the low one first on x86. Two stores cost less than
+        // joining the halves.
+        unsafe {
+            halves.write(_mm256_movemask_epi8(low));
+            halves.add(1).write(_mm256_movemask_epi8(high));
+        }
     };
     for (((row, numeric), blank), stop) in rows.iter().zip(numeric).zip(blank).zip(stop) {
         let halves = row.as_chunks::<32>().0;
         let (low, high) = (load(&halves[0]), load(&halves[1]));
-        *numeric = bits(is_numeric(low), is_numeric(high));
-        *blank = bits(is_in(blanks, low), is_in(blanks, high));
-        *stop = bits(is_in(stops, low), is_in(stops, high));
+        store_bits(numeric, is_numeric(low), is_numeric(high));
+        store_bits(blank, is_in(blanks, low), is_in(blanks, high));
+        store_bits(stop, is_in(stops, low), is_in(stops, high));
     }
 }
