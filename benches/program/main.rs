@@ -63,9 +63,11 @@ fn race() {
         let peer = |reader| line(&[text(&peer(&[reader, numbers])), problem, text(&input)]);
         let ours = |threads| solve(problem, threads, &[text(&input)]);
         let count = line(&["wc", "-l", text(&input)]);
-        let lines = [count, peer("CIN"), peer("BYTES"), peer("SWAR"), ours("1"), ours("2")];
-        assert_same_answers(&lines[1..]);
-        let [count, cin, bytes, swar, one, two] = speeds(&input, &lines);
+        let lines = [count, peer("BYTES"), peer("SWAR"), ours("1"), ours("2")];
+        assert_same_answers(&[&lines[1..], &[peer("CIN")]].concat());
+        let [count, bytes, swar, one, two] = speeds(&input, &lines);
+        // This one takes seconds, and no ratio depends on it.
+        let cin = input.metadata().unwrap().len() as f64 / 1e6 / seconds(1, &[peer("CIN")])[0];
         let best = bytes.max(swar);
         let [count, cin_cell, bytes, swar] = [count, cin, bytes, swar].map(plain);
         print_row(&[

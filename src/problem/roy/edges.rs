@@ -16,6 +16,17 @@ const MAX_RECORD: usize = 32 + 8 + 2;
 
 #[inline(always)]
 fn push_record(out: &mut Vec<u8>, edge: Mean) {
+    if let (Some(sum), 1) = (edge.small_sum(), edge.count) {
+        // The same record as below, in one store.
+        let sum_len = (72 - (sum ^ sum >> 63).leading_zeros()) / 8;
+        if sum_len <= 6 {
+            let trailer = u64::from(edge.scale) | u64::from(sum_len) << 11;
+            let record = (sum as u64 & !(u64::MAX << (8 * sum_len))) | trailer << (8 * sum_len);
+            let end = out.len() + sum_len as usize + 2;
+            out.extend_from_slice(&record.to_le_bytes());
+            return out.truncate(end);
+        }
+    }
     let (start, extra) = (out.len(), edge.count - 1);
     let sum_len = match edge.small_sum() {
         Some(sum) => {
@@ -53,6 +64,27 @@ fn wide_sum(bytes: &[u8]) -> I256 {
     let mut extended = [if bytes[bytes.len() - 1] >= 0x80 { 0xff } else { 0 }; 32];
     extended[..bytes.len()].copy_from_slice(bytes);
     I256::from_le_bytes(extended)
+}
+
+/// Pools `edge` with the last of `records` while those are at least as steep and machine words
+/// suffice, and returns how many bytes they take. One low value can set off millions of these steps.
+#[inline(always)]
+fn pool_small(records: &[u8], edge: &mut Mean) -> usize {
+    let Some(mut sum) = edge.small_sum() else { return 0 };
+    let (mut count, mut rest) = (edge.count as i64, records);
+    // Single values, which is what rising ones leave.
+    while let Some(&[ref word @ .., scale, lengths]) = rest.last_chunk::<10>()
+        && scale == edge.scale
+        && lengths % 8 == 0
+        && let sum_len @ 1..=8 = usize::from(lengths / 8)
+        && let value = i64::from_le_bytes(*word) >> (64 - 8 * sum_len)
+        && i128::from(value) * i128::from(count) >= i128::from(sum)
+        && let Some(pooled) = sum.checked_add(value)
+    {
+        (sum, count, rest) = (pooled, count + 1, &rest[..rest.len() - sum_len - 2]);
+    }
+    (edge.sum, edge.count) = (sum.into(), count as u64);
+    records.len() - rest.len()
 }
 
 /// The hull of one run.
@@ -114,6 +146,8 @@ impl EdgeStack {
         {
             edge = last.pooled(edge);
             self.records.pop(len);
+            let pooled_len = pool_small(self.records.top(0)?, &mut edge);
+            self.records.pop(pooled_len);
         }
         self.encoded.clear();
         push_record(&mut self.encoded, edge);
