@@ -82,6 +82,8 @@ fn solve<S: Solver>(
                 break;
             }
         }
+        // A thread that is queued on this core gets to start.
+        thread::yield_now();
         crew.work(worker, printer);
     });
     crew.outcome.into_inner().expect("workers stop only once the last block is committed")

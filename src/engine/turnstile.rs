@@ -12,6 +12,10 @@ const CLOSED: u64 = u64::MAX;
 /// A block takes tens of microseconds, and so does waking a thread. Most waits are shorter.
 const PATIENCE: Duration = Duration::from_micros(200);
 
+/// Lower tickets sleep at once. A new thread may start on its parent's core, and two that only yield
+/// to each other stay there for milliseconds; one that is woken goes to an idle core.
+const SETTLING: u64 = 32;
+
 /// Aligned so that threads watching one turnstile do not disturb the next.
 #[repr(align(128))]
 pub(super) struct Turnstile<T> {
@@ -64,7 +68,7 @@ impl<T> Turnstile<T> {
     fn await_turn(&self, ticket: u64) -> u64 {
         let mut since = None;
         while self.turn.load(Acquire) < ticket {
-            if since.get_or_insert_with(Instant::now).elapsed() < PATIENCE {
+            if ticket >= SETTLING && since.get_or_insert_with(Instant::now).elapsed() < PATIENCE {
                 thread::yield_now();
                 continue;
             }
