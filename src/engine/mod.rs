@@ -10,6 +10,8 @@ mod commit;
 mod locate;
 mod notice;
 mod options;
+#[cfg(feature = "cli")]
+mod pace;
 mod print;
 #[cfg(feature = "cli")]
 mod threads;

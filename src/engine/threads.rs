@@ -6,6 +6,7 @@ use std::thread;
 
 use super::commit::Committer;
 use super::locate::Locator;
+use super::pace::Pace;
 use super::print::Printer;
 use super::turnstile::{Turnstile, lock};
 use super::worker::Worker;
@@ -124,20 +125,26 @@ impl<S: Solver> Crew<'_, '_, S> {
             }
         }
         let _guard = StopOnPanic(|| self.stop());
-        while self.take_block(&mut worker, &mut printer).is_some() {}
+        let mut pace = Pace::new();
+        while self.take_block(&mut worker, &mut printer, &mut pace).is_some() {}
     }
 
     /// Takes one block through every stage, or gives `None` if there is no more to do.
-    fn take_block(&self, worker: &mut Worker<S>, printer: &mut Printer) -> Option<()> {
-        let (ticket, filled) = self.fill(&mut worker.block)?;
-        self.cutter.pass(ticket, |cutter| cutter.cut(&mut worker.block, filled))?;
+    fn take_block(
+        &self,
+        worker: &mut Worker<S>,
+        printer: &mut Printer,
+        pace: &mut Pace,
+    ) -> Option<()> {
+        let (ticket, filled) = self.fill(&mut worker.block, pace)?;
+        self.cutter.pass(ticket, pace, |cutter| cutter.cut(&mut worker.block, filled))?;
         worker.scan();
         let locate =
             |locator: &mut Locator| locator.locate::<S>(&mut worker.block, &mut worker.tokens);
-        let plan = self.locator.pass(ticket, locate)?;
+        let plan = self.locator.pass(ticket, pace, locate)?;
         worker.summarise(plan);
         worker.solve_whole_cases(printer);
-        self.commit.pass(ticket, |commit| match commit.commit(worker, printer) {
+        self.commit.pass(ticket, pace, |commit| match commit.commit(worker, printer) {
             Ok(false) => Some(()),
             outcome => {
                 self.outcome.get_or_init(|| outcome.map(drop));
@@ -147,7 +154,7 @@ impl<S: Solver> Crew<'_, '_, S> {
         })?
     }
 
-    fn fill(&self, block: &mut Block) -> Option<(u64, Filled)> {
+    fn fill(&self, block: &mut Block, pace: &mut Pace) -> Option<(u64, Filled)> {
         let mut feed = lock(&self.feed);
         if feed.has_ended {
             return None;
@@ -159,7 +166,8 @@ impl<S: Solver> Crew<'_, '_, S> {
             feed.has_ended = filled.ending.is_some();
             return Some((ticket, filled));
         };
-        let room = block.room();
+        let wanted = pace.next_len(block.room().len());
+        let room = &mut block.room()[..wanted];
         feed.offset = Some(offset + room.len() as u64);
         drop(feed);
         // The next block starts where this one is full, so only the last may be short.

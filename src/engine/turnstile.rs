@@ -1,10 +1,12 @@
 //! Lets threads use one stage in the order of their tickets.
 
-use std::sync::atomic::Ordering::{Acquire, SeqCst};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
+
+use super::pace::Pace;
 
 /// A turn that no ticket has.
 const CLOSED: u64 = u64::MAX;
@@ -20,6 +22,8 @@ const SETTLING: u64 = 32;
 #[repr(align(128))]
 pub(super) struct Turnstile<T> {
     turn: AtomicU64,
+    /// The threads whose turn has not come, and those of them that sleep.
+    waiters: AtomicUsize,
     sleepers: AtomicUsize,
     bed: Mutex<()>,
     bell: Condvar,
@@ -35,6 +39,7 @@ impl<T> Turnstile<T> {
     pub fn new(stage: T) -> Turnstile<T> {
         Turnstile {
             turn: AtomicU64::new(0),
+            waiters: AtomicUsize::new(0),
             sleepers: AtomicUsize::new(0),
             bed: Mutex::new(()),
             bell: Condvar::new(),
@@ -43,8 +48,20 @@ impl<T> Turnstile<T> {
     }
 
     /// Runs `work` once every lower ticket has passed, or gives `None` if the turnstile closes first.
-    pub fn pass<R>(&self, ticket: u64, work: impl FnOnce(&mut T) -> R) -> Option<R> {
-        if self.await_turn(ticket) == CLOSED {
+    pub fn pass<R>(
+        &self,
+        ticket: u64,
+        pace: &mut Pace,
+        work: impl FnOnce(&mut T) -> R,
+    ) -> Option<R> {
+        if self.turn.load(Acquire) < ticket {
+            self.waiters.fetch_add(1, Relaxed);
+            self.await_turn(ticket);
+            self.waiters.fetch_sub(1, Relaxed);
+        } else if self.waiters.load(Relaxed) > 0 {
+            pace.note_late();
+        }
+        if self.turn.load(Acquire) == CLOSED {
             return None;
         }
         let result = work(&mut lock(&self.stage));
@@ -65,7 +82,7 @@ impl<T> Turnstile<T> {
         }
     }
 
-    fn await_turn(&self, ticket: u64) -> u64 {
+    fn await_turn(&self, ticket: u64) {
         let mut since = None;
         while self.turn.load(Acquire) < ticket {
             if ticket >= SETTLING && since.get_or_insert_with(Instant::now).elapsed() < PATIENCE {
@@ -76,6 +93,5 @@ impl<T> Turnstile<T> {
             drop(self.bell.wait_while(lock(&self.bed), |()| self.turn.load(SeqCst) < ticket));
             self.sleepers.fetch_sub(1, SeqCst);
         }
-        self.turn.load(Acquire)
     }
 }
