@@ -83,7 +83,10 @@ pub(super) fn medium_group_sums(_: Avx2, groups: &[[i64; GROUP]; 8], level: i64)
     #[inline]
     #[target_feature(enable = "avx2")]
     fn sums(groups: &[[i64; GROUP]; 8], level: i64) -> [[i64; 8]; 2] {
-        let (mut sum, mut lowest) = ([_mm256_setzero_si256(); 2], [_mm256_setzero_si256(); 2]);
+        // AVX2 has no minimum of 64-bit integers. But sums of 51 bits that start here are the bit
+        // patterns of normal positive doubles, which have the same order and do have one.
+        let origin = _mm256_set1_epi64x(1 << 62);
+        let (mut sum, mut lowest) = ([origin; 2], [origin; 2]);
         for start in (0..GROUP).step_by(2) {
             for half in 0..2 {
                 let pair = |row: usize| {
@@ -97,15 +100,17 @@ pub(super) fn medium_group_sums(_: Avx2, groups: &[[i64; GROUP]; 8], level: i64)
                         sum[half],
                         _mm256_sub_epi64(column, _mm256_set1_epi64x(level)),
                     );
-                    let is_lower = _mm256_cmpgt_epi64(lowest[half], sum[half]);
-                    lowest[half] = _mm256_blendv_epi8(lowest[half], sum[half], is_lower);
+                    lowest[half] = _mm256_castpd_si256(_mm256_min_pd(
+                        _mm256_castsi256_pd(lowest[half]),
+                        _mm256_castsi256_pd(sum[half]),
+                    ));
                 }
             }
         }
         let mut result = [[0; 8]; 2];
         for (lanes, halves) in result.iter_mut().zip([sum, lowest]) {
             for (lanes, half) in lanes.as_chunks_mut::<4>().0.iter_mut().zip(halves) {
-                store(lanes, half);
+                store(lanes, _mm256_sub_epi64(half, origin));
             }
         }
         result

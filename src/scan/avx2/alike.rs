@@ -36,7 +36,11 @@ pub(super) fn convert(tokens: Alike<'_>, scratch: &mut [u8], room: &mut dyn Room
         Width::Sixteen => {
             let count = gather_sixteens(tokens, lanes);
             lanes[16 * count..][..64].fill(0);
-            (count, fold_sixteens(lanes, tokens.places, room.long(count.next_multiple_of(4))))
+            let (values, places) = (room.long(count.next_multiple_of(4)), tokens.places);
+            match tokens.has_signs {
+                true => (count, fold_sixteens::<true>(lanes, places, values)),
+                false => (count, fold_sixteens::<false>(lanes, places, values)),
+            }
         }
     };
     Converted { count, is_short: false, bound }
@@ -210,7 +214,7 @@ fn fold_eights<const SIGNED: bool>(lanes: &[u8], places: u8, values: &mut [i64])
 /// Returns a bound on the values' size.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn fold_sixteens(lanes: &[u8], places: u8, values: &mut [i64]) -> u64 {
+fn fold_sixteens<const SIGNED: bool>(lanes: &[u8], places: u8, values: &mut [i64]) -> u64 {
     let (shuffle, mut bound) = (without_point::<16, true>(places), _mm256_setzero_si256());
     for (lanes, values) in
         lanes.as_chunks::<32>().0.as_chunks().0.iter().zip(values.as_chunks_mut::<4>().0)
@@ -228,7 +232,8 @@ fn fold_sixteens(lanes: &[u8], places: u8, values: &mut [i64]) -> u64 {
         let sizes = combined(_mm256_shuffle_epi32::<0b11_01_10_00>(eights), 100_000_000);
         bound = _mm256_or_si256(bound, sizes);
         // Unpacking left the tokens in the order 0, 2, 1, 3.
-        let unordered = signed(sizes, _mm256_or_si256(low_minus, high_minus));
+        let minus = _mm256_or_si256(low_minus, high_minus);
+        let unordered = if SIGNED { signed(sizes, minus) } else { sizes };
         store(values, _mm256_permute4x64_epi64::<0b11_01_10_00>(unordered));
     }
     any_bits(bound)
