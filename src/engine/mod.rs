@@ -1,7 +1,7 @@
 //! Finds the cases among the numbers, solves them, and delivers the answers in order.
 //!
 //! ```text
-//! read -> cut (in order) -> scan -> locate (in order) -> solve and format -> commit (in order)
+//! read -> classify -> cut (in order) -> scan -> locate (in order) -> solve and format -> commit (in order)
 //! ```
 //!
 //! A worker takes one block through all of that. More threads only add workers.
@@ -156,7 +156,8 @@ impl<'a, S: Solver> Pipeline<'a, S> {
         let worker = &mut self.worker;
         let filled = worker.block.fill(source);
         self.bytes_read = self.bytes_read.saturating_add(filled.len);
-        self.cutter.cut(&mut worker.block, filled);
+        let is_plain = worker.tokens.layout.classify_fresh(&worker.block, filled.len);
+        self.cutter.cut(&mut worker.block, filled, is_plain);
         worker.scan();
         let plan = self.locator.locate::<S>(&mut worker.block, &mut worker.tokens);
         worker.summarise(plan);

@@ -137,7 +137,8 @@ impl<S: Solver> Crew<'_, '_, S> {
         pace: &mut Pace,
     ) -> Option<()> {
         let (ticket, filled) = self.fill(&mut worker.block, pace)?;
-        self.cutter.pass(ticket, pace, |cutter| cutter.cut(&mut worker.block, filled))?;
+        let is_plain = worker.tokens.layout.classify_fresh(&worker.block, filled.len);
+        self.cutter.pass(ticket, pace, |cutter| cutter.cut(&mut worker.block, filled, is_plain))?;
         worker.scan();
         let locate =
             |locator: &mut Locator| locator.locate::<S>(&mut worker.block, &mut worker.tokens);

@@ -15,7 +15,7 @@ pub(crate) const MARGIN: usize = 128;
 const MAX_TAIL: usize = MAX_TITLE + 64;
 
 /// Where a block's fresh bytes go, after the room for a tail.
-const FRESH: usize = MARGIN + MAX_TAIL;
+pub(crate) const FRESH: usize = MARGIN + MAX_TAIL;
 
 /// Bytes that start on a cache line, which both the system's copy and the scan prefer.
 pub(crate) struct Buffer {

@@ -28,8 +28,9 @@ impl Cutter {
         }
     }
 
-    /// Turns the bytes just read into `block` into the next block.
-    pub fn cut(&mut self, block: &mut Block, filled: Filled) {
+    /// Turns the bytes just read into `block` into the next block. `is_plain` promises that they
+    /// hold no `#`.
+    pub fn cut(&mut self, block: &mut Block, filled: Filled, is_plain: bool) {
         // After a failure the tail stays unread: its last number may have been cut short.
         let complete = matches!(filled.ending, Some(Ending::EndOfInput));
         block.join(&self.tail, filled.len);
@@ -43,7 +44,9 @@ impl Cutter {
         if skipped.is_over {
             self.preamble = None;
             let settled;
-            (settled, context) = settle(&text[len..], context, self.dialect, complete);
+            let plain_from =
+                if is_plain { self.tail.len() } else { text.len() }.saturating_sub(len);
+            (settled, context) = settle(&text[len..], plain_from, context, self.dialect, complete);
             len += settled;
         }
 
@@ -66,14 +69,20 @@ impl Cutter {
     }
 }
 
-/// How much of `text` is settled, and the context after that much.
-fn settle(text: &[u8], opening: Context, dialect: Dialect, complete: bool) -> (usize, Context) {
+/// How much of `text` is settled, and the context after that much. No `#` is at `plain_from` or later.
+fn settle(
+    text: &[u8],
+    plain_from: usize,
+    opening: Context,
+    dialect: Dialect,
+    complete: bool,
+) -> (usize, Context) {
     let mut lexer = Lexer::new(text, opening, dialect, complete);
     // A comment is open at the end only if no line end follows the last comment's start.
     let near_end = text.len().saturating_sub(1024);
     let last_hash = match memrchr2(b'\n', b'\r', &text[near_end..]) {
         Some(at) => memrchr(b'#', &text[near_end + at..]).map(|hash| near_end + at + hash),
-        None => memrchr(b'#', text).or((opening == Context::Comment).then_some(0)),
+        None => memrchr(b'#', &text[..plain_from]).or((opening == Context::Comment).then_some(0)),
     };
     let open_line = last_hash
         .filter(|&at| memchr2(b'\n', b'\r', &text[at..]).is_none())

@@ -13,7 +13,7 @@ mod utf16;
 
 use std::io;
 
-pub(crate) use block::{Block, Buffer, Ending, Filled, MARGIN};
+pub(crate) use block::{Block, Buffer, Ending, FRESH, Filled, MARGIN};
 pub(crate) use cut::Cutter;
 pub(crate) use decode::Decoded;
 #[cfg(feature = "cli")]

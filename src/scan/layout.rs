@@ -6,7 +6,7 @@ use super::masks::shifted;
 use super::{Backend, Masks, below, set_bits};
 use crate::buffer::reach;
 use crate::error::Position;
-use crate::input::Block;
+use crate::input::{Block, FRESH};
 
 pub(crate) struct Layout {
     pub(super) backend: Backend,
@@ -24,10 +24,28 @@ impl Layout {
         Layout { backend, masks: Masks::new(buffer_len), starts, text: 0..0, after_return: false }
     }
 
-    /// Classifies the block, and marks the tokens as if all of it were regular.
-    pub(super) fn classify(&mut self, block: &Block) {
-        (self.text, self.after_return) = (block.start..block.cut, block.after_return);
+    /// Classifies the `len` bytes just read, before the block is cut. Returns `true` only if all are
+    /// white space or numeric, which spares the cutter a search for comments.
+    pub fn classify_fresh(&mut self, block: &Block, len: usize) -> bool {
+        self.masks.classify(self.backend, block.buffer.bytes(), FRESH..FRESH + len)
+    }
+
+    /// Classifies what cutting has changed since: the tail before the fresh bytes, and the margins.
+    pub(super) fn classify_edges(&mut self, block: &Block) {
+        for edge in [block.start..block.end.min(FRESH), block.end..block.end] {
+            self.masks.amend(self.backend, block.buffer.bytes(), edge);
+        }
+        self.mark_starts(block);
+    }
+
+    pub(super) fn classify_again(&mut self, block: &Block) {
         self.masks.classify(self.backend, block.buffer.bytes(), block.start..block.end);
+        self.mark_starts(block);
+    }
+
+    /// Marks the tokens as if all of the block were regular.
+    fn mark_starts(&mut self, block: &Block) {
+        (self.text, self.after_return) = (block.start..block.cut, block.after_return);
         let words = self.words();
         let previous = &self.masks.numeric[words.start - 1..];
         let numeric = self.masks.numeric[words.clone()].iter().zip(previous);

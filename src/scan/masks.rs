@@ -50,25 +50,37 @@ impl Masks {
     }
 
     /// Classifies `text`, which must have a margin of spaces on each side, and the byte after it.
-    pub fn classify(&mut self, backend: Backend, buffer: &[u8], text: Range<usize>) {
+    ///
+    /// Returns `true` only if every byte is white space or numeric.
+    pub fn classify(&mut self, backend: Backend, buffer: &[u8], text: Range<usize>) -> bool {
+        self.has_returns = false;
+        self.amend(backend, buffer, text)
+    }
+
+    /// As [`Masks::classify`], for a part of the text that has changed or been added since.
+    pub(super) fn amend(&mut self, backend: Backend, buffer: &[u8], text: Range<usize>) -> bool {
         let words = (text.start - 1) / 64 - 1..text.end / 64 + 1;
         let planes = [&mut self.numeric, &mut self.blank, &mut self.stop];
         let planes = planes.map(|plane| reach(plane, words.clone()));
         backend.classify(&buffer.as_chunks().0[words.clone()], planes);
         let words = words.start + 1..words.end;
         let mut marked = std::mem::take(&mut self.irregular);
-        self.has_returns = backend.run(
+        let (returns, known) = backend.run(
             #[inline(always)]
             || {
-                let (pairs, mut returns) = (self.words_with_previous(words.clone()), 0);
+                let (pairs, mut returns, mut known) =
+                    (self.words_with_previous(words.clone()), 0, !0);
                 for (marked, (word, previous)) in reach(&mut marked, words).iter_mut().zip(pairs) {
                     *marked = irregular(word, previous);
                     returns |= word.breaks() & !word.blank;
+                    known &= word.numeric | word.blank | word.stop;
                 }
-                returns != 0
+                (returns, known)
             },
         );
         self.irregular = marked;
+        self.has_returns |= returns != 0;
+        known == !0
     }
 
     #[inline(always)]

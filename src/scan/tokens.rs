@@ -47,17 +47,18 @@ impl Tokens {
         }
     }
 
+    /// The block must have been through [`Layout::classify_fresh`], and then been cut.
     pub fn scan(&mut self, block: &mut Block) {
         self.values.clear();
         self.rounded_to_whole.clear();
-        self.layout.classify(block);
+        self.layout.classify_edges(block);
         if self.layout.is_often_irregular() {
             let text = &mut block.buffer.bytes_mut()[block.numbers..=block.cut];
             self.layout.backend.run(
                 #[inline(always)]
                 || self.dialect.blank_out_separators(text),
             );
-            self.layout.classify(block);
+            self.layout.classify_again(block);
         }
         self.fault = self.layout.backend.run(
             #[inline(always)]
