@@ -24,6 +24,20 @@ fn an_integer_with_a_point_does_not_scale_its_neighbours() {
 }
 
 #[test]
+fn zeros_count_towards_the_length_of_a_token_wherever_they_stand() {
+    let forms =
+        [("", "4"), ("-", "4.0"), ("4.", ""), ("-4.5", ""), ("4.", "1"), ("4e", ""), ("4.", "e0")];
+    for (before, after) in forms {
+        for len in [255, 256, 257, 300] {
+            let zeros = "0".repeat(len - before.len() - after.len());
+            let input = format!("2\n1 {before}{zeros}{after}\n");
+            let is_answered = !answers(Problem::Roy, &Options::new(), &input).is_empty();
+            assert_eq!(is_answered, len <= 256, "{input}");
+        }
+    }
+}
+
+#[test]
 fn a_zstd_block_longer_than_its_frame_is_refused_however_it_arrives() {
     // The decoder complains in other words when it gets the block in pieces.
     let task = Task::new(Problem::Roy, &Options::new(), b"\x28\xb5\x2f\xfd\x20\0\x21\0\x001\n5\n");

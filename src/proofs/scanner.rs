@@ -126,7 +126,12 @@ impl Trial<'_> {
         for (value, (position, token)) in values.iter().zip(taken) {
             // As text, so that the sign of a zero counts.
             let (found, expected) = (Some(value), expected(token));
-            assert_eq!(format!("{found:?}"), format!("{expected:?}"), "at {position}");
+            assert_eq!(
+                format!("{found:?}"),
+                format!("{expected:?}"),
+                "{} at {position}",
+                token.escape_ascii()
+            );
         }
         self.tokens = rest;
         match &result {

@@ -1,7 +1,7 @@
 //! The back end for any processor: eight bytes at a time in ordinary registers.
 
 use super::convert::{Alike, Converted, Room};
-use super::ragged::{Extent, Quartet, UNREAD};
+use super::ragged::{Extent, Quartet, REACH, UNREAD};
 use super::set_bits;
 use crate::number::{MAX_PLACES, power_of_ten};
 
@@ -73,11 +73,12 @@ pub(super) fn split(buffer: &[u8], anchors: &[[u32; 4]], quartets: &mut [Quartet
         for (lane, anchor) in anchors.map(|anchor| anchor as usize).into_iter().enumerate() {
             let len = digits_before(buffer, anchor, 0);
             let after = if buffer[anchor] == b'.' { &buffer[anchor + 1..] } else { &[] };
-            let mut places = after.iter().take_while(|byte| byte.is_ascii_digit()).count();
+            let written = after.iter().take_while(|byte| byte.is_ascii_digit()).count();
+            let mut places = written;
             while places > 0 && after[places - 1] == b'0' {
                 places -= 1;
             }
-            if len <= 19 && places <= MAX_PLACES.into() {
+            if len <= 19 && places <= MAX_PLACES.into() && written < REACH {
                 let fraction = number_before(buffer, anchor + 1 + places, places);
                 quartet.whole[lane] = number_before(buffer, anchor, len);
                 quartet.fraction[lane] = fraction * power_of_ten(MAX_PLACES - places as u8);

@@ -18,7 +18,11 @@ pub(super) struct Quartet {
     pub sign: [i64; 4],
 }
 
-/// In a whole part from a back end, says that the token needs rounding or a range check.
+/// How far from its anchor a back end reads a token, on each side.
+pub(super) const REACH: usize = 24;
+
+/// In a whole part from a back end, says that the token needs rounding, or a check of its range or
+/// its length.
 pub(super) const UNREAD: u64 = 1 << 63;
 
 /// What is true of some values together.

@@ -4,10 +4,7 @@ use std::arch::x86_64::*;
 
 use super::digits::{any_bits, combined, eight_bytes, fours, non_digits};
 use super::{load, store, two_rows};
-use crate::scan::ragged::{Extent, Quartet, UNREAD};
-
-/// How far from its anchor a token is read, on each side.
-const REACH: usize = 24;
+use crate::scan::ragged::{Extent, Quartet, REACH, UNREAD};
 
 #[target_feature(enable = "avx2,lzcnt")]
 pub(super) fn split(buffer: &[u8], anchors: &[[u32; 4]], quartets: &mut [Quartet]) -> Extent {
