@@ -1,6 +1,6 @@
 //! `stress` copes with programs that misbehave, and leaves no process behind.
 
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::thread::sleep;
@@ -118,23 +118,46 @@ fn a_program_that_cannot_be_run_is_trouble() {
     folder.stress("roy", &["python3 a.py"]).expect(2, "no shell splits COMMAND");
 }
 
+/// Signals the group of a `stress` whose two runs hang, and gives the signal that it died of.
+fn signal_while_hanging(folder: &Folder, name: &str) -> Option<i32> {
+    let mut command =
+        folder.write("pids", "").command("stress roy --jobs 2 --timeout 600 -- sh -c");
+    command.arg("trap '' INT TERM; sleep 600 & printf '%s\\n' $$ $! >>pids; wait");
+    let mut stress = command.stdout(Stdio::null()).process_group(0).spawn().unwrap();
+    while folder.read("pids").lines().count() < 4 {
+        assert_eq!(stress.try_wait().unwrap(), None);
+        sleep(Duration::from_millis(10));
+    }
+    // A run can get this far a moment before `stress` has noted its id.
+    sleep(Duration::from_millis(500));
+    let kill = format!("kill -s {name} -- -{}", stress.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    stress.wait().unwrap().signal()
+}
+
 #[test]
 fn a_signal_ends_every_child_and_then_stress_itself() {
     for (name, number) in [("INT", 2), ("TERM", 15)] {
         let folder = Folder::new();
-        let mut command =
-            folder.write("pids", "").command("stress roy --jobs 2 --timeout 600 -- sh -c");
-        command.arg("trap '' INT TERM; sleep 600 & printf '%s\\n' $$ $! >>pids; wait");
-        let mut stress = command.stdout(Stdio::null()).spawn().unwrap();
-        while folder.read("pids").lines().count() < 4 {
-            assert_eq!(stress.try_wait().unwrap(), None);
-            sleep(Duration::from_millis(10));
-        }
-        let kill = format!("kill -{name} {}", stress.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        assert_eq!(stress.wait().unwrap().signal(), Some(number));
+        assert_eq!(signal_while_hanging(&folder, name), Some(number));
         assert_all_gone(&folder);
     }
+}
+
+#[test]
+fn the_runs_end_even_after_sigkill() {
+    let folder = Folder::new();
+    assert_eq!(signal_while_hanging(&folder, "KILL"), Some(9));
+    // Nothing of ours is left to reap them, so a zombie counts as ended.
+    let is_running = |pid: &str| {
+        std::fs::read_to_string(format!("/proc/{pid}/stat"))
+            .is_ok_and(|stat| !stat.contains(") Z "))
+    };
+    let have_ended = |_| {
+        sleep(Duration::from_millis(10));
+        !folder.read("pids").lines().any(is_running)
+    };
+    assert!((0..6000).any(have_ended), "{}", folder.read("pids"));
 }
 
 #[test]

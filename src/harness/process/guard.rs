@@ -1,21 +1,24 @@
 //! What this process does on Unix so that no program it runs outlives it.
 
 use std::io;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::{flag, low_level};
 
 #[cfg(target_os = "linux")]
 use super::strays::Strays;
+use super::watchman::Watchman;
 
 /// Puts off the signals that end this process, until the runs under way have been killed.
 pub(crate) struct Guard {
     /// The signal that has come, or 0.
     signal: Arc<AtomicUsize>,
     is_released: Arc<AtomicBool>,
+    /// A system without a shell does without.
+    watchman: Mutex<Option<Watchman>>,
     #[cfg(target_os = "linux")]
     strays: Strays,
 }
@@ -39,6 +42,8 @@ impl Guard {
         Ok(Guard {
             signal,
             is_released,
+            // Before the adoption, so that it is no stray.
+            watchman: Mutex::new(Watchman::post().ok()),
             #[cfg(target_os = "linux")]
             strays: Strays::adopt(),
         })
@@ -46,6 +51,16 @@ impl Guard {
 
     pub fn is_interrupted(&self) -> bool {
         self.signal.load(Ordering::Relaxed) != 0
+    }
+
+    /// Says whether a run's group needs killing, should this process die without warning.
+    pub(super) fn set_running(&self, group: Pid, is_running: bool) {
+        // A roll that is out of date could name a stranger, so it goes with its watchman.
+        self.watchman().take_if(|watchman| watchman.set_running(group, is_running).is_err());
+    }
+
+    fn watchman(&self) -> MutexGuard<'_, Option<Watchman>> {
+        self.watchman.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Kills what earlier runs left outside their groups. No run may be under way.
@@ -57,6 +72,7 @@ impl Guard {
     /// Says that nothing more will be run, so that a signal may take effect at once.
     pub fn release(&self) {
         self.sweep();
+        *self.watchman() = None;
         self.is_released.store(true, Ordering::SeqCst);
     }
 

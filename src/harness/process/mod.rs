@@ -8,6 +8,8 @@ mod plain;
 mod strays;
 #[cfg(unix)]
 mod unix;
+#[cfg(unix)]
+mod watchman;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -77,10 +79,11 @@ pub(super) fn run(
     words: &[OsString],
     input: &[u8],
     limits: &Limits<'_>,
+    guard: &Guard,
 ) -> io::Result<(End, Written)> {
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]).stdin(file_holding(input)?);
-    let (end, written) = supervise(command, limits)?;
+    let (end, written) = supervise(command, limits, guard)?;
     Ok((if written.output.len() > limits.output { End::Flooded } else { end }, written))
 }
 

@@ -8,7 +8,11 @@ use std::time::{Duration, Instant};
 
 use super::{ERROR_TAIL, End, Limits, Written};
 
-pub(super) fn supervise(mut command: Command, limits: &Limits<'_>) -> io::Result<(End, Written)> {
+pub(super) fn supervise(
+    mut command: Command,
+    limits: &Limits<'_>,
+    _: &Guard,
+) -> io::Result<(End, Written)> {
     let (mut output, mut errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
     let mut child = command.stdout(output.try_clone()?).stderr(errors.try_clone()?).spawn()?;
     let end = watch(&mut child, &output, limits);

@@ -13,7 +13,7 @@ use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process_group, waitid, waitpgid,
 };
 
-use super::{End, Limits, Written};
+use super::{End, Guard, Limits, Written};
 use crate::input::uninterrupted;
 
 /// The longest that the limits go unchecked.
@@ -27,10 +27,15 @@ const READ_SIZE: usize = 16 << 10;
 /// Enough reads to empty the largest pipe. A process that left the group could write for ever.
 const LAST_READS: usize = (1 << 20) / READ_SIZE;
 
-pub(super) fn supervise(mut command: Command, limits: &Limits<'_>) -> io::Result<(End, Written)> {
+pub(super) fn supervise(
+    mut command: Command,
+    limits: &Limits<'_>,
+    guard: &Guard,
+) -> io::Result<(End, Written)> {
     command.stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
     let mut child = command.spawn()?;
     let leader = Pid::from_child(&child);
+    guard.set_running(leader, true);
     let mut pipes = Pipes::of(&mut child);
     let stopped = watch(leader, &mut pipes, limits);
 
@@ -38,6 +43,7 @@ pub(super) fn supervise(mut command: Command, limits: &Limits<'_>) -> io::Result
     // by name too, in case it has moved to another group. Both calls fail only if nothing is left.
     let _ = kill_process_group(leader, Signal::KILL);
     let _ = child.kill();
+    guard.set_running(leader, false);
     let status = child.wait()?;
     // Its orphans have become our children, where the system allows that.
     while uninterrupted(|| Ok(waitpgid(leader, WaitOptions::empty())?)).is_ok() {}

@@ -70,7 +70,8 @@ impl Subject<'_> {
         let output =
             input.len().saturating_mul(OUTPUT_PER_INPUT_BYTE).saturating_add(OUTPUT_ALLOWANCE);
         let limits = Limits { time: self.timeout, output, is_unwanted };
-        let (end, written) = process::run(self.words, &input, &limits).map_err(Trouble::Run)?;
+        let (end, written) =
+            process::run(self.words, &input, &limits, self.guard).map_err(Trouble::Run)?;
         let (way, complaint) = match end {
             End::Abandoned => return Err(Trouble::Stopped),
             End::TimedOut => (Way::TimeOut, format!("still running after {:?}", self.timeout)),
