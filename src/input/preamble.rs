@@ -102,5 +102,5 @@ fn stands_for_a_number(text: &str) -> bool {
     };
     text.chars().any(|character| character.is_numeric() || character == '∞')
         || text.split(|character: char| !character.is_alphabetic()).any(is_special)
-        || text.match_indices('#').any(|(at, _)| is_spreadsheet_error(&text[at..]))
+        || text.match_indices('#').any(|(at, _)| is_spreadsheet_error(&text.as_bytes()[at..]))
 }

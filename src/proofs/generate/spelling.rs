@@ -25,7 +25,7 @@ pub const ODD_GAPS: [&str; 14] = [
 ];
 
 /// Bits of text that are wrong, ambiguous or right, depending on their neighbours.
-pub const SCRAPS: [&[u8]; 49] = [
+pub const SCRAPS: [&[u8]; 52] = [
     b"0",
     b"1",
     b"2",
@@ -53,6 +53,9 @@ pub const SCRAPS: [&[u8]; 49] = [
     b"\n#",
     b"#N/A",
     b"\n#DIV/0!",
+    b"\n#NV",
+    b"\n#\xc3\x9c",
+    b"?",
     b"/",
     b":",
     b"x",

@@ -1,7 +1,7 @@
 //! A plain parser: the input into lines, comments off, and each line into words.
 
 use super::number::Exact;
-use crate::dialect::SPREADSHEET_ERRORS;
+use crate::dialect::UNMARKED_ERRORS;
 use crate::{Comma, Nbsp, Options, Position};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -48,7 +48,20 @@ fn is_prose(line: &str) -> bool {
     let mut words = line.split(|c: char| !c.is_alphabetic()).map(str::to_ascii_lowercase);
     !line.contains(|c: char| c.is_numeric() || c == '∞' || is_binary(c))
         && !words.any(|word| ["nan", "inf", "infinity"].contains(&&*word))
-        && !SPREADSHEET_ERRORS.split(' ').any(|error| line.contains(error))
+        && !line.match_indices('#').any(|(at, _)| starts_with_error_value(&line[at..]))
+}
+
+/// `text` starts with `#`.
+fn starts_with_error_value(text: &str) -> bool {
+    let is_capital = |c: char| c.is_uppercase() || c == '\u{fffd}';
+    let is_name = |name: &str| {
+        name.chars().count() <= 24
+            && name.contains(is_capital)
+            && name.chars().all(|c| is_capital(c) || "/._0¡¿".contains(c))
+    };
+    let mut after_known = UNMARKED_ERRORS.iter().filter_map(|error| text.strip_prefix(error));
+    after_known.any(|rest| !rest.starts_with(char::is_alphabetic))
+        || text[1..].split_once(['!', '?']).is_some_and(|(name, _)| is_name(name))
 }
 
 fn is_blank(c: char) -> bool {
@@ -75,10 +88,7 @@ fn characters(line: &[u8]) -> (Vec<char>, Vec<usize>) {
 fn without_comment(line: &[char]) -> &[char] {
     let first = line.iter().take_while(|&&c| c == BYTE_ORDER_MARK).count();
     let opens_comment = |at: usize| {
-        let is_error = || {
-            let rest = String::from_iter(&line[at..]);
-            SPREADSHEET_ERRORS.split(' ').any(|error| rest.starts_with(error))
-        };
+        let is_error = || starts_with_error_value(&String::from_iter(&line[at..]));
         let before_blank = line.get(at + 1).is_none_or(|&c| is_blank(c) || is_narrow_space(c));
         line[at] == '#' && (before_blank || (at == first && !is_error()))
     };

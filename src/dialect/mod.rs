@@ -3,10 +3,16 @@
 //! [`Lexer`] reads any of it, slowly. The vector path takes only plain numbers between ASCII white
 //! space, on which the two agree.
 
+mod spreadsheet;
+
 use memchr::memchr2;
 
 use crate::error::Flaw;
 use crate::number::{Decimal, MAX_TOKEN, Spelling};
+use spreadsheet::MAX_ERROR_LEN;
+#[cfg(any(test, fuzzing))]
+pub(crate) use spreadsheet::UNMARKED_ERRORS;
+pub(crate) use spreadsheet::is_spreadsheet_error;
 
 /// What a comma before a digit means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -113,13 +119,6 @@ const WIDE_GLYPHS: [(&str, Glyph); 7] = [
     ("\u{202f}", Glyph::NarrowSpace),
 ];
 
-/// What spreadsheets write in place of a value, in English and in common translations. At the
-/// start of a line these would otherwise pass for comments, and take the line with them.
-pub(crate) const SPREADSHEET_ERRORS: &str = "#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #CALC! \
-    #ERROR! #FIELD! #BLOCKED! #BUSY! #CONNECT! #UNKNOWN! #GETTING_DATA #NV #WERT! #BEZUG! #ZAHL! \
-    #VALEUR! #NOM? #NOMBRE! #N/D #VALOR! #VALORE! #RIF! #NOME? #¡ #¿ #N/B #WAARDE! #Н/Д #ЗНАЧ! \
-    #ДЕЛ/0!";
-
 /// Stands for a thousands mark while a token is checked. It cannot otherwise occur in one.
 const GROUP_MARK: u8 = b' ';
 
@@ -221,12 +220,13 @@ impl<'a> Lexer<'a> {
         if self.context() != Context::LineStart {
             return Ok(false);
         }
-        for error in SPREADSHEET_ERRORS.split(' ') {
-            if self.continues_with(self.at, error)? {
-                return Ok(false);
-            }
+        let mut end = self.at;
+        while end - self.at < MAX_ERROR_LEN
+            && self.byte(end)?.is_some_and(|byte| !byte.is_ascii_whitespace())
+        {
+            end += 1;
         }
-        Ok(true)
+        Ok(!is_spreadsheet_error(&self.text[self.at..end]))
     }
 
     /// Reads one token, rewriting it in plain ASCII on the way.
@@ -357,17 +357,13 @@ fn remove_group_marks(token: &mut [u8]) -> Result<&[u8], Flaw> {
 
 /// Says what a token that is no number looks like.
 fn diagnose(token: &[u8]) -> Flaw {
-    let Ok(token) = str::from_utf8(token) else { return Flaw::NotUtf8 };
     if is_spreadsheet_error(token) {
-        Flaw::SpreadsheetError
-    } else if token.contains('#') {
+        return Flaw::SpreadsheetError;
+    }
+    let Ok(token) = str::from_utf8(token) else { return Flaw::NotUtf8 };
+    if token.contains('#') {
         Flaw::StrayHash
     } else {
         token.chars().find(|c| !c.is_ascii()).map_or(Flaw::NotANumber, Flaw::ForeignCharacter)
     }
-}
-
-/// Whether `text` starts with a spreadsheet's error value.
-pub(crate) fn is_spreadsheet_error(text: &str) -> bool {
-    SPREADSHEET_ERRORS.split(' ').any(|error| text.starts_with(error))
 }
