@@ -146,9 +146,11 @@ impl<S: Solver> Committer<S> {
         if std::mem::replace(&mut self.has_lost_step, true) {
             return Ok(());
         }
-        let mut text = "this header does not end its line, though the first one does; \
-                        the count in the case before may be wrong"
-            .to_owned();
+        let (sign, cause) = match lost.case {
+            1 => ("a line ends inside it", "a number may be missing or extra"),
+            _ => ("the first one does", "the count in the case before may be wrong"),
+        };
+        let mut text = format!("this header does not end its line, though {sign}; {cause}");
         if !self.is_counted {
             text += ", or the first line may count the cases: then use --counted";
         }

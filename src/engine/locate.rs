@@ -55,7 +55,7 @@ pub(super) struct Plan {
     pub trail: Option<Span>,
     /// What is wrong right after all that.
     pub fault: Option<Fault>,
-    /// Whether the input's first header ends its line, so that every other should.
+    /// Whether a line ends in or right after the input's first header, so that each should end one.
     pub headers_end_lines: bool,
     /// Whether a line ended between the last value before the block and the block.
     pub after_break: bool,
@@ -81,7 +81,7 @@ pub(super) struct Locator {
     value_count: u64,
     /// How many of the open case's values have been read.
     offset: u64,
-    first_header_ends_line: bool,
+    headers_end_lines: bool,
     after_break: bool,
     has_stopped: bool,
 }
@@ -95,7 +95,7 @@ impl Locator {
             header_len: 0,
             value_count: 0,
             offset: 0,
-            first_header_ends_line: false,
+            headers_end_lines: false,
             after_break: false,
             has_stopped: false,
         }
@@ -112,7 +112,7 @@ impl Locator {
         plan.is_final = block.ending.is_some();
         plan.fault = result.and_then(|()| self.check_end::<S>(block, tokens)).err();
         plan.is_final |= plan.fault.is_some();
-        plan.headers_end_lines = self.first_header_ends_line;
+        plan.headers_end_lines = self.headers_end_lines;
         self.after_break = tokens.layout.ends_in_break(self.after_break);
         self.has_stopped = plan.is_final;
         plan
@@ -142,7 +142,7 @@ impl Locator {
         plan.first_case = self.closed + 1;
         plan.whole = at..self.skip_whole_cases::<S, L>(run, tokens, at);
         if plan.first_case == 1 && !plan.whole.is_empty() {
-            self.note_first_value(tokens, at + S::HEADER.len());
+            (1..=S::HEADER.len()).for_each(|step| self.note_first_lines(tokens, at + step));
         }
         at = plan.whole.end;
 
@@ -189,6 +189,9 @@ impl Locator {
         at: &mut usize,
     ) -> Result<Option<Span>, Fault> {
         while self.header_len < S::HEADER.len() && *at < run.values.len() {
+            if self.closed == 0 && self.header_len > 0 {
+                self.note_first_lines(tokens, *at);
+            }
             self.header[self.header_len] = count(run, tokens, *at).ok_or_else(|| {
                 let (name, found) = (S::HEADER[self.header_len], tokens.excerpt(block, *at));
                 self.bad_header(
@@ -207,7 +210,7 @@ impl Locator {
             return Ok(None);
         }
         if self.closed == 0 && self.offset == 0 {
-            self.note_first_value(tokens, *at);
+            self.note_first_lines(tokens, *at);
         }
         let len = (self.value_count - self.offset).min((run.values.len() - *at) as u64);
         let span = Span {
@@ -224,8 +227,9 @@ impl Locator {
         Ok(Some(span))
     }
 
-    fn note_first_value(&mut self, tokens: &Tokens, index: usize) {
-        self.first_header_ends_line =
+    /// Sees each number that follows one of the first header's.
+    fn note_first_lines(&mut self, tokens: &Tokens, index: usize) {
+        self.headers_end_lines |=
             tokens.layout.line_starts(self.after_break).is_first_on_line(index);
     }
 

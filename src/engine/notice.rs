@@ -10,8 +10,8 @@ use crate::error::Position;
 pub enum NoticeKind {
     /// Lines of words before the first number were skipped.
     Title,
-    /// The first header ends its line and a later one does not. Values have probably been taken
-    /// for a header, and then the answers are wrong.
+    /// A header does not end its line, though a line ends in or right after the first header.
+    /// Values have probably been taken for a header, and then the answers are wrong.
     LostStep,
 }
 

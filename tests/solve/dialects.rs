@@ -80,6 +80,25 @@ fn a_spreadsheets_error_value_is_never_a_comment() {
 }
 
 #[test]
+fn an_error_value_is_known_by_its_shape_in_any_language_and_code_page() {
+    let errors =
+        ["#ИМЯ?", "#ÜBERLAUF!", "#DZIEL/0!", "#¡REF!", "#¿NOMBRE?", "#NV;4", "#I/T\u{a0}4"];
+    for error in errors.map(str::as_bytes).into_iter().chain([&b"#\xc8\xcc\xdf?"[..]]) {
+        solve_at_every_cut("roy", [b"1\n", error, b"\n5\n"].concat())
+            .refuses("", "<stdin>:2:1: …spreadsheet…");
+    }
+}
+
+#[test]
+fn a_comment_may_resemble_an_error_value() {
+    for comment in
+        ["#NVIDIA run", "#¿Qué es?", "#!/bin/sh", "#TODO", "#Привет!", "#注意!", "# REF!", "#...?"]
+    {
+        solve_at_every_cut("roy", format!("{comment}\n1\n{comment}\n5\n")).prints("5.000000\n");
+    }
+}
+
+#[test]
 fn a_title_is_skipped_with_one_note() {
     solve_at_every_cut("roy", b"\n Input:\r\n\nDonn\xe9es, a\n1\n5\n").ends(
         0,
@@ -190,6 +209,21 @@ fn a_leading_case_count_loses_step_unless_it_is_announced() {
     );
     solve_at_every_cut("roy --strict-lines", input).refuses("3.000000\n", message);
     solve_at_every_cut("roy --counted", input).prints("6.000000\n");
+}
+
+#[test]
+fn a_case_count_is_noticed_before_a_header_of_two_numbers_too() {
+    let message = "<stdin>:1:1: case 1: …a line ends inside it…--counted";
+    let (dima, monkeys) = ("2\n1 1\n5\n1 1\n5\n", "2\n2 2\n1 0\n0 3\n1 1\n0\n");
+    solve_at_every_cut("dima", dima).ends(0, "1\n1\n", &[&format!("warning: {message}")]);
+    solve_at_every_cut("dima --strict-lines", dima).refuses("", message);
+    solve_at_every_cut("monkeys", monkeys).ends(
+        1,
+        "",
+        &[&format!("warning: {message}"), "error: …"],
+    );
+    solve_at_every_cut("dima", "1\n2 1\n3 4\n").refuses("", "<stdin>:2:1: …use --counted");
+    solve_at_every_cut("dima --strict-lines", "2\n1\n3\n4\n").prints("1\n");
 }
 
 #[test]

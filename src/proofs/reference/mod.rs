@@ -37,7 +37,7 @@ pub fn verdict(problem: Problem, input: &[u8], options: &Options) -> Verdict {
         options,
         words: words.into_iter().peekable(),
         title,
-        first_header_ends_line: None,
+        headers_end_lines: None,
         verdict: Verdict::default(),
     };
     let fault = reader.read_input().err();
@@ -50,7 +50,7 @@ struct Reader<'a> {
     words: Peekable<vec::IntoIter<Word>>,
     /// Until a number follows it.
     title: Option<Position>,
-    first_header_ends_line: Option<bool>,
+    headers_end_lines: Option<bool>,
     verdict: Verdict,
 }
 
@@ -110,6 +110,7 @@ impl Reader<'_> {
         for index in 0..len {
             let (position, value) = self.number(at_header)?;
             if index == 0 {
+                self.headers_end_lines.get_or_insert(position.line > header.line);
                 self.watch_step(position.line > header_end.line, at_header)?;
             }
             let value = value.whole().filter(|_| problem != Problem::Roy).unwrap_or(value.kept());
@@ -138,7 +139,7 @@ impl Reader<'_> {
     }
 
     fn watch_step(&mut self, ends_line: bool, at_header: Fault) -> Result<(), Fault> {
-        let is_lost = *self.first_header_ends_line.get_or_insert(ends_line) && !ends_line;
+        let is_lost = self.headers_end_lines == Some(true) && !ends_line;
         if is_lost && self.options.strict_lines {
             return Err(at_header);
         }
