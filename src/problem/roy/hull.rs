@@ -59,6 +59,13 @@ impl HullFinder {
     /// Gives the sum and length of each edge of the hull, from left to right. Slopes rise strictly.
     #[inline(always)]
     pub fn for_each_edge<L: Lane>(&mut self, values: &[L], mut edge: impl FnMut(L::Sum, u32)) {
+        // Rising values are their own hull, and the walks could skip none of them.
+        if values.is_sorted() {
+            for equals in values.chunk_by(L::eq) {
+                edge(L::Sum::from(equals[0]) * (equals.len() as i32).into(), equals.len() as u32);
+            }
+            return;
+        }
         let run = Sheared::new(self.backend, values, L::Sum::part(&mut self.groups));
         let vertices = L::Sum::part(&mut self.vertices);
         let zero = L::Sum::default();
