@@ -1,6 +1,6 @@
 //! What comes before the first number: the lines that the user skips, and a title.
 
-use memchr::memchr2;
+use memchr::{memchr_iter, memchr2};
 
 use crate::dialect::{CONTROL_Z, Context, Dialect, Item, Lexer, Unsettled, is_spreadsheet_error};
 
@@ -91,7 +91,9 @@ impl Preamble {
             return Err(Unsettled);
         }
         let mut text = line.utf8_chunks().map(|chunk| chunk.valid());
-        Ok((!text.any(stands_for_a_number)).then_some(line.len()))
+        let is_data = text.any(stands_for_a_number)
+            || memchr_iter(b'#', line).any(|at| is_spreadsheet_error(&line[at..]));
+        Ok((!is_data).then_some(line.len()))
     }
 }
 
@@ -102,5 +104,4 @@ fn stands_for_a_number(text: &str) -> bool {
     };
     text.chars().any(|character| character.is_numeric() || character == '∞')
         || text.split(|character: char| !character.is_alphabetic()).any(is_special)
-        || text.match_indices('#').any(|(at, _)| is_spreadsheet_error(&text.as_bytes()[at..]))
 }

@@ -86,6 +86,7 @@ fn an_error_value_is_known_by_its_shape_in_any_language_and_code_page() {
     for error in errors.map(str::as_bytes).into_iter().chain([&b"#\xc8\xcc\xdf?"[..]]) {
         solve_at_every_cut("roy", [b"1\n", error, b"\n5\n"].concat())
             .refuses("", "<stdin>:2:1: …spreadsheet…");
+        solve("roy", [error, b"\n1\n5\n"].concat()).refuses("", "<stdin>:1:1: …spreadsheet…");
     }
 }
 

@@ -21,7 +21,9 @@ pub fn read(input: &[u8], options: &Options) -> (Option<Position>, Vec<Word>) {
         let found = words_of(line, bytes, options);
         if let (true, Some(Word { position, value: None })) = (words.is_empty(), found.first()) {
             let rest = &bytes[position.column as usize - 1..];
-            if is_prose(&String::from_utf8_lossy(rest)) && title_len + rest.len() <= MAX_TITLE {
+            if is_prose(&String::from_iter(characters(rest).0))
+                && title_len + rest.len() <= MAX_TITLE
+            {
                 title.get_or_insert(*position);
                 title_len += rest.len();
                 continue;
