@@ -32,6 +32,9 @@ mod error;
 
 mod buffer;
 
+#[cfg(feature = "cli")]
+mod sync;
+
 mod number;
 
 mod dialect;

@@ -5,13 +5,14 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, Once};
 use std::time::{Duration, Instant};
 use std::{fmt, fs, thread};
 
 use clap::ValueEnum;
 
 use super::reading::InputPath;
+use crate::sync::lock;
 
 /// A shorter run needs no bar.
 const DELAY: Duration = Duration::from_secs(1);
@@ -94,12 +95,8 @@ impl Drop for Progress<'_> {
 }
 
 impl Bar {
-    fn screen(&self) -> MutexGuard<'_, Screen> {
-        self.screen.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn erased(&self) -> MutexGuard<'_, Screen> {
-        let mut screen = self.screen();
+        let mut screen = lock(&self.screen);
         if screen.drawn_width > 0 {
             show(&format!("\r{:1$}\r", "", std::mem::take(&mut screen.drawn_width)));
         }
@@ -110,7 +107,7 @@ impl Bar {
     fn paint_until_closed(&self, total: Option<u64>) {
         let is_terminal = io::stderr().is_terminal();
         loop {
-            let mut screen = self.screen();
+            let mut screen = lock(&self.screen);
             if screen.is_closed {
                 return;
             }

@@ -8,12 +8,13 @@ use super::commit::Committer;
 use super::locate::Locator;
 use super::pace::Pace;
 use super::print::Printer;
-use super::turnstile::{Turnstile, lock};
+use super::turnstile::Turnstile;
 use super::worker::Worker;
 use super::{Notice, Options, Pipeline, Tuning, decode};
 use crate::error::Error;
 use crate::input::{Block, Cutter, Decoded, Filled, Origin, uninterrupted};
 use crate::problem::{Problem, Solver, with_solver};
+use crate::sync::lock;
 
 /// Where one input's answers and remarks go.
 pub(crate) struct Outlet<'a> {

@@ -2,11 +2,12 @@
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::pace::Pace;
+use crate::sync::lock;
 
 /// A turn that no ticket has.
 const CLOSED: u64 = u64::MAX;
@@ -28,11 +29,6 @@ pub(super) struct Turnstile<T> {
     bed: Mutex<()>,
     bell: Condvar,
     stage: Mutex<T>,
-}
-
-/// A poisoned lock means a panic, which closes every turnstile and resurfaces when threads join.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<T> Turnstile<T> {

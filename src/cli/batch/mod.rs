@@ -5,7 +5,7 @@ mod folder;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError, RwLock};
+use std::sync::{Mutex, RwLock};
 use std::{fs, io, process, thread};
 
 use tempfile::TempPath;
@@ -16,6 +16,7 @@ use super::reading::InputPath;
 use super::solve::{Failure, Job, cores};
 use crate::Notice;
 use crate::engine::Outlet;
+use crate::sync::lock;
 
 pub(super) struct Batch<'a> {
     folder: &'a Path,
@@ -72,7 +73,7 @@ impl<'a> Batch<'a> {
             }
             run.work();
         });
-        run.ledger.lock().unwrap_or_else(PoisonError::into_inner).worst
+        lock(&run.ledger).worst
     }
 }
 
@@ -135,7 +136,7 @@ impl Run<'_> {
     }
 
     fn record(&self, index: usize, outcome: Outcome) {
-        let ledger = &mut *self.ledger.lock().unwrap_or_else(PoisonError::into_inner);
+        let ledger = &mut *lock(&self.ledger);
         ledger.waiting.insert(index, outcome);
         while let Some(Outcome { remarks, result }) = ledger.waiting.remove(&ledger.next) {
             let index = ledger.next;

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
@@ -11,6 +11,7 @@ use signal_hook::{flag, low_level};
 #[cfg(target_os = "linux")]
 use super::strays::Strays;
 use super::watchman::Watchman;
+use crate::sync::lock;
 
 /// Puts off the signals that end this process, until the runs under way have been killed.
 pub(crate) struct Guard {
@@ -56,11 +57,7 @@ impl Guard {
     /// Says whether a run's group needs killing, should this process die without warning.
     pub(super) fn set_running(&self, group: Pid, is_running: bool) {
         // A roll that is out of date could name a stranger, so it goes with its watchman.
-        self.watchman().take_if(|watchman| watchman.set_running(group, is_running).is_err());
-    }
-
-    fn watchman(&self) -> MutexGuard<'_, Option<Watchman>> {
-        self.watchman.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.watchman).take_if(|watchman| watchman.set_running(group, is_running).is_err());
     }
 
     /// Kills what earlier runs left outside their groups. No run may be under way.
@@ -72,7 +69,7 @@ impl Guard {
     /// Says that nothing more will be run, so that a signal may take effect at once.
     pub fn release(&self) {
         self.sweep();
-        *self.watchman() = None;
+        *lock(&self.watchman) = None;
         self.is_released.store(true, Ordering::SeqCst);
     }
 
