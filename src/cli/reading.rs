@@ -16,7 +16,7 @@ pub(super) struct Reading {
     /// The first number counts the cases; check it
     #[arg(long)]
     counted: bool,
-    /// Fail, not warn, if the first header ends its line and a later one does not
+    /// Fail, not warn, if the line breaks suggest that values were taken for a header
     #[arg(long)]
     strict_lines: bool,
     /// What a comma before a digit means

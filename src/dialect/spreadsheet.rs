@@ -1,7 +1,7 @@
 //! What spreadsheets write in place of a value, in any language. At the start of a line it would
 //! otherwise pass for a comment, and take the line with it.
 
-/// The error values that end in neither `!` nor `?`: the translations of `#N/A`, and one more.
+/// The error values that end in neither `!` nor `?`: common translations of `#N/A`, and one more.
 pub(crate) const UNMARKED_ERRORS: [&str; 11] = [
     "#N/A",
     "#N/B",

@@ -49,7 +49,8 @@ impl Masks {
         }
     }
 
-    /// Classifies `text`, which must have a margin of spaces on each side, and the byte after it.
+    /// Classifies `text` and the byte after it. Its ends are right only if it has a margin of spaces on
+    /// each side, or gets one and is amended there.
     ///
     /// Returns `true` only if every byte is white space or numeric.
     pub fn classify(&mut self, backend: Backend, buffer: &[u8], text: Range<usize>) -> bool {

@@ -228,7 +228,7 @@ fn a_case_count_is_noticed_before_a_header_of_two_numbers_too() {
 }
 
 #[test]
-fn lost_step_is_told_once_and_only_if_the_first_header_ends_its_line() {
+fn lost_step_is_told_once_and_only_if_a_line_ends_in_or_after_the_first_header() {
     solve("dima", "1 1\n5\n1 1 5\n1 1 5\n").ends(0, "1\n1\n1\n", &["warning: <stdin>:3:1: …"]);
     solve("dima --strict-lines", "1 1 5\n1 1\n5\n1 1 5\n").prints("1\n1\n1\n");
     solve("dima --strict-lines", "1 1\n5\n1 1; # n k\n5\n").prints("1\n1\n");
