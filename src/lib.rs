@@ -37,13 +37,16 @@ mod sync;
 
 mod number;
 
+#[cfg(feature = "cli")]
+mod rng;
+
 mod dialect;
 
 mod input;
 
-mod scan;
+mod tokenize;
 
-mod scanner;
+mod stream;
 
 mod spill;
 
@@ -52,13 +55,16 @@ mod problem;
 mod engine;
 
 #[cfg(feature = "cli")]
+mod process;
+
+#[cfg(feature = "cli")]
 mod harness;
 
 #[cfg(feature = "cli")]
 mod cli;
 
 #[cfg(all(any(test, fuzzing), feature = "cli"))]
-mod proofs;
+mod tests;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -67,10 +73,10 @@ pub use dialect::{Comma, Nbsp};
 pub use engine::{Format, Notice, NoticeKind, Options, solve};
 pub use error::{Error, ErrorKind, Position};
 pub use problem::Problem;
+pub use stream::{Number, Scanner};
 #[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]
-pub use proofs::fuzz;
-pub use scanner::{Number, Scanner};
+pub use tests::fuzz;
 
 /// Runs the README's Rust example.
 #[cfg(doctest)]

@@ -4,7 +4,7 @@
 #![allow(unsafe_code)]
 
 #[allow(dead_code)]
-#[path = "../src/proofs/encoding.rs"]
+#[path = "../src/tests/encoding.rs"]
 mod encoding;
 
 use std::alloc::{GlobalAlloc, Layout, System};

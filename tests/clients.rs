@@ -1,5 +1,6 @@
 //! Real judging tools drive casemill. `.ci/clients` installs them and runs these tests.
 
+#![cfg(feature = "cli")]
 #![cfg(unix)]
 
 #[expect(dead_code, reason = "the kit's tests use the rest")]

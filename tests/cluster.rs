@@ -2,10 +2,11 @@
 //!
 //! With `parallel` and `spark-submit` on the PATH: `cargo test --test cluster -- --ignored`
 
+#![cfg(feature = "cli")]
 #![cfg(all(unix, feature = "cli"))]
 
 #[allow(dead_code)]
-#[path = "../src/proofs/encoding.rs"]
+#[path = "../src/tests/encoding.rs"]
 mod encoding;
 #[allow(dead_code)]
 #[path = "solve/harness.rs"]

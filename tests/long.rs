@@ -2,6 +2,7 @@
 //!
 //! `cargo test --release --test long -- --ignored --nocapture --test-threads 1`
 
+#![cfg(feature = "cli")]
 #![cfg(all(target_os = "linux", feature = "cli"))]
 
 #[allow(dead_code)]

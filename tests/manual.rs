@@ -1,5 +1,6 @@
 //! Runs the examples in the README and in docs/, and tries the program's own documentation.
 
+#![cfg(feature = "cli")]
 #![cfg(unix)]
 
 use std::os::unix::fs::symlink;

@@ -5,25 +5,25 @@ use clap::{Args, ValueEnum, value_parser};
 
 use crate::number::{MAX_PLACES, Spelling, power_of_ten};
 use crate::problem::MAX_VALUES;
-use crate::problem::kit::{Bounds, Kit, Shape, Span};
-use crate::scan::Numbers;
+use crate::problem::kit::{Bounds, Interval, Kit, Shape};
+use crate::tokenize::Numbers;
 
 #[derive(Args)]
 #[command(next_help_heading = "Bounds (a RANGE is LO..HI, with both ends, or one number)")]
 pub(super) struct BoundsOptions {
     /// The header's first number [default: 1..100000; monkeys: 1..100]
     #[arg(long, value_name = "RANGE", value_parser = counts, allow_hyphen_values = true)]
-    size: Option<Span<u64>>,
+    size: Option<Interval<u64>>,
     /// dima: the step k [default: any divisor of n]
     #[arg(long, value_name = "RANGE", value_parser = counts, allow_hyphen_values = true)]
-    k: Option<Span<u64>>,
+    k: Option<Interval<u64>>,
     /// monkeys: the jumps M in a row [default: 1..100]
     #[arg(long, value_name = "RANGE", value_parser = counts, allow_hyphen_values = true)]
-    jumps: Option<Span<u64>>,
+    jumps: Option<Interval<u64>>,
     /// The values, except a monkey's unknown 0
     /// [default: roy -10000..10000, dima 1..1000, monkeys -200..200]
     #[arg(long, value_name = "RANGE", value_parser = values, allow_hyphen_values = true)]
-    values: Option<Span<i128>>,
+    values: Option<Interval<i128>>,
     /// roy: the decimal places of a value, up to 18 [default: 0]
     #[arg(long, value_name = "D", value_parser = value_parser!(u8).range(0..=18))]
     decimals: Option<u8>,
@@ -36,7 +36,7 @@ impl BoundsOptions {
     /// Fails if the options do not suit the problem, or no case meets them all.
     pub fn resolve<K: Kit>(&self) -> Result<Bounds, String> {
         let size = self.size.unwrap_or(K::SIZE);
-        let (own_option, mut second) = K::second_count(size).unwrap_or(("", Span::only(0)));
+        let (own_option, mut second) = K::second_count(size).unwrap_or(("", Interval::only(0)));
         let foreign = |option| format!("--{option} does not apply to {}", K::NAME);
         for (option, given) in [("k", self.k), ("jumps", self.jumps)] {
             match given {
@@ -51,10 +51,10 @@ impl BoundsOptions {
         }
         let [unit, excess] = [decimals, MAX_PLACES - decimals].map(|n| i128::from(power_of_ten(n)));
         let values = match self.values {
-            None => Span::new(K::VALUES.low * unit, K::VALUES.high * unit),
+            None => Interval::new(K::VALUES.low * unit, K::VALUES.high * unit),
             // Each end is rounded inwards.
-            Some(Span { low, high }) => {
-                Span::new(-(-low).div_euclid(excess), high.div_euclid(excess))
+            Some(Interval { low, high }) => {
+                Interval::new(-(-low).div_euclid(excess), high.div_euclid(excess))
             }
         };
         if values.is_empty() {
@@ -65,22 +65,25 @@ impl BoundsOptions {
     }
 }
 
-fn range<T: Copy + Ord>(text: &str, end: fn(&str) -> Result<T, String>) -> Result<Span<T>, String> {
+fn range<T: Copy + Ord>(
+    text: &str,
+    end: fn(&str) -> Result<T, String>,
+) -> Result<Interval<T>, String> {
     // `0...5` would be read as 0 to .5.
     if text.contains("...") {
         return Err("a range has two dots, as in 0..5 or 0..0.5".into());
     }
     let (low, high) = text.split_once("..").unwrap_or((text, text));
-    let span = Span::new(end(low)?, end(high)?);
-    if span.is_empty() { Err(format!("{low} is above {high}")) } else { Ok(span) }
+    let interval = Interval::new(end(low)?, end(high)?);
+    if interval.is_empty() { Err(format!("{low} is above {high}")) } else { Ok(interval) }
 }
 
-pub(super) fn counts(text: &str) -> Result<Span<u64>, String> {
+pub(super) fn counts(text: &str) -> Result<Interval<u64>, String> {
     range(text, count)
 }
 
 /// Times 10^18.
-fn values(text: &str) -> Result<Span<i128>, String> {
+fn values(text: &str) -> Result<Interval<i128>, String> {
     range(text, |text| {
         let value = spelling(text)?.to_decimal().ok().map(|value| value.scaled(MAX_PLACES));
         // Rounding can carry a number just below the limit onto it.

@@ -5,12 +5,12 @@ use std::hash::{BuildHasher, RandomState};
 use clap::Args;
 
 use super::bounds::{BoundsOptions, count, spelling};
-use super::{Exit, after_writing, say, trouble};
+use super::{Exit, after_writing, fail, say};
 use crate::Problem;
 use crate::harness::generate::{Amount, Generator};
-use crate::input::{Patient, standard_output};
+use crate::input::{BlockingWriter, standard_output};
 use crate::number::{MAX_PLACES, power_of_ten};
-use crate::problem::kit::{Dice, Kit, Shape};
+use crate::problem::kit::{Kit, Rng, Shape};
 use crate::problem::with_solver;
 
 pub(super) const EXAMPLES: &str = "\
@@ -42,7 +42,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Exit {
-    with_solver!(arguments.problem, K => generate::<K>(arguments)).unwrap_or_else(trouble)
+    with_solver!(arguments.problem, K => generate::<K>(arguments)).unwrap_or_else(fail)
 }
 
 fn generate<K: Kit>(arguments: &Arguments) -> Result<Exit, String> {
@@ -53,7 +53,7 @@ fn generate<K: Kit>(arguments: &Arguments) -> Result<Exit, String> {
         seed
     });
     let amount = arguments.bytes.map_or(Amount::Cases(arguments.cases.unwrap_or(1)), Amount::Bytes);
-    let write = |file| generator.write(Dice::new(seed, 0), amount, &mut Patient(file));
+    let write = |file| generator.write(Rng::new(seed, 0), amount, &mut BlockingWriter(file));
     Ok(after_writing(standard_output().and_then(write)))
 }
 

@@ -19,7 +19,7 @@ use clap::builder::PossibleValue;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::Problem;
-use crate::scan::Backend;
+use crate::tokenize::Backend;
 
 /// Exact answers to streams of contest test cases, and tools to stress-test your own solutions.
 #[derive(Parser)]
@@ -67,7 +67,7 @@ enum Exit {
     Done = 0,
     BadInput = 1,
     /// Bad usage, or a failure of the system.
-    Trouble = 2,
+    Error = 2,
 }
 
 impl From<Exit> for ExitCode {
@@ -81,7 +81,7 @@ pub fn main() -> ExitCode {
     let backend = match chosen_backend() {
         Ok(backend) => backend,
         Err(message) if check::is_called() => return check::misused(message),
-        Err(message) => return trouble(message).into(),
+        Err(message) => return fail(message).into(),
     };
     solve::run_if_plain(backend).map_or_else(|| parse_and_run(backend), ExitCode::from)
 }
@@ -95,7 +95,7 @@ fn parse_and_run(backend: Backend) -> ExitCode {
             Err(error) if error.use_stderr() && check::is_called() => return check::misused(error),
             Err(error) => {
                 let _ = error.print();
-                return if error.use_stderr() { Exit::Trouble } else { Exit::Done }.into();
+                return if error.use_stderr() { Exit::Error } else { Exit::Done }.into();
             }
         };
     match arguments.command {
@@ -129,16 +129,16 @@ fn say(line: impl fmt::Display) {
     let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
-fn trouble(message: impl fmt::Display) -> Exit {
+fn fail(message: impl fmt::Display) -> Exit {
     say(format_args!("error: {message}"));
-    Exit::Trouble
+    Exit::Error
 }
 
 /// The exit after writing to standard output. A reader that has seen enough is no failure.
 fn after_writing(result: io::Result<()>) -> Exit {
     match result {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            trouble(format_args!("cannot write: {error}"))
+            fail(format_args!("cannot write: {error}"))
         }
         _ => Exit::Done,
     }

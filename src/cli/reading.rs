@@ -7,6 +7,7 @@ use std::path::Path;
 
 use clap::{Args, ValueEnum};
 
+use crate::error::{Hint, WithoutHint};
 use crate::input::{Descriptor, standard_input};
 use crate::{Comma, Error, Nbsp, Notice, NoticeKind, Options};
 
@@ -83,14 +84,30 @@ impl InputPath<'_> {
 
     /// `FILE:LINE:COLUMN: case N: cause`.
     pub fn describe(self, error: &Error) -> String {
-        format!("{self}:{}{error}", if error.position().is_some() { "" } else { " " })
+        let space = if error.position().is_some() { "" } else { " " };
+        format!("{self}:{space}{}{}", WithoutHint(error), advice(error.cause.hint()))
     }
 
     /// The line that reports `notice`.
     pub fn remark(self, notice: &Notice) -> String {
         let label = if notice.kind() == NoticeKind::Title { "note" } else { "warning" };
-        format!("{label}: {self}:{notice}")
+        format!("{label}: {self}:{}: {}{}", notice.position(), notice.text, advice(notice.hint))
     }
+}
+
+/// The flag that `hint` stands for.
+pub(super) fn flag(hint: Hint) -> String {
+    match hint {
+        Hint::Comma => "--comma separator|decimal|thousands".into(),
+        Hint::Nbsp => "--nbsp separator|thousands".into(),
+        Hint::SkipLines(lines) => format!("--skip-lines {lines}"),
+        Hint::Counted => "--counted".into(),
+        Hint::Multi => "--multi".into(),
+    }
+}
+
+fn advice(hint: Option<Hint>) -> String {
+    hint.map(|hint| format!("; {} {}", hint.advice(), flag(hint))).unwrap_or_default()
 }
 
 impl fmt::Display for InputPath<'_> {

@@ -8,10 +8,10 @@ use clap::{Args, ValueEnum, value_parser};
 use super::batch::Batch;
 use super::progress::{Progress, When};
 use super::reading::{InputPath, Reading};
-use super::{Exit, trouble};
+use super::{Exit, fail};
 use crate::engine::{Outlet, Tuning, solve_shared};
-use crate::input::{Descriptor, Patient, standard_output};
-use crate::scan::Backend;
+use crate::input::{BlockingWriter, Descriptor, standard_output};
+use crate::tokenize::Backend;
 use crate::{Error, ErrorKind, Format, Notice, Options, Problem};
 
 pub(super) const EXAMPLES: &str = "\
@@ -85,7 +85,7 @@ impl Failure {
     pub fn exit(&self) -> Exit {
         match self {
             Failure::Solve(error) if error.kind() == ErrorKind::Input => Exit::BadInput,
-            _ => Exit::Trouble,
+            _ => Exit::Error,
         }
     }
 
@@ -121,7 +121,7 @@ impl Job {
     pub fn solve(
         &self,
         input: InputPath<'_>,
-        origin: &Descriptor<'_>,
+        source: &Descriptor<'_>,
         outlet: Outlet<'_>,
         sharers: usize,
     ) -> Result<(), Failure> {
@@ -132,7 +132,7 @@ impl Job {
             Some(threads) => threads / sharers,
             None => (cores() / sharers).min(MAX_THREADS_FOR_ONE_INPUT),
         };
-        solve_shared(self.problem, origin, outlet, &options, &tuning, &threads)
+        solve_shared(self.problem, source, outlet, &options, &tuning, &threads)
             .map_err(Failure::Solve)
     }
 }
@@ -182,15 +182,15 @@ pub(super) fn run(arguments: &Arguments, backend: Backend) -> Exit {
     match &arguments.output_dir {
         None => solve_in_turn(&job, &inputs),
         Some(folder) => Batch::plan(&inputs, folder, arguments.skip_existing)
-            .map_or_else(trouble, |batch| batch.run(&job)),
+            .map_or_else(fail, |batch| batch.run(&job)),
     }
 }
 
 /// Answers the inputs one after another on standard output.
 fn solve_in_turn(job: &Job, inputs: &[InputPath<'_>]) -> Exit {
     let mut output = match standard_output() {
-        Ok(file) => Patient(file),
-        Err(error) => return trouble(format_args!("cannot write the answers: {error}")),
+        Ok(file) => BlockingWriter(file),
+        Err(error) => return fail(format_args!("cannot write the answers: {error}")),
     };
     let progress = Progress::new(job.progress, inputs, true);
     let on_read = |bytes| progress.advance(bytes);
@@ -199,7 +199,7 @@ fn solve_in_turn(job: &Job, inputs: &[InputPath<'_>]) -> Exit {
         let notify = &mut |notice: Notice| progress.say(input.remark(&notice));
         let outlet = Outlet { writer: &mut output, notify };
         let result =
-            Job::open(input, &on_read).and_then(|origin| job.solve(input, &origin, outlet, 1));
+            Job::open(input, &on_read).and_then(|source| job.solve(input, &source, outlet, 1));
         let Err(failure) = result else { continue };
         if failure.write_error().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
             break;

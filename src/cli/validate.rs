@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::bounds::BoundsOptions;
 use super::reading::InputPath;
-use super::{say, trouble};
+use super::{fail, say};
 use crate::harness::validate::validate;
 use crate::problem::kit::Kit;
 use crate::problem::with_solver;
@@ -41,7 +41,7 @@ pub(super) fn run(arguments: &Arguments) -> ExitCode {
     match with_solver!(arguments.problem, K => is_valid::<K>(arguments)) {
         Ok(true) => ExitCode::from(if arguments.kattis { 42 } else { 0 }),
         Ok(false) => ExitCode::from(if arguments.kattis { 43 } else { 3 }),
-        Err(message) => trouble(message).into(),
+        Err(message) => fail(message).into(),
     }
 }
 

@@ -1,11 +1,11 @@
-//! Takes the blocks in order: merges their pieces, delivers their answers, and reports their faults.
+//! Takes the blocks in order: merges their summaries, delivers their answers, and reports their faults.
 
-use super::locate::{Fault, Place, Span};
+use super::locate::{Fault, Fragment, Place};
 use super::worker::{LostStep, Worker, blame};
 use super::{Listener, Notice, NoticeKind, Options, Tuning};
-use crate::error::{Cause, Error, Flaw, Position};
+use crate::error::{Cause, Error, Flaw, Hint, Position};
 use crate::problem::Solver;
-use crate::scan::with_run;
+use crate::tokenize::with_chunk;
 
 /// Empties a listener.
 pub(crate) type Drain<'a, K> = &'a mut dyn FnMut(&mut K) -> Result<(), Error>;
@@ -53,11 +53,11 @@ impl<S: Solver> Committer<S> {
             self.first_number = Some(self.position_of(worker, Place::Value(0)));
             if let Some(position) = self.title {
                 let text = "skipped a title before the first number".into();
-                notify(Notice { kind: NoticeKind::Title, position, text });
+                notify(Notice { kind: NoticeKind::Title, position, text, hint: None });
             }
         }
         match &worker.plan.lead {
-            Some(span) => self.merge(worker, span, &worker.lead, listener, notify),
+            Some(fragment) => self.merge(worker, fragment, &worker.lead, listener, notify),
             None => Ok(()),
         }
     }
@@ -84,8 +84,8 @@ impl<S: Solver> Committer<S> {
         if let Some(header) = worker.open_header {
             self.open_header = self.position.advanced(header);
         }
-        if let Some(span) = &worker.plan.trail {
-            self.merge(worker, span, &worker.trail, listener, notify)?;
+        if let Some(fragment) = &worker.plan.trail {
+            self.merge(worker, fragment, &worker.trail, listener, notify)?;
         }
         if let Some(fault) = worker.plan.fault.take() {
             return Err(self.error(worker, fault));
@@ -104,12 +104,12 @@ impl<S: Solver> Committer<S> {
     fn merge(
         &mut self,
         worker: &Worker<S>,
-        span: &Span,
-        piece: &S::Piece,
+        fragment: &Fragment,
+        summary: &S::Summary,
         listener: &mut impl Listener<S>,
         notify: Notify,
     ) -> Result<(), Error> {
-        let Span { case, header, offset, ref values, is_last } = *span;
+        let Fragment { case, header, offset, ref values, is_last } = *fragment;
         let mut line_starts = worker.tokens.layout.line_starts(worker.plan.after_break);
         if offset == 0
             && worker.plan.headers_end_lines
@@ -117,15 +117,15 @@ impl<S: Solver> Committer<S> {
         {
             self.lose_step(worker, LostStep { place: Place::OpenHeader, case }, notify)?;
         }
-        let merged = with_run!(worker.tokens.values, run => worker.backend.run(
+        let merged = with_chunk!(worker.tokens.values, chunk => worker.backend.vectorize(
             #[inline(always)]
             || {
-                S::merge(&mut self.open, piece, header, offset, run.part(values.clone()))
-                    .map(|()| listener.values(header, offset, run.part(values.clone())))
+                S::merge(&mut self.open, summary, header, offset, chunk.part(values.clone()))
+                    .map(|()| listener.values(header, offset, chunk.part(values.clone())))
             },
         ));
         let answer = merged.and_then(|()| {
-            Ok(worker.backend.run(
+            Ok(worker.backend.vectorize(
                 #[inline(always)]
                 || if is_last { S::finish(&mut self.open, header).map(Some) } else { Ok(None) },
             )?)
@@ -150,18 +150,21 @@ impl<S: Solver> Committer<S> {
             1 => ("a line ends inside it", "a number may be missing or extra"),
             _ => ("the first one does", "the count in the case before may be wrong"),
         };
-        let mut text = format!("this header does not end its line, though {sign}; {cause}");
-        if !self.is_counted {
-            text += ", or the first line may count the cases: then use --counted";
-        }
+        let text = format!("this header does not end its line, though {sign}; {cause}");
+        let hint = (!self.is_counted).then_some(Hint::Counted);
         let position = self.position_of(worker, lost.place);
         if self.strict_lines {
-            return Err(Error::at(position, Some(lost.case), Cause::Input(text)));
+            return Err(Error::at(
+                position,
+                Some(lost.case),
+                hint.into_iter().fold(Cause::Input(text), Cause::with_hint),
+            ));
         }
         notify(Notice {
             kind: NoticeKind::LostStep,
             position,
             text: format!("case {}: {text}", lost.case),
+            hint,
         });
         Ok(())
     }
@@ -171,8 +174,7 @@ impl<S: Solver> Committer<S> {
         let is_leading_line = self.first_number.is_none_or(|first| first.line == position.line);
         if is_leading_line && matches!(cause, Cause::Token(flaw, _) if may_be_a_word(flaw)) {
             let line = position.line;
-            cause =
-                cause.with_mend(format_args!("if this line is a title, use --skip-lines {line}"));
+            cause = cause.with_hint(Hint::SkipLines(line));
         }
         Error::at(position, case, cause)
     }

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use crate::error::Cause;
-use crate::input::{Block, Ending};
-use crate::number::{Lane, Run, power_of_ten};
+use crate::error::{Cause, Hint};
+use crate::number::{Chunk, Element, power_of_ten};
 use crate::problem::{Case, Header, MAX_VALUES, Solver};
-use crate::scan::{Tokens, with_run};
+use crate::tokenize::{Block, Ending, Tokens, with_chunk};
 
 /// What a fault is blamed on.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +29,7 @@ pub(super) struct Fault {
 
 /// A block's share of a case that reaches beyond it.
 #[derive(Clone, Debug)]
-pub(super) struct Span {
+pub(super) struct Fragment {
     pub case: u64,
     pub header: Header,
     /// How many of the case's values come before these.
@@ -44,7 +43,7 @@ pub(super) struct Span {
 #[derive(Debug, Default)]
 pub(super) struct Plan {
     /// Values of a case whose header starts in an earlier block.
-    pub lead: Option<Span>,
+    pub lead: Option<Fragment>,
     /// Whole cases, with their headers.
     pub whole: Range<usize>,
     /// The number of the first of those.
@@ -52,7 +51,7 @@ pub(super) struct Plan {
     /// The index of the header of a case that the block opens and does not end.
     pub open_header: Option<usize>,
     /// The values of that case.
-    pub trail: Option<Span>,
+    pub trail: Option<Fragment>,
     /// What is wrong right after all that.
     pub fault: Option<Fault>,
     /// Whether a line ends in or right after the input's first header, so that each should end one.
@@ -107,8 +106,7 @@ impl Locator {
         if self.has_stopped {
             return plan;
         }
-        let result =
-            with_run!(tokens.values, run => self.divide::<S, _>(run, block, tokens, &mut plan));
+        let result = with_chunk!(tokens.values, chunk => self.divide::<S, _>(chunk, block, tokens, &mut plan));
         plan.is_final = block.ending.is_some();
         plan.fault = result.and_then(|()| self.check_end::<S>(block, tokens)).err();
         plan.is_final |= plan.fault.is_some();
@@ -118,16 +116,16 @@ impl Locator {
         plan
     }
 
-    fn divide<S: Solver, L: Lane>(
+    fn divide<S: Solver, E: Element>(
         &mut self,
-        run: Run<'_, L>,
+        chunk: Chunk<'_, E>,
         block: &Block,
         tokens: &Tokens,
         plan: &mut Plan,
     ) -> Result<(), Fault> {
         let mut at = 0;
-        if self.case_count == CaseCount::Awaited && !run.values.is_empty() {
-            let count = whole_number(run, tokens, 0).and_then(|count| u64::try_from(count).ok());
+        if self.case_count == CaseCount::Awaited && !chunk.values.is_empty() {
+            let count = whole_number(chunk, tokens, 0).and_then(|count| u64::try_from(count).ok());
             let count = count.ok_or_else(|| {
                 let found = tokens.excerpt(block, 0);
                 let cause = Cause::Input(format!("expected the number of cases, found {found}"));
@@ -136,17 +134,17 @@ impl Locator {
             (self.case_count, at) = (CaseCount::Given(count), 1);
         }
         if self.header_len > 0 {
-            plan.lead = self.read_case::<S, L>(run, block, tokens, &mut at)?;
+            plan.lead = self.read_case::<S, E>(chunk, block, tokens, &mut at)?;
         }
 
         plan.first_case = self.closed + 1;
-        plan.whole = at..self.skip_whole_cases::<S, L>(run, tokens, at);
+        plan.whole = at..self.skip_whole_cases::<S, E>(chunk, tokens, at);
         if plan.first_case == 1 && !plan.whole.is_empty() {
             (1..=S::HEADER.len()).for_each(|step| self.note_first_lines(tokens, at + step));
         }
         at = plan.whole.end;
 
-        if at < run.values.len() {
+        if at < chunk.values.len() {
             if self.case_count == CaseCount::Given(self.closed) {
                 let (count, found) = (self.closed, tokens.excerpt(block, at));
                 let cause = format!("the case count is {count}, but more input follows: {found}");
@@ -157,22 +155,22 @@ impl Locator {
                 });
             }
             plan.open_header = Some(at);
-            plan.trail = self.read_case::<S, L>(run, block, tokens, &mut at)?;
+            plan.trail = self.read_case::<S, E>(chunk, block, tokens, &mut at)?;
         }
         Ok(())
     }
 
     /// Passes the cases from `at` on that are valid and whole, and returns where they end.
-    fn skip_whole_cases<S: Solver, L: Lane>(
+    fn skip_whole_cases<S: Solver, E: Element>(
         &mut self,
-        run: Run<'_, L>,
+        chunk: Chunk<'_, E>,
         tokens: &Tokens,
         mut at: usize,
     ) -> usize {
         let limit = if let CaseCount::Given(count) = self.case_count { count } else { u64::MAX };
         let mut closed = self.closed;
         while closed < limit
-            && let Some(end) = end_of_case::<S, L>(run, tokens, at)
+            && let Some(end) = end_of_case::<S, E>(chunk, tokens, at)
         {
             (at, closed) = (end, closed + 1);
         }
@@ -181,18 +179,18 @@ impl Locator {
     }
 
     /// Reads as much of one case as the block holds from `at` on.
-    fn read_case<S: Solver, L: Lane>(
+    fn read_case<S: Solver, E: Element>(
         &mut self,
-        run: Run<'_, L>,
+        chunk: Chunk<'_, E>,
         block: &Block,
         tokens: &Tokens,
         at: &mut usize,
-    ) -> Result<Option<Span>, Fault> {
-        while self.header_len < S::HEADER.len() && *at < run.values.len() {
+    ) -> Result<Option<Fragment>, Fault> {
+        while self.header_len < S::HEADER.len() && *at < chunk.values.len() {
             if self.closed == 0 && self.header_len > 0 {
                 self.note_first_lines(tokens, *at);
             }
-            self.header[self.header_len] = count(run, tokens, *at).ok_or_else(|| {
+            self.header[self.header_len] = count(chunk, tokens, *at).ok_or_else(|| {
                 let (name, found) = (S::HEADER[self.header_len], tokens.excerpt(block, *at));
                 self.bad_header(
                     *at,
@@ -206,25 +204,25 @@ impl Locator {
             }
             *at += 1;
         }
-        if *at == run.values.len() {
+        if *at == chunk.values.len() {
             return Ok(None);
         }
         if self.closed == 0 && self.offset == 0 {
             self.note_first_lines(tokens, *at);
         }
-        let len = (self.value_count - self.offset).min((run.values.len() - *at) as u64);
-        let span = Span {
+        let len = (self.value_count - self.offset).min((chunk.values.len() - *at) as u64);
+        let fragment = Fragment {
             case: self.closed + 1,
             header: self.header,
             offset: self.offset,
             values: *at..*at + len as usize,
             is_last: self.offset + len == self.value_count,
         };
-        (*at, self.offset) = (span.values.end, self.offset + len);
-        if span.is_last {
+        (*at, self.offset) = (fragment.values.end, self.offset + len);
+        if fragment.is_last {
             (self.closed, self.header_len, self.offset) = (self.closed + 1, 0, 0);
         }
-        Ok(Some(span))
+        Ok(Some(fragment))
     }
 
     /// Sees each number that follows one of the first header's.
@@ -236,9 +234,9 @@ impl Locator {
     fn bad_header(&self, index: usize, why: String) -> Fault {
         let mut cause = Cause::Input(why);
         if self.closed > 0 {
-            cause = cause.with_mend("is the count in the case before right?");
+            cause = Cause::Input(format!("{cause}; is the count in the case before right?"));
         } else if self.case_count == CaseCount::None && self.header_len > 1 {
-            cause = cause.with_mend("if the first number counts the cases, use --counted");
+            cause = cause.with_hint(Hint::Counted);
         }
         Fault { place: Place::Value(index), case: Some(self.closed + 1), cause }
     }
@@ -274,50 +272,54 @@ impl Locator {
     }
 }
 
-/// Where the case at `at` ends, if its header is valid and all its values are in `run`.
+/// Where the case at `at` ends, if its header is valid and all its values are in `chunk`.
 #[inline(always)]
-fn end_of_case<S: Solver, L: Lane>(run: Run<'_, L>, tokens: &Tokens, at: usize) -> Option<usize> {
+fn end_of_case<S: Solver, E: Element>(
+    chunk: Chunk<'_, E>,
+    tokens: &Tokens,
+    at: usize,
+) -> Option<usize> {
     let mut header = [0; 2];
     for (i, slot) in header.iter_mut().enumerate().take(S::HEADER.len()) {
-        *slot = count(run, tokens, at + i)?;
+        *slot = count(chunk, tokens, at + i)?;
     }
     let end = (at + S::HEADER.len()) as u64 + S::value_count(header).ok()?;
-    (end <= run.values.len() as u64).then_some(end as usize)
+    (end <= chunk.values.len() as u64).then_some(end as usize)
 }
 
 /// The case at `at`, which a plan has among its whole ones.
 #[inline(always)]
-pub(super) fn located_case<S: Solver, L: Lane>(run: Run<'_, L>, at: usize) -> Case {
+pub(super) fn located_case<S: Solver, E: Element>(chunk: Chunk<'_, E>, at: usize) -> Case {
     let mut header = [0; 2];
     for (i, slot) in header.iter_mut().enumerate().take(S::HEADER.len()) {
-        *slot = whole_part(run.values[at + i], run.scale) as u64;
+        *slot = whole_part(chunk.values[at + i], chunk.scale) as u64;
     }
     let start = at + S::HEADER.len();
     Case { header, values: start..start + S::value_count(header).unwrap_or(0) as usize }
 }
 
 #[inline(always)]
-fn count<L: Lane>(run: Run<'_, L>, tokens: &Tokens, index: usize) -> Option<u64> {
-    let count = whole_number(run, tokens, index)?;
+fn count<E: Element>(chunk: Chunk<'_, E>, tokens: &Tokens, index: usize) -> Option<u64> {
+    let count = whole_number(chunk, tokens, index)?;
     (1..=MAX_VALUES.into()).contains(&count).then_some(count as u64)
 }
 
 /// The value at `index`, if there is one and it was whole before any rounding.
 #[inline(always)]
-fn whole_number<L: Lane>(run: Run<'_, L>, tokens: &Tokens, index: usize) -> Option<i128> {
-    let value = *run.values.get(index)?;
-    let number = whole_part(value, run.scale);
-    let is_whole =
-        run.scale == 0 || number * i128::from(power_of_ten(run.scale)) == Into::<i128>::into(value);
+fn whole_number<E: Element>(chunk: Chunk<'_, E>, tokens: &Tokens, index: usize) -> Option<i128> {
+    let value = *chunk.values.get(index)?;
+    let number = whole_part(value, chunk.scale);
+    let is_whole = chunk.scale == 0
+        || number * i128::from(power_of_ten(chunk.scale)) == Into::<i128>::into(value);
     (is_whole && !tokens.was_rounded_to_whole(index)).then_some(number)
 }
 
 #[inline(always)]
-fn whole_part<L: Lane>(value: L, scale: u8) -> i128 {
+fn whole_part<E: Element>(value: E, scale: u8) -> i128 {
     let value: i128 = value.into();
     match scale {
         0 => value,
-        _ if L::BITS < 64 => (value as i64 / power_of_ten(scale) as i64).into(),
+        _ if E::BITS < 64 => (value as i64 / power_of_ten(scale) as i64).into(),
         _ => value / i128::from(power_of_ten(scale)),
     }
 }

@@ -30,9 +30,9 @@ pub(crate) use print::Listener;
 pub(crate) use threads::{Outlet, solve_shared};
 
 use crate::error::{Error, Position};
-use crate::input::{Cutter, Decoded, read_failure};
+use crate::input::{Decoded, read_failure};
 use crate::problem::{Problem, Solver, with_solver};
-use crate::scan::Backend;
+use crate::tokenize::{Backend, Cutter};
 use commit::Committer;
 use locate::Locator;
 use print::Printer;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::error::Position;
+use crate::error::{Hint, Position};
 
 /// What a [`Notice`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,7 +22,8 @@ pub enum NoticeKind {
 pub struct Notice {
     pub(super) kind: NoticeKind,
     pub(super) position: Position,
-    pub(super) text: String,
+    pub(crate) text: String,
+    pub(crate) hint: Option<Hint>,
 }
 
 impl Notice {
@@ -39,6 +40,7 @@ impl Notice {
 
 impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.position, self.text)
+        write!(f, "{}: {}", self.position, self.text)?;
+        self.hint.map_or(Ok(()), |hint| write!(f, "; {hint}"))
     }
 }

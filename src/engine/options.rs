@@ -2,7 +2,7 @@
 
 use crate::dialect::{Comma, Dialect, Nbsp};
 use crate::number::MAX_PLACES;
-use crate::scan::Backend;
+use crate::tokenize::Backend;
 
 /// How answers are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

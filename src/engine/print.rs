@@ -4,29 +4,29 @@ use std::io::Write;
 
 use super::{Format, Options, Tuning};
 use crate::error::{Cause, Error};
-use crate::number::{Lane, Run, push_integer};
+use crate::number::{Chunk, Element, push_integer};
 use crate::problem::{Answer, Answers, BATCH, Case, Header, Solver};
-use crate::scan::Backend;
+use crate::tokenize::Backend;
 
 /// Hears of each case, in order.
 pub(crate) trait Listener<S: Solver> {
-    /// Sees the values of the case, run by run, before its answer.
+    /// Sees the values of the case, chunk by chunk, before its answer.
     #[inline(always)]
-    fn values<L: Lane>(&mut self, _header: Header, _offset: u64, _run: Run<'_, L>) {}
+    fn values<E: Element>(&mut self, _header: Header, _offset: u64, _run: Chunk<'_, E>) {}
 
     fn answer(&mut self, case: u64, answer: &S::Answer);
 
-    /// Hears of up to [`BATCH`] whole cases of `run`, numbered from `first`.
+    /// Hears of up to [`BATCH`] whole cases of `chunk`, numbered from `first`.
     #[inline(always)]
-    fn whole_cases<L: Lane>(
+    fn whole_cases<E: Element>(
         &mut self,
         first: u64,
         cases: &[Case],
-        run: Run<'_, L>,
+        chunk: Chunk<'_, E>,
         answers: &S::Answers,
     ) {
         for (index, case) in cases.iter().enumerate() {
-            self.values(case.header, 0, run.part(case.values.clone()));
+            self.values(case.header, 0, chunk.part(case.values.clone()));
             self.answer(first + index as u64, &answers.get(index, case.header));
         }
     }
@@ -101,7 +101,7 @@ impl Printer {
     fn print_all<S: Solver>(&mut self, first: u64, cases: &[Case], answers: &S::Answers) {
         self.make_room(cases.len());
         if self.json_opening.is_none() {
-            return self.backend.run(
+            return self.backend.vectorize(
                 #[inline(always)]
                 || answers.push_lines(&mut self.text, self.places),
             );
@@ -119,11 +119,11 @@ impl<S: Solver> Listener<S> for Printer {
     }
 
     #[inline(always)]
-    fn whole_cases<L: Lane>(
+    fn whole_cases<E: Element>(
         &mut self,
         first: u64,
         cases: &[Case],
-        _: Run<'_, L>,
+        _: Chunk<'_, E>,
         answers: &S::Answers,
     ) {
         self.print_all::<S>(first, cases, answers);

@@ -12,9 +12,10 @@ use super::turnstile::Turnstile;
 use super::worker::Worker;
 use super::{Notice, Options, Pipeline, Tuning, decode};
 use crate::error::Error;
-use crate::input::{Block, Cutter, Decoded, Filled, Origin, uninterrupted};
+use crate::input::{Decoded, Source, uninterrupted};
 use crate::problem::{Problem, Solver, with_solver};
 use crate::sync::lock;
+use crate::tokenize::{Block, Cutter, Filled};
 
 /// Where one input's answers and remarks go.
 pub(crate) struct Outlet<'a> {
@@ -26,47 +27,47 @@ pub(crate) struct Outlet<'a> {
 /// calling one included, only if the input turns out to be large.
 pub(crate) fn solve_shared(
     problem: Problem,
-    origin: &dyn Origin,
+    source: &dyn Source,
     outlet: Outlet<'_>,
     options: &Options,
     tuning: &Tuning,
     threads: &dyn Fn() -> usize,
 ) -> Result<(), Error> {
-    with_solver!(problem, S => solve::<S>(origin, outlet, options, tuning, threads))
+    with_solver!(problem, S => solve::<S>(source, outlet, options, tuning, threads))
 }
 
 fn solve<S: Solver>(
-    origin: &dyn Origin,
+    source: &dyn Source,
     outlet: Outlet<'_>,
     options: &Options,
     tuning: &Tuning,
     threads: &dyn Fn() -> usize,
 ) -> Result<(), Error> {
-    let mut source = decode(origin)?;
+    let mut decoded = decode(source)?;
     let mut pipeline = Pipeline::<S>::new(options, tuning);
     let mut printer = Printer::new(options, tuning);
     let mut is_small = true;
     let threads = loop {
         if is_small && pipeline.bytes_read >= tuning.small_input {
             is_small = false;
-            origin.expect_more();
+            source.expect_more();
             let threads = threads();
-            if threads > 1 && origin.allow_interrupt() {
+            if threads > 1 && source.allow_interrupt() {
                 break threads;
             }
         }
         let drain = &mut |printer: &mut Printer| printer.drain(outlet.writer);
-        if pipeline.advance(&mut source, &mut printer, drain, outlet.notify)? {
+        if pipeline.advance(&mut decoded, &mut printer, drain, outlet.notify)? {
             return Ok(());
         }
     };
 
     let Pipeline { cutter, locator, committer, worker, .. } = pipeline;
     let tuning = &tuning.for_threads(threads);
-    let offset = origin.offset().filter(|_| source.is_transparent());
-    let crew = Crew {
-        origin,
-        feed: Mutex::new(Feed { source, offset, next_ticket: 0, has_ended: false }),
+    let offset = source.offset().filter(|_| decoded.is_transparent());
+    let pool = Pool {
+        source,
+        feed: Mutex::new(Feed { decoded, offset, next_ticket: 0, has_ended: false }),
         cutter: Turnstile::new(cutter),
         locator: Turnstile::new(locator),
         commit: Turnstile::new(Commit {
@@ -78,7 +79,7 @@ fn solve<S: Solver>(
     };
     thread::scope(|scope| {
         for _ in 1..threads {
-            let work = || crew.work(Worker::new(options, tuning), Printer::new(options, tuning));
+            let work = || pool.work(Worker::new(options, tuning), Printer::new(options, tuning));
             // If the system grants fewer threads, those do all the work.
             if thread::Builder::new().spawn_scoped(scope, work).is_err() {
                 break;
@@ -86,13 +87,13 @@ fn solve<S: Solver>(
         }
         // A thread that is queued on this core gets to start.
         thread::yield_now();
-        crew.work(worker, printer);
+        pool.work(worker, printer);
     });
-    crew.outcome.into_inner().expect("workers stop only once the last block is committed")
+    pool.outcome.into_inner().expect("workers stop only once the last block is committed")
 }
 
 struct Feed<'a> {
-    source: Decoded<&'a dyn Origin>,
+    decoded: Decoded<&'a dyn Source>,
     /// Of the next block, if blocks can be read by position and so at the same time.
     offset: Option<u64>,
     next_ticket: u64,
@@ -106,8 +107,8 @@ struct Commit<'a, S: Solver> {
     outlet: Outlet<'a>,
 }
 
-struct Crew<'a, 'b, S: Solver> {
-    origin: &'a dyn Origin,
+struct Pool<'a, 'b, S: Solver> {
+    source: &'a dyn Source,
     feed: Mutex<Feed<'a>>,
     cutter: Turnstile<Cutter>,
     locator: Turnstile<Locator>,
@@ -115,7 +116,7 @@ struct Crew<'a, 'b, S: Solver> {
     outcome: OnceLock<Result<(), Error>>,
 }
 
-impl<S: Solver> Crew<'_, '_, S> {
+impl<S: Solver> Pool<'_, '_, S> {
     fn work(&self, mut worker: Worker<S>, mut printer: Printer) {
         struct StopOnPanic<F: Fn()>(F);
         impl<F: Fn()> Drop for StopOnPanic<F> {
@@ -164,7 +165,7 @@ impl<S: Solver> Crew<'_, '_, S> {
         let ticket = feed.next_ticket;
         feed.next_ticket += 1;
         let Some(offset) = feed.offset else {
-            let filled = block.fill(&mut feed.source);
+            let filled = block.fill(&mut feed.decoded);
             feed.has_ended = filled.ending.is_some();
             return Some((ticket, filled));
         };
@@ -175,7 +176,7 @@ impl<S: Solver> Crew<'_, '_, S> {
         // The next block starts where this one is full, so only the last may be short.
         let mut len = 0;
         while len < room.len() {
-            match uninterrupted(|| self.origin.read_at(&mut room[len..], offset + len as u64)) {
+            match uninterrupted(|| self.source.read_at(&mut room[len..], offset + len as u64)) {
                 Ok(read @ 1..) => len += read,
                 result => return Some((ticket, Filled::ended(len, result.map(drop)))),
             }
@@ -188,7 +189,7 @@ impl<S: Solver> Crew<'_, '_, S> {
         self.commit.close();
         self.locator.close();
         self.cutter.close();
-        self.origin.interrupt();
+        self.source.interrupt();
     }
 }
 

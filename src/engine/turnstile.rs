@@ -26,8 +26,8 @@ pub(super) struct Turnstile<T> {
     /// The threads whose turn has not come, and those of them that sleep.
     waiters: AtomicUsize,
     sleepers: AtomicUsize,
-    bed: Mutex<()>,
-    bell: Condvar,
+    sleep_lock: Mutex<()>,
+    wake: Condvar,
     stage: Mutex<T>,
 }
 
@@ -37,8 +37,8 @@ impl<T> Turnstile<T> {
             turn: AtomicU64::new(0),
             waiters: AtomicUsize::new(0),
             sleepers: AtomicUsize::new(0),
-            bed: Mutex::new(()),
-            bell: Condvar::new(),
+            sleep_lock: Mutex::new(()),
+            wake: Condvar::new(),
             stage: Mutex::new(stage),
         }
     }
@@ -73,8 +73,8 @@ impl<T> Turnstile<T> {
         // A sleeper counts itself before it looks at the turn, so one of the two sees the other.
         self.turn.fetch_max(turn, SeqCst);
         if self.sleepers.load(SeqCst) > 0 {
-            drop(lock(&self.bed));
-            self.bell.notify_all();
+            drop(lock(&self.sleep_lock));
+            self.wake.notify_all();
         }
     }
 
@@ -86,7 +86,9 @@ impl<T> Turnstile<T> {
                 continue;
             }
             self.sleepers.fetch_add(1, SeqCst);
-            drop(self.bell.wait_while(lock(&self.bed), |()| self.turn.load(SeqCst) < ticket));
+            drop(
+                self.wake.wait_while(lock(&self.sleep_lock), |()| self.turn.load(SeqCst) < ticket),
+            );
             self.sleepers.fetch_sub(1, SeqCst);
         }
     }

@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use super::locate::{Fault, Place, Plan, Span, located_case};
+use super::locate::{Fault, Fragment, Place, Plan, located_case};
 use super::{Listener, Options, Tuning};
 use crate::error::Position;
-use crate::input::Block;
-use crate::number::{Lane, Run};
+use crate::number::{Chunk, Element};
 use crate::problem::{Answers, BATCH, Case, Rejection, Solver};
-use crate::scan::{Backend, Tokens, with_run};
+use crate::tokenize::{Backend, Block, Tokens, with_chunk};
 
 /// A header that does not end its line.
 #[derive(Clone, Copy)]
@@ -22,8 +21,8 @@ pub(super) struct Worker<S: Solver> {
     pub tokens: Tokens,
     /// `whole` and `first_case` advance as cases are solved.
     pub plan: Plan,
-    pub lead: S::Piece,
-    pub trail: S::Piece,
+    pub lead: S::Summary,
+    pub trail: S::Summary,
     /// The position of the next block, counting this one's first byte as 1:1.
     pub extent: Position,
     /// That of `plan.open_header`.
@@ -39,19 +38,19 @@ pub(super) struct Worker<S: Solver> {
 impl<S: Solver> Worker<S> {
     pub fn new(options: &Options, tuning: &Tuning) -> Worker<S> {
         let block = Block::new(tuning.block);
-        let max_run = block.max_tokens();
+        let max_chunk = block.max_tokens();
         Worker {
             tokens: Tokens::new(&block, tuning.backend, options.dialect, S::NUMBERS),
             block,
             plan: Plan::default(),
-            lead: S::new_piece(max_run),
-            trail: S::new_piece(max_run),
+            lead: S::new_summary(max_chunk),
+            trail: S::new_summary(max_chunk),
             extent: Position::START,
             open_header: None,
             lost_step: None,
             backend: tuning.backend,
             stops_at_lost_step: options.strict_lines,
-            solver: S::new(max_run, tuning.backend),
+            solver: S::new(max_chunk, tuning.backend),
             answers: S::Answers::default(),
         }
     }
@@ -66,11 +65,11 @@ impl<S: Solver> Worker<S> {
         let layout = &self.tokens.layout;
         self.open_header =
             plan.open_header.map(|index| layout.position_of(layout.offset_of(index)));
-        for (span, piece) in [(&plan.lead, &mut self.lead), (&plan.trail, &mut self.trail)] {
-            let Some(Span { header, offset, values, .. }) = span else { continue };
-            with_run!(self.tokens.values, run => self.backend.run(
+        for (fragment, summary) in [(&plan.lead, &mut self.lead), (&plan.trail, &mut self.trail)] {
+            let Some(Fragment { header, offset, values, .. }) = fragment else { continue };
+            with_chunk!(self.tokens.values, chunk => self.backend.vectorize(
                 #[inline(always)]
-                || self.solver.summarise(piece, *header, *offset, run.part(values.clone())),
+                || self.solver.summarise(summary, *header, *offset, chunk.part(values.clone())),
             ));
         }
         (self.plan, self.lost_step) = (plan, None);
@@ -89,9 +88,9 @@ impl<S: Solver> Worker<S> {
             lost_step: &mut self.lost_step,
             stops_at_lost_step: self.stops_at_lost_step,
         };
-        with_run!(self.tokens.values, run => self.backend.run(
+        with_chunk!(self.tokens.values, chunk => self.backend.vectorize(
             #[inline(always)]
-            || cases.solve(run, listener),
+            || cases.solve(chunk, listener),
         ));
     }
 }
@@ -107,7 +106,7 @@ struct WholeCases<'a, S: Solver> {
 
 impl<S: Solver> WholeCases<'_, S> {
     #[inline(always)]
-    fn solve<L: Lane>(&mut self, run: Run<'_, L>, listener: &mut impl Listener<S>) {
+    fn solve<E: Element>(&mut self, chunk: Chunk<'_, E>, listener: &mut impl Listener<S>) {
         let (Range { start: mut at, end }, mut case) =
             (self.plan.whole.clone(), self.plan.first_case);
         let mut line_starts = self.tokens.layout.line_starts(self.plan.after_break);
@@ -116,7 +115,7 @@ impl<S: Solver> WholeCases<'_, S> {
         while at < end && !listener.is_full() {
             let mut count = 0;
             while count < BATCH && at < end {
-                let found = located_case::<S, L>(run, at);
+                let found = located_case::<S, E>(chunk, at);
                 if watches_lines && !line_starts.is_first_on_line(found.values.start) {
                     // The cases before this one go first, as one of them may be rejected.
                     if count > 0 {
@@ -132,8 +131,8 @@ impl<S: Solver> WholeCases<'_, S> {
                 (batch[count], count) = (found, count + 1);
             }
             self.answers.clear();
-            let result = self.solver.solve_many(&batch[..count], run, self.answers);
-            listener.whole_cases(case, &batch[..self.answers.len()], run, self.answers);
+            let result = self.solver.solve_many(&batch[..count], chunk, self.answers);
+            listener.whole_cases(case, &batch[..self.answers.len()], chunk, self.answers);
             case += self.answers.len() as u64;
             if let Err(rejection) = result {
                 let start = batch[self.answers.len()].values.start;
@@ -150,7 +149,7 @@ impl<S: Solver> WholeCases<'_, S> {
     }
 }
 
-/// The fault for a rejected run that starts at the block's value `start`.
+/// The fault for a rejected chunk that starts at the block's value `start`.
 pub(super) fn blame(rejection: Rejection, start: usize, case: u64) -> Fault {
     let place = rejection.index.map_or(Place::OpenHeader, |index| Place::Value(start + index));
     Fault { place, case: Some(case), cause: rejection.cause }

@@ -4,17 +4,17 @@ use std::io::Read;
 
 use super::counted;
 use crate::error::{Error, ErrorKind, Excerpt};
-use crate::number::{Lane, MAX_PLACES, MAX_TOKEN, Run};
-use crate::problem::kit::{Kit, Referee, Tolerance};
+use crate::number::{Chunk, Element, MAX_PLACES, MAX_TOKEN};
+use crate::problem::kit::{Checker, Kit, Tolerance};
 use crate::problem::{Answer, Header};
-use crate::scanner::Scanner;
+use crate::stream::Scanner;
 
 /// The places to which `solve` prints a mean by default.
 const PLACES: u8 = 6;
 
 /// Which claims are right.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Standard {
+pub(crate) enum Comparison {
     /// Any that the problem allows, and a mean that is near enough.
     Within(Tolerance),
     /// Only the very tokens that `solve` prints.
@@ -32,8 +32,8 @@ pub(crate) enum Objection {
 /// Judges a stream of claims, and stops reading it at the first objection.
 pub(crate) struct Judge<'a, K: Kit> {
     claims: Scanner<&'a mut dyn Read>,
-    standard: Standard,
-    referee: K::Referee,
+    comparison: Comparison,
+    checker: K::Checker,
     /// The current case's claim, and room for the text of its answer.
     claim: Vec<u8>,
     expected: Vec<u8>,
@@ -43,11 +43,11 @@ pub(crate) struct Judge<'a, K: Kit> {
 }
 
 impl<'a, K: Kit> Judge<'a, K> {
-    pub fn new(claims: &'a mut dyn Read, standard: Standard) -> Judge<'a, K> {
+    pub fn new(claims: &'a mut dyn Read, comparison: Comparison) -> Judge<'a, K> {
         Judge {
             claims: Scanner::with_capacity(16 << 10, claims),
-            standard,
-            referee: K::Referee::default(),
+            comparison,
+            checker: K::Checker::default(),
             claim: Vec::with_capacity(MAX_TOKEN),
             expected: Vec::new(),
             misfit: None,
@@ -77,21 +77,21 @@ impl<'a, K: Kit> Judge<'a, K> {
         }
     }
 
-    /// Sees the values of the current case, run by run.
-    pub(super) fn watch<L: Lane>(&mut self, header: Header, offset: u64, run: Run<'_, L>) {
+    /// Sees the values of the current case, chunk by chunk.
+    pub(super) fn watch<E: Element>(&mut self, header: Header, offset: u64, chunk: Chunk<'_, E>) {
         if self.objection.is_none() && offset == 0 {
             self.open_case();
         }
         if self.objection.is_none() && self.misfit.is_none() {
-            self.referee.watch(header, offset, run);
+            self.checker.watch(header, offset, chunk);
         }
     }
 
     fn open_case(&mut self) {
         if !self.read_claim() {
             self.misfit = Some("no more answers".into());
-        } else if self.claim.len() > MAX_TOKEN || !self.referee.hear(&self.claim) {
-            self.misfit = Some(format!("{}, which is not {}", self.found(), K::Referee::FORM));
+        } else if self.claim.len() > MAX_TOKEN || !self.checker.parse(&self.claim) {
+            self.misfit = Some(format!("{}, which is not {}", self.found(), K::Checker::FORM));
         }
     }
 
@@ -102,23 +102,23 @@ impl<'a, K: Kit> Judge<'a, K> {
         let complaint = |found: &str| {
             format!(
                 "case {case}: expected {}, found {found}",
-                explained::<K>(answer, self.standard)
+                explained::<K>(answer, self.comparison)
             )
         };
         if let Some(misfit) = &self.misfit {
             self.objection = Some(Objection::WrongFormat(complaint(misfit)));
             return;
         }
-        let is_right = match self.standard {
-            Standard::Within(tolerance) => self.referee.accepts(answer, tolerance),
-            Standard::Exact => {
+        let is_right = match self.comparison {
+            Comparison::Within(tolerance) => self.checker.accepts(answer, tolerance),
+            Comparison::Exact => {
                 self.expected.clear();
                 answer.push_value(&mut self.expected, PLACES);
                 self.claim == self.expected
             }
         };
         if !is_right {
-            let remark = self.referee.remark().map(|remark| format!(" ({remark})"));
+            let remark = self.checker.remark().map(|remark| format!(" ({remark})"));
             let found =
                 format!("{}{}", String::from_utf8_lossy(&self.claim), remark.unwrap_or_default());
             self.objection = Some(Objection::WrongAnswer(complaint(&found)));
@@ -134,20 +134,20 @@ impl<'a, K: Kit> Judge<'a, K> {
     }
 }
 
-/// The answer as `solve` prints it, with more places if `standard` would refuse that.
-pub(super) fn printed<K: Kit>(answer: &K::Answer, standard: Standard) -> String {
+/// The answer as `solve` prints it, with more places if `comparison` would refuse that.
+pub(super) fn printed<K: Kit>(answer: &K::Answer, comparison: Comparison) -> String {
     let mut text = Vec::new();
-    answer.push_value(&mut text, places_for(standard));
+    answer.push_value(&mut text, places_for(comparison));
     String::from_utf8_lossy(&text).into_owned()
 }
 
 /// The answer and its reason.
-pub(super) fn explained<K: Kit>(answer: &K::Answer, standard: Standard) -> String {
-    format!("{} ({})", printed::<K>(answer, standard), K::reason(answer))
+pub(super) fn explained<K: Kit>(answer: &K::Answer, comparison: Comparison) -> String {
+    format!("{} ({})", printed::<K>(answer, comparison), K::reason(answer))
 }
 
-fn places_for(standard: Standard) -> u8 {
-    let Standard::Within(tolerance) = standard else { return PLACES };
+fn places_for(comparison: Comparison) -> u8 {
+    let Comparison::Within(tolerance) = comparison else { return PLACES };
     let digits = tolerance.absolute.max(tolerance.relative).checked_ilog10().unwrap_or(0);
     MAX_PLACES.saturating_sub(digits as u8).max(PLACES)
 }

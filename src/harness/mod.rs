@@ -8,9 +8,7 @@ pub(crate) mod validate;
 
 pub(crate) mod judge;
 
-pub(crate) mod audience;
-
-pub(crate) mod process;
+pub(crate) mod observer;
 
 pub(crate) mod stress;
 

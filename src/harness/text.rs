@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::number::power_of_ten;
-use crate::problem::kit::{BATCH, Sink};
+use crate::problem::kit::{Sink, VALUES_PER_BATCH};
 
 /// How much is collected for one write.
 const BUFFER: usize = 64 << 10;
@@ -17,15 +17,15 @@ pub(super) struct Text<W> {
     /// Every number in `buffer[..len]` is followed by its separator.
     len: usize,
     flushed: u64,
-    batch: Box<[i128; BATCH]>,
+    batch: Box<[i128; VALUES_PER_BATCH]>,
     decimals: u8,
 }
 
 impl<W: Write> Text<W> {
     /// Each value gets exactly `decimals` places.
     pub fn new(out: W, decimals: u8) -> Text<W> {
-        let buffer = vec![0; BUFFER + BATCH * size_of::<Room>()].into();
-        Text { out, buffer, len: 0, flushed: 0, batch: Box::new([0; BATCH]), decimals }
+        let buffer = vec![0; BUFFER + VALUES_PER_BATCH * size_of::<Room>()].into();
+        Text { out, buffer, len: 0, flushed: 0, batch: Box::new([0; VALUES_PER_BATCH]), decimals }
     }
 
     /// The bytes so far.
@@ -105,7 +105,7 @@ impl<W: Write> Sink for Text<W> {
     #[inline(always)]
     fn batches(&mut self, mut count: u64, mut fill: impl FnMut(&mut [i128])) -> io::Result<()> {
         while count > 0 {
-            let len = count.min(BATCH as u64) as usize;
+            let len = count.min(VALUES_PER_BATCH as u64) as usize;
             fill(&mut self.batch[..len]);
             self.spell_batch(len)?;
             count -= len as u64;

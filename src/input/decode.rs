@@ -14,7 +14,7 @@ enum Form {
     Gzip,
     Zstd,
     Utf16(ByteOrder),
-    /// What it looks like, and the mend.
+    /// What it looks like, and the hint.
     Foreign(&'static str),
 }
 

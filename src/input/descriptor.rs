@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Seek, SeekFrom, Write};
 use std::sync::OnceLock;
 
-use super::{Origin, uninterrupted};
+use super::{Source, uninterrupted};
 
 pub(crate) fn standard_input() -> io::Result<File> {
     system::duplicate(io::stdin())
@@ -35,7 +35,7 @@ impl<'a> Descriptor<'a> {
     }
 }
 
-impl Origin for Descriptor<'_> {
+impl Source for Descriptor<'_> {
     fn read(&self, buffer: &mut [u8]) -> io::Result<usize> {
         let alarm = self.alarm.get().map(|(reader, _)| reader);
         let mut must_wait = alarm.is_some();
@@ -84,14 +84,14 @@ impl Origin for Descriptor<'_> {
 
 impl Read for Descriptor<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        Origin::read(self, buffer)
+        Source::read(self, buffer)
     }
 }
 
 /// An output that waits for room even if it was handed over in non-blocking mode.
-pub(crate) struct Patient(pub File);
+pub(crate) struct BlockingWriter(pub File);
 
-impl Write for Patient {
+impl Write for BlockingWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         loop {
             match self.0.write(bytes) {

@@ -1,42 +1,37 @@
-//! From a reader to blocks of UTF-8 that can each be scanned alone.
+//! Opens an input, decompresses it, and transcodes it to UTF-8.
 
-mod block;
-mod cut;
 mod decode;
 #[cfg(feature = "compression")]
 mod decompress;
 #[cfg(feature = "cli")]
 mod descriptor;
 mod peek;
-mod preamble;
 mod utf16;
 
 use std::io;
 
-pub(crate) use block::{Block, Buffer, Ending, FRESH, Filled, MARGIN};
-pub(crate) use cut::Cutter;
 pub(crate) use decode::Decoded;
 #[cfg(feature = "cli")]
-pub(crate) use descriptor::{Descriptor, Patient, standard_input, standard_output};
+pub(crate) use descriptor::{BlockingWriter, Descriptor, standard_input, standard_output};
 
 use crate::error::Cause;
 
 /// An input that several threads can read.
 #[cfg(feature = "cli")]
-pub(crate) trait Origin: Sync {
+pub(crate) trait Source: Sync {
     /// Reads the next bytes, as [`io::Read::read`] does.
     fn read(&self, buffer: &mut [u8]) -> io::Result<usize>;
 
     /// The offset of the next byte, if the input can be read by position.
     fn offset(&self) -> Option<u64>;
 
-    /// Reads by position. Called only if [`Origin::offset`] gave one.
+    /// Reads by position. Called only if [`Source::offset`] gave one.
     fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize>;
 
     /// Says that the input has turned out to be large.
     fn expect_more(&self) {}
 
-    /// Prepares for [`Origin::interrupt`], and says whether that will work.
+    /// Prepares for [`Source::interrupt`], and says whether that will work.
     fn allow_interrupt(&self) -> bool;
 
     /// Makes a read that is waiting for input, and every later one, fail.
@@ -44,9 +39,9 @@ pub(crate) trait Origin: Sync {
 }
 
 #[cfg(feature = "cli")]
-impl io::Read for &dyn Origin {
+impl io::Read for &dyn Source {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        Origin::read(*self, buffer)
+        Source::read(*self, buffer)
     }
 }
 

@@ -1,13 +1,17 @@
 //! Exact decimals and fractions, and how they print.
 
 mod decimal;
-mod lane;
+mod element;
+#[cfg(feature = "cli")]
+mod interval;
 mod lines;
 mod mean;
 mod print;
 
 pub(crate) use decimal::{Decimal, Spelling};
-pub(crate) use lane::{Integer, Lane, MAX_RUN, Run, STRIP, Sum, SumBuffer, Typed};
+pub(crate) use element::{Chunk, Element, Integer, MAX_CHUNK, STRIP, Sum, SumBuffer, Typed};
+#[cfg(feature = "cli")]
+pub(crate) use interval::Interval;
 pub(crate) use lines::push_mean_lines;
 pub(crate) use mean::Mean;
 pub(crate) use print::push_integer;

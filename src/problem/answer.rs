@@ -18,7 +18,7 @@ pub(crate) trait Answer: Copy + Send + fmt::Debug {
     fn push_reason(&self, out: &mut Vec<u8>);
 }
 
-/// The answers to up to [`BATCH`] cases of one run. A `Vec` will do, unless printing them is slow.
+/// The answers to up to [`BATCH`] cases of one chunk. A `Vec` will do, unless printing them is slow.
 pub(crate) trait Answers<A>: Default + Send {
     fn clear(&mut self);
 

@@ -14,8 +14,8 @@ use answer::push_mean_fields;
 pub(crate) use answer::{Answer, Answers, BATCH};
 
 use crate::error::Cause;
-use crate::number::{Lane, Run};
-use crate::scan::{Backend, Numbers};
+use crate::number::{Chunk, Element};
+use crate::tokenize::{Backend, Numbers};
 
 /// The most values that one case may have.
 pub(crate) const MAX_VALUES: u64 = 1 << 40;
@@ -78,14 +78,14 @@ impl fmt::Display for Problem {
 /// The counts that open a case, each from 1 to [`MAX_VALUES`]. An unused one is 0.
 pub(crate) type Header = [u64; 2];
 
-/// A case whose values are all in one run.
+/// A case whose values are all in one chunk.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Case {
     pub header: Header,
     pub values: Range<usize>,
 }
 
-/// Why a solver could not take a run of values.
+/// Why a solver could not take a chunk of values.
 #[derive(Debug)]
 pub(crate) struct Rejection {
     /// The value at fault, or `None` if the system failed.
@@ -101,12 +101,12 @@ impl From<Cause> for Box<Rejection> {
 
 /// One problem's algorithm. A value of the type is one thread's scratch space.
 ///
-/// A case that lies within one block is solved at once. A longer one arrives as runs: any thread
-/// summarises a run as a [`Solver::Piece`], and the pieces are merged in order into the
-/// [`Solver::Open`] case. `offset` is the number of the case's values before the run, and no run is
+/// A case that lies within one block is solved at once. A longer one arrives as chunks: any thread
+/// summarises a chunk as a [`Solver::Summary`], and the summaries are merged in order into the
+/// [`Solver::Open`] case. `offset` is the number of the case's values before the chunk, and no chunk is
 /// empty. No method allocates, except to report a fault.
 ///
-/// The methods that take a [`Run`] are `#[inline(always)]`, so that they are compiled for each
+/// The methods that take a [`Chunk`] are `#[inline(always)]`, so that they are compiled for each
 /// back end's instruction set.
 pub(crate) trait Solver: Send + Sized + 'static {
     const NAME: &'static str;
@@ -116,13 +116,13 @@ pub(crate) trait Solver: Send + Sized + 'static {
 
     type Answer: Answer;
     type Answers: Answers<Self::Answer>;
-    type Piece: Send;
+    type Summary: Send;
     type Open: Send;
 
-    /// Scratch space for runs of up to `max_run` values.
-    fn new(max_run: usize, backend: Backend) -> Self;
+    /// Scratch space for chunks of up to `max_chunk` values.
+    fn new(max_chunk: usize, backend: Backend) -> Self;
 
-    fn new_piece(max_run: usize) -> Self::Piece;
+    fn new_summary(max_chunk: usize) -> Self::Summary;
 
     /// State for a case of any size, which keeps about `memory` bytes and spills the rest.
     fn new_open(memory: usize) -> Self::Open;
@@ -130,43 +130,43 @@ pub(crate) trait Solver: Send + Sized + 'static {
     /// How many values follow the header, or why it is not valid.
     fn value_count(header: Header) -> Result<u64, String>;
 
-    fn solve<L: Lane>(
+    fn solve<E: Element>(
         &mut self,
         header: Header,
-        run: Run<'_, L>,
+        chunk: Chunk<'_, E>,
     ) -> Result<Self::Answer, Box<Rejection>>;
 
-    /// Appends the answers to some whole cases of `run`, as far as the first that is rejected.
+    /// Appends the answers to some whole cases of `chunk`, as far as the first that is rejected.
     #[inline(always)]
-    fn solve_many<L: Lane>(
+    fn solve_many<E: Element>(
         &mut self,
         cases: &[Case],
-        run: Run<'_, L>,
+        chunk: Chunk<'_, E>,
         answers: &mut Self::Answers,
     ) -> Result<(), Box<Rejection>> {
         for case in cases {
-            answers.push(self.solve(case.header, run.part(case.values.clone()))?);
+            answers.push(self.solve(case.header, chunk.part(case.values.clone()))?);
         }
         Ok(())
     }
 
-    fn summarise<L: Lane>(
+    fn summarise<E: Element>(
         &mut self,
-        piece: &mut Self::Piece,
+        summary: &mut Self::Summary,
         header: Header,
         offset: u64,
-        run: Run<'_, L>,
+        chunk: Chunk<'_, E>,
     );
 
-    /// Adds the run that `piece` summarises. An `offset` of 0 starts a new case.
-    fn merge<L: Lane>(
+    /// Adds the chunk that `summary` summarises. An `offset` of 0 starts a new case.
+    fn merge<E: Element>(
         open: &mut Self::Open,
-        piece: &Self::Piece,
+        summary: &Self::Summary,
         header: Header,
         offset: u64,
-        run: Run<'_, L>,
+        chunk: Chunk<'_, E>,
     ) -> Result<(), Box<Rejection>>;
 
-    /// The answer, once every run is merged.
+    /// The answer, once every chunk is merged.
     fn finish(open: &mut Self::Open, header: Header) -> Result<Self::Answer, Cause>;
 }

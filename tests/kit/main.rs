@@ -1,5 +1,7 @@
 //! `gen`, `validate`, `check` and `stress`, driven as a user drives them.
 
+#![cfg(feature = "cli")]
+
 mod support;
 
 mod check;

@@ -61,11 +61,7 @@ fn each_fault_is_told_with_its_position_and_cause() {
         ),
         ("roy", &long, "2:1: case 1: the token \"1111"),
         ("roy", "0\n\n", "1:1: case 1: N must be in 1..100000, found 0"),
-        (
-            "roy --decimals 2",
-            "1\n0.125\n",
-            "2:1: case 1: \"0.125\" has more places than --decimals 2",
-        ),
+        ("roy --decimals 2", "1\n0.125\n", "2:1: case 1: \"0.125\" has more than 2 decimal places"),
         ("roy --decimals 2", "1\n-0.00\n", "2:1: case 1: \"-0.00\" is a negative zero"),
         ("roy --decimals 2", "1\n.5\n", "2:1: case 1: \".5\" needs a digit on each side"),
         ("roy --decimals 2", "1\n5.\n", "2:1: case 1: \"5.\" needs a digit on each side"),

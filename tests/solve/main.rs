@@ -1,12 +1,13 @@
 //! What a user of `casemill solve` can rely on.
 
 #![cfg(feature = "cli")]
+#![cfg(feature = "cli")]
 
 mod answers;
 mod batches;
 mod compression;
 mod dialects;
-#[path = "../../src/proofs/encoding.rs"]
+#[path = "../../src/tests/encoding.rs"]
 mod encoding;
 mod errors;
 #[cfg(target_os = "linux")]

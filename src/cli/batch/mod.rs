@@ -57,17 +57,17 @@ impl<'a> Batch<'a> {
     }
 
     pub fn run(&self, job: &Job) -> Exit {
-        let run = Run {
+        let run = Execution {
             batch: self,
             job,
-            lanes: job.threads.unwrap_or_else(cores).min(self.inputs.len()),
+            concurrent: job.threads.unwrap_or_else(cores).min(self.inputs.len()),
             progress: Progress::new(job.progress, &self.inputs, false),
             next: AtomicUsize::new(0),
             ledger: Mutex::new(Ledger { waiting: BTreeMap::new(), next: 0, worst: Exit::Done }),
             may_create: RwLock::new(()),
         };
         thread::scope(|scope| {
-            for _ in 1..run.lanes {
+            for _ in 1..run.concurrent {
                 // If the system grants fewer threads, those do all the work.
                 let _ = thread::Builder::new().spawn_scoped(scope, || run.work());
             }
@@ -77,11 +77,11 @@ impl<'a> Batch<'a> {
     }
 }
 
-struct Run<'a> {
+struct Execution<'a> {
     batch: &'a Batch<'a>,
     job: &'a Job,
     /// How many inputs are solved at once.
-    lanes: usize,
+    concurrent: usize,
     progress: Progress<'a>,
     /// The first input that no thread has taken.
     next: AtomicUsize,
@@ -90,7 +90,7 @@ struct Run<'a> {
     may_create: RwLock<()>,
 }
 
-impl Run<'_> {
+impl Execution<'_> {
     fn work(&self) {
         loop {
             let index = self.next.fetch_add(1, Ordering::Relaxed);
@@ -111,7 +111,7 @@ impl Run<'_> {
     fn solve(&self, index: usize, remarks: &mut Vec<String>) -> Result<TempPath, Failure> {
         let input = self.batch.inputs[index];
         let on_read = |bytes| self.progress.advance(bytes);
-        let origin = Job::open(input, &on_read)?;
+        let source = Job::open(input, &on_read)?;
         let partial = {
             let _permit = self.may_create.read();
             folder::create_partial(&self.batch.answers[index])
@@ -119,7 +119,7 @@ impl Run<'_> {
         let (mut file, path) =
             partial.map_err(|error| self.cannot_save(index, error))?.into_parts();
         let notify = &mut |notice: Notice| remarks.push(input.remark(&notice));
-        self.job.solve(input, &origin, Outlet { writer: &mut file, notify }, self.lanes)?;
+        self.job.solve(input, &source, Outlet { writer: &mut file, notify }, self.concurrent)?;
         // After a power cut, `--skip-existing` must not find a name whose contents were lost.
         file.sync_data().map_err(|error| self.cannot_save(index, error))?;
         Ok(path)

@@ -14,14 +14,14 @@ use super::reading::{InputPath, Reading};
 use super::say;
 use crate::Problem;
 use crate::engine::Tuning;
-use crate::harness::audience::check;
 use crate::harness::counted;
-use crate::harness::judge::{Judge, Objection, Standard};
+use crate::harness::judge::{Comparison, Judge, Objection};
+use crate::harness::observer::check;
 use crate::input::uninterrupted;
 use crate::number::MAX_PLACES;
 use crate::problem::kit::{Kit, Tolerance};
 use crate::problem::with_solver;
-use crate::scan::Backend;
+use crate::tokenize::Backend;
 use verdict::{Outcome, Protocol, Verdict};
 
 pub(super) const USAGE: &str = "\
@@ -68,11 +68,11 @@ pub(super) struct Judging {
 }
 
 impl Judging {
-    pub fn standard(&self) -> Standard {
+    pub fn comparison(&self) -> Comparison {
         match self.tolerance {
-            Some(absolute) => Standard::Within(Tolerance { absolute, relative: 0 }),
-            None if self.exact => Standard::Exact,
-            None => Standard::Within(Tolerance::DEFAULT),
+            Some(absolute) => Comparison::Within(Tolerance { absolute, relative: 0 }),
+            None if self.exact => Comparison::Exact,
+            None => Comparison::Within(Tolerance::DEFAULT),
         }
     }
 }
@@ -152,15 +152,15 @@ impl<'a> Task<'a> {
         backend: Backend,
         remarks: &mut Vec<String>,
     ) -> Result<Verdict, String> {
-        let standard = self.standard(&arguments.judging)?;
+        let comparison = self.comparison(&arguments.judging)?;
         let files = [self.input, self.output].into_iter().chain(self.answer);
         if files.filter(|file| file.is_standard_input()).count() > 1 {
             return Err("only one file can be standard input".into());
         }
         let (mut input, mut output) = (self.input.reader()?, self.output.reader()?);
         let mut answer = self.answer.map(unless_empty).transpose()?.flatten();
-        let mut judges = vec![Judge::<K>::new(&mut output, standard)];
-        judges.extend(answer.as_mut().map(|answer| Judge::new(answer, standard)));
+        let mut judges = vec![Judge::<K>::new(&mut output, comparison)];
+        judges.extend(answer.as_mut().map(|answer| Judge::new(answer, comparison)));
 
         let (options, tuning) = (arguments.reading.options(), Tuning::new(backend));
         let notify = &mut |notice| remarks.push(self.input.remark(&notice));
@@ -181,7 +181,7 @@ impl<'a> Task<'a> {
     }
 
     /// A tolerance among the flags replaces that of the options.
-    fn standard(&self, judging: &Judging) -> Result<Standard, String> {
+    fn comparison(&self, judging: &Judging) -> Result<Comparison, String> {
         let mut flags = self.flags.iter().map(|flag| flag.to_string_lossy());
         let mut tolerance = None;
         while let Some(flag) = flags.next() {
@@ -201,8 +201,8 @@ impl<'a> Task<'a> {
         }
         match tolerance {
             Some(_) if judging.exact => Err("--exact allows no tolerance flag".into()),
-            Some(tolerance) => Ok(Standard::Within(tolerance)),
-            None => Ok(judging.standard()),
+            Some(tolerance) => Ok(Comparison::Within(tolerance)),
+            None => Ok(judging.comparison()),
         }
     }
 }

@@ -13,16 +13,17 @@ use clap::{Args, value_parser};
 use super::bounds::{BoundsOptions, count, counts};
 use super::check::Judging;
 use super::generate::fresh_seed;
-use super::reading::InputPath;
+use super::reading::{InputPath, flag};
 use super::solve::cores;
-use super::{Exit, after_writing, say, trouble};
+use super::{Exit, after_writing, fail, say};
 use crate::engine::Tuning;
+use crate::error::Hint;
 use crate::harness::counted;
-use crate::harness::process::Guard;
-use crate::harness::stress::{Event, Finding, Given, Schedule, Stress, Subject, Trouble};
-use crate::problem::kit::{Kit, Shape, Span};
+use crate::harness::stress::{Event, Finding, RunError, Schedule, Stress, Subject, UserInput};
+use crate::problem::kit::{Interval, Kit, Shape};
 use crate::problem::with_solver;
-use crate::scan::Backend;
+use crate::process::Guard;
+use crate::tokenize::Backend;
 use crate::{Error, Problem};
 
 pub(super) const EXAMPLES: &str = "\
@@ -36,7 +37,7 @@ Exit status: 0 nothing found, 1 a failure found, 2 could not run.";
 const FOUND: u8 = 1;
 
 /// In a run of an input that may hold several: enough to catch what one case leaves to the next.
-const SEVERAL_CASES: Span<u64> = Span::new(2, 4);
+const SEVERAL_CASES: Interval<u64> = Interval::new(2, 4);
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -53,7 +54,7 @@ pub(super) struct Arguments {
     runs: u64,
     /// The cases in each input [default: 2..4 for roy or with --counted, else 1]
     #[arg(long, value_name = "RANGE", value_parser = counts)]
-    cases: Option<Span<u64>>,
+    cases: Option<Interval<u64>>,
     /// Use only this pattern of values [default: each in turn]
     #[arg(long, value_name = "NAME")]
     shape: Option<Shape>,
@@ -89,7 +90,7 @@ fn time_limit(text: &str) -> Result<Duration, &'static str> {
 
 pub(super) fn run(arguments: &Arguments, backend: Backend) -> ExitCode {
     with_solver!(arguments.problem, K => stress::<K>(arguments, Tuning::new(backend)))
-        .unwrap_or_else(|message| trouble(message).into())
+        .unwrap_or_else(|message| fail(message).into())
 }
 
 fn stress<K: Kit>(arguments: &Arguments, tuning: Tuning) -> Result<ExitCode, String> {
@@ -98,13 +99,13 @@ fn stress<K: Kit>(arguments: &Arguments, tuning: Tuning) -> Result<ExitCode, Str
     let seed = arguments.seed.or(arguments.input.as_ref().map(|_| 0)).unwrap_or_else(fresh_seed);
     let has_many_cases = bounds.allows_many_cases::<K>();
     let cases =
-        arguments.cases.unwrap_or(if has_many_cases { SEVERAL_CASES } else { Span::only(1) });
+        arguments.cases.unwrap_or(if has_many_cases { SEVERAL_CASES } else { Interval::only(1) });
     let schedule = Schedule { bounds, seed, runs: arguments.runs, cases, shape: arguments.shape };
     let given = match arguments.input.as_deref().map(InputPath) {
         None => schedule.verify::<K>().map(|()| None)?,
         Some(path) => {
             let notify = &mut |notice| say(path.remark(&notice));
-            let given = Given::read::<K>(&mut path.reader()?, &bounds, &tuning, notify);
+            let given = UserInput::read::<K>(&mut path.reader()?, &bounds, &tuning, notify);
             Some(given.map_err(|error| cannot_use(path, &error))?)
         }
     };
@@ -119,7 +120,7 @@ fn stress<K: Kit>(arguments: &Arguments, tuning: Tuning) -> Result<ExitCode, Str
         subject: Subject {
             words: &arguments.words,
             timeout: arguments.timeout,
-            standard: arguments.judging.standard(),
+            comparison: arguments.judging.comparison(),
             counted: bounds.counted,
             tuning,
             guard: &guard,
@@ -139,9 +140,9 @@ fn stress<K: Kit>(arguments: &Arguments, tuning: Tuning) -> Result<ExitCode, Str
     let exit = match result {
         Ok(None) => Ok(print(&all_clear(arguments, seed)).into()),
         Ok(Some(finding)) => Ok(present(arguments, seed, &finding)),
-        Err(Trouble::Stopped) => Err("interrupted".into()),
-        Err(Trouble::Run(error)) => Err(cannot_run(Path::new(&arguments.words[0]), &error)),
-        Err(Trouble::Judge(error)) => Err(format!("cannot judge a run: {error}")),
+        Err(RunError::Stopped) => Err("interrupted".into()),
+        Err(RunError::Run(error)) => Err(cannot_run(Path::new(&arguments.words[0]), &error)),
+        Err(RunError::Judge(error)) => Err(format!("cannot judge a run: {error}")),
     };
     guard.obey_signal();
     exit
@@ -181,15 +182,15 @@ fn print(text: &str) -> Exit {
     after_writing(io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()))
 }
 
-/// The reader's mend may be an option that `stress` lacks.
+/// The reader's hint may be an option that `stress` lacks.
 fn cannot_use(path: InputPath<'_>, error: &Error) -> String {
     let mut message = path.describe(error);
-    let cause = error.to_string();
-    if let Some(option) = ["--comma", "--nbsp", "--skip-lines"].iter().find(|o| cause.contains(*o))
-    {
+    if let Some(hint @ (Hint::Comma | Hint::Nbsp | Hint::SkipLines(_))) = error.cause.hint() {
+        let flag = flag(hint);
+        let option = flag.split(' ').next().unwrap_or_default();
         message += &format!(
             "\nnote: {option} is for `solve` and `check`; `stress` gives the file to your program \
-             as it is, so mend the file"
+             as it is, so fix the file"
         );
     }
     message
@@ -197,7 +198,7 @@ fn cannot_use(path: InputPath<'_>, error: &Error) -> String {
 
 fn cannot_run(program: &Path, error: &io::Error) -> String {
     let name = InputPath(program);
-    let mend = match error.kind() {
+    let hint = match error.kind() {
         io::ErrorKind::NotFound if program.to_string_lossy().contains(' ') => {
             "; no shell splits COMMAND, so give each word as an argument of its own".into()
         }
@@ -206,7 +207,7 @@ fn cannot_run(program: &Path, error: &io::Error) -> String {
         }
         _ => String::new(),
     };
-    format!("cannot run {name}: {error}{mend}")
+    format!("cannot run {name}: {error}{hint}")
 }
 
 /// One line on a terminal that says how far a long test has got.

@@ -6,7 +6,7 @@ use ethnum::U256;
 
 use crate::engine::{Notify, Tuning};
 use crate::error::Error;
-use crate::harness::audience::Record;
+use crate::harness::observer::Record;
 use crate::harness::text::Text;
 use crate::input::{Decoded, read_failure};
 use crate::number::{MAX_PLACES, power_of_ten};

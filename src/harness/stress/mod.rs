@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 
 pub(crate) use report::Finding;
 pub(crate) use schedule::Schedule;
-pub(crate) use trial::{Subject, Trouble};
+pub(crate) use trial::{RunError, Subject};
 
 use super::validate::validate;
 use crate::engine::Notify;
@@ -26,7 +26,7 @@ use input::Input;
 use report::{Origin, Repeats, Shrinking};
 use search::search;
 use shrink::Shrinker;
-use trial::{Failure, Way};
+use trial::{Failure, FailureKind};
 
 /// How often a failure is repeated to see whether it is steady. A time-out gets one repeat.
 const REPEATS: u64 = 4;
@@ -52,33 +52,33 @@ pub(crate) struct Stress<'a> {
 }
 
 /// A file to start from.
-pub(crate) struct Given {
+pub(crate) struct UserInput {
     text: Vec<u8>,
     input: Input,
 }
 
-impl Given {
+impl UserInput {
     /// Reads `source` as `solve` does. The program gets it unpacked, and otherwise as it is.
     pub fn read<K: Kit>(
         source: &mut dyn io::Read,
         bounds: &Bounds,
         tuning: &crate::engine::Tuning,
         notify: Notify,
-    ) -> Result<Given, crate::Error> {
+    ) -> Result<UserInput, crate::Error> {
         let text = input::unpacked(source)?;
-        Ok(Given { input: Input::parse::<K>(&text, *bounds, tuning, notify)?, text })
+        Ok(UserInput { input: Input::parse::<K>(&text, *bounds, tuning, notify)?, text })
     }
 }
 
 impl Stress<'_> {
     /// Tries the inputs of `schedule`, in order.
-    pub fn explore<K: Kit>(&self, schedule: &Schedule) -> Result<Option<Finding>, Trouble> {
+    pub fn explore<K: Kit>(&self, schedule: &Schedule) -> Result<Option<Finding>, RunError> {
         let (mut first, mut jobs) = (0, self.jobs);
         let passed = |runs| (self.tell)(Event::Passed(runs));
         while let Some((run, failure)) = search::<K>(&self.subject, schedule, first, jobs, &passed)?
         {
             let repeats = self.repeat::<K>(&failure)?;
-            if failure.way == Way::TimeOut && !repeats.is_steady() && jobs > 1 {
+            if failure.kind == FailureKind::TimeOut && !repeats.is_steady() && jobs > 1 {
                 (self.tell)(Event::Warning(&format!(
                     "run {} timed out beside other jobs, but not alone; going on with one job",
                     run + 1
@@ -97,8 +97,8 @@ impl Stress<'_> {
     /// Tries the user's own input.
     pub fn examine<K: Kit>(
         &self,
-        Given { text, input }: Given,
-    ) -> Result<Option<Finding>, Trouble> {
+        UserInput { text, input }: UserInput,
+    ) -> Result<Option<Finding>, RunError> {
         let refusal = match validate::<K>(&mut &text[..], &self.bounds, true) {
             Ok(cases @ 2..) if !self.bounds.allows_many_cases::<K>() => {
                 Some(format!("it has {cases} cases, and the statement allows one"))
@@ -113,15 +113,15 @@ impl Stress<'_> {
         self.conclude::<K>(Origin::File, input, failure, repeats).map(Some)
     }
 
-    fn repeat<K: Kit>(&self, failure: &Failure) -> Result<Repeats, Trouble> {
+    fn repeat<K: Kit>(&self, failure: &Failure) -> Result<Repeats, RunError> {
         let mut repeats = Repeats::default();
-        for _ in 0..if failure.way == Way::TimeOut { 1 } else { REPEATS } {
+        for _ in 0..if failure.kind == FailureKind::TimeOut { 1 } else { REPEATS } {
             let again = match self.subject.try_on::<K>(failure.input.clone(), &|| false) {
-                Err(Trouble::Stopped) => break,
+                Err(RunError::Stopped) => break,
                 again => again?,
             };
             repeats.made += 1;
-            repeats.failed += u64::from(again.is_some_and(|again| again.way == failure.way));
+            repeats.failed += u64::from(again.is_some_and(|again| again.kind == failure.kind));
         }
         Ok(repeats)
     }
@@ -132,7 +132,7 @@ impl Stress<'_> {
         input: Input,
         failure: Failure,
         mut repeats: Repeats,
-    ) -> Result<Finding, Trouble> {
+    ) -> Result<Finding, RunError> {
         (self.tell)(Event::Shrinking);
         let (started, values_before) = (Instant::now(), input.value_count());
         let attempts = if repeats.is_steady() { 1 } else { FLAKY_ATTEMPTS };
@@ -140,11 +140,11 @@ impl Stress<'_> {
         let mut shrinker = Shrinker::<K>::new(&self.subject, input, failure, attempts, &is_late);
         let is_complete = match shrinker.shrink(self.seed) {
             Ok(()) => true,
-            Err(Trouble::Stopped) => false,
-            Err(trouble) => return Err(trouble),
+            Err(RunError::Stopped) => false,
+            Err(error) => return Err(error),
         };
         let Shrinker { best, failure, runs, has_improved, .. } = shrinker;
-        if has_improved && failure.way != Way::TimeOut && repeats.is_steady() {
+        if has_improved && failure.kind != FailureKind::TimeOut && repeats.is_steady() {
             repeats = self.repeat::<K>(&failure)?;
         }
         let shrinking = Shrinking { values_before, runs, has_improved, is_complete };

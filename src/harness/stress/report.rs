@@ -1,10 +1,10 @@
 //! What a user is told about a failure.
 
 use super::input::Input;
-use super::trial::{Failure, Subject, Trouble, Way};
-use crate::harness::audience::Record;
+use super::trial::{Failure, FailureKind, RunError, Subject};
 use crate::harness::counted;
-use crate::harness::judge::{Standard, explained, printed};
+use crate::harness::judge::{Comparison, explained, printed};
+use crate::harness::observer::Record;
 use crate::problem::kit::Kit;
 
 /// Text is shown whole up to this many lines, of this many characters.
@@ -57,18 +57,18 @@ impl Finding {
         failure: Failure,
         shrinking: Shrinking,
         repeats: Repeats,
-    ) -> Result<Finding, Trouble> {
+    ) -> Result<Finding, RunError> {
         let record = Record::<K>::of(&failure.input, subject.counted, &subject.tuning, &mut |_| {});
-        let answers = record.map_err(Trouble::Judge)?.answers;
-        let lines = |line: fn(&K::Answer, Standard) -> String| -> String {
-            answers.iter().map(|answer| line(answer, subject.standard) + "\n").collect()
+        let answers = record.map_err(RunError::Judge)?.answers;
+        let lines = |line: fn(&K::Answer, Comparison) -> String| -> String {
+            answers.iter().map(|answer| line(answer, subject.comparison) + "\n").collect()
         };
 
         let (shown_input, is_abridged) = shown(&failure.input);
         let mut paragraphs = vec![
             format!(
                 "{}: {}\n{}\n",
-                name(failure.way),
+                name(failure.kind),
                 failure.complaint,
                 history(origin, input, &shrinking)
             ),
@@ -105,13 +105,13 @@ impl Finding {
     }
 }
 
-fn name(way: Way) -> &'static str {
-    match way {
-        Way::WrongAnswer => "wrong answer",
-        Way::WrongFormat => "wrong output format",
-        Way::Crash(_) => "crash",
-        Way::TimeOut => "time-out",
-        Way::Flood => "flood of output",
+fn name(kind: FailureKind) -> &'static str {
+    match kind {
+        FailureKind::WrongAnswer => "wrong answer",
+        FailureKind::WrongFormat => "wrong output format",
+        FailureKind::Crash(_) => "crash",
+        FailureKind::TimeOut => "time-out",
+        FailureKind::Flood => "flood of output",
     }
 }
 

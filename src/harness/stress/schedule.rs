@@ -2,7 +2,7 @@
 
 use crate::harness::generate::{Amount, Generator};
 use crate::number::power_of_ten;
-use crate::problem::kit::{Bounds, Dice, Kit, Shape, Span};
+use crate::problem::kit::{Bounds, Interval, Kit, Rng, Shape};
 
 /// The runs climb through this many stages from tiny to the bounds. Fewer runs take longer strides,
 /// and more runs climb again.
@@ -31,7 +31,7 @@ pub(crate) struct Schedule {
     pub seed: u64,
     pub runs: u64,
     /// In each run.
-    pub cases: Span<u64>,
+    pub cases: Interval<u64>,
     pub shape: Option<Shape>,
 }
 
@@ -62,23 +62,23 @@ impl Schedule {
             (_, true) => Shape::Ties,
             _ => ROTATION[(run % ROTATION.len() as u64) as usize],
         });
-        let mut dice = Dice::new(self.seed, run);
-        let Span { low, high } = self.bounds.values;
+        let mut rng = Rng::new(self.seed, run);
+        let Interval { low, high } = self.bounds.values;
         let values = match is_heavy_tie {
-            true => Span::new(high - (high - low) / 4, high),
-            false => self.values_at(stage, &mut dice),
+            true => Interval::new(high - (high - low) / 4, high),
+            false => self.values_at(stage, &mut rng),
         };
 
         // Narrow bounds may hold no case, as when `k` is fixed. Then they are widened.
         let [sizes, seconds] = self.bounds.header;
-        let size = if stage == STAGES || (stage > FULL_COUNTS && !dice.one_in(4)) {
-            Span::only(sizes.high)
+        let size = if stage == STAGES || (stage > FULL_COUNTS && !rng.one_in(4)) {
+            Interval::only(sizes.high)
         } else {
             sizes
         };
-        let second = match dice.below(8) {
-            _ if is_heavy_tie => Span::only(seconds.nearest(2)),
-            0..3 if stage > FULL_COUNTS => Span::only(seconds.high),
+        let second = match rng.below(8) {
+            _ if is_heavy_tie => Interval::only(seconds.nearest(2)),
+            0..3 if stage > FULL_COUNTS => Interval::only(seconds.high),
             3..6 if stage > FULL_COUNTS => seconds.within(0, seconds.low + 3),
             _ => seconds,
         };
@@ -93,33 +93,33 @@ impl Schedule {
             .find_map(|bounds| Generator::<K>::new(bounds, shape).ok())
             .expect("the bounds hold a case");
 
-        let (cases, mut text) = (Amount::Cases(dice.among(self.cases)), Vec::new());
-        generator.write(dice, cases, &mut text).expect("a vector takes any write");
+        let (cases, mut text) = (Amount::Cases(rng.among(self.cases)), Vec::new());
+        generator.write(rng, cases, &mut text).expect("a vector takes any write");
         text
     }
 
-    fn values_at(&self, stage: u64, dice: &mut Dice) -> Span<i128> {
+    fn values_at(&self, stage: u64, rng: &mut Rng) -> Interval<i128> {
         let (all, unit) = (self.bounds.values, i128::from(power_of_ten(self.bounds.decimals)));
         let centre = all.nearest(0);
         let around = |centre: i128, reach: i128| all.within(centre - reach, centre + reach);
         if stage <= SMALL_VALUES {
             return around(centre, unit * i128::from(1 + stage / 15));
         }
-        let reach = 1 + dice.skewed(all.high.abs_diff(all.low)) as i128;
-        match dice.below(10) {
+        let reach = 1 + rng.skewed(all.high.abs_diff(all.low)) as i128;
+        match rng.below(10) {
             0 => around(centre, 2),
             1 => around(centre, reach),
             2 => around(all.low, reach),
             3 => around(all.high, reach),
-            4 if all.low < centre => Span::new(all.low, centre - 1),
-            5 if centre < all.high => Span::new(centre + 1, all.high),
+            4 if all.low < centre => Interval::new(all.low, centre - 1),
+            5 if centre < all.high => Interval::new(centre + 1, all.high),
             _ => all,
         }
     }
 }
 
 /// The part of `counts` that is in use at `stage`, its width doubled so many times.
-fn counts_at(stage: u64, counts: Span<u64>, doublings: u32) -> Span<u64> {
+fn counts_at(stage: u64, counts: Interval<u64>, doublings: u32) -> Interval<u64> {
     let full_bits = u64::from(u64::BITS - (counts.high - counts.low).leading_zeros()).max(3);
     let width = match stage.checked_sub(SMALL_COUNTS) {
         None => 1 + stage * 7 / SMALL_COUNTS,

@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::{panic, thread};
 
 use super::schedule::Schedule;
-use super::trial::{Failure, Subject, Trouble};
+use super::trial::{Failure, RunError, Subject};
 use crate::problem::kit::Kit;
 
-/// The jobs meet after so many runs each, to clear away strays and to show progress.
+/// The jobs meet after so many runs each, to clear away orphans and to show progress.
 const RUNS_PER_JOB: u64 = 64;
 
 /// The first failure from run `first` on, and its run. `passed` hears how many runs are done.
@@ -18,7 +18,7 @@ pub(super) fn search<K: Kit>(
     mut first: u64,
     jobs: usize,
     passed: &dyn Fn(u64),
-) -> Result<Option<(u64, Failure)>, Trouble> {
+) -> Result<Option<(u64, Failure)>, RunError> {
     while first < schedule.runs {
         let end = first.saturating_add(RUNS_PER_JOB * jobs as u64).min(schedule.runs);
         let found = search_batch::<K>(subject, schedule, first..end, jobs);
@@ -37,7 +37,7 @@ fn search_batch<K: Kit>(
     schedule: &Schedule,
     runs: Range<u64>,
     jobs: usize,
-) -> Option<(u64, Result<Failure, Trouble>)> {
+) -> Option<(u64, Result<Failure, RunError>)> {
     // Runs are handed out in order. A failure lowers `end`, which cuts short only later runs.
     let (next, end) = (AtomicU64::new(runs.start), AtomicU64::new(runs.end));
     let work = || loop {

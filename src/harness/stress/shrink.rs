@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::input::{Input, Weight};
 use super::steps::FEW_VALUES;
-use super::trial::{Failure, Subject, Trouble};
+use super::trial::{Failure, RunError, Subject};
 use crate::problem::kit::Kit;
 
 pub(super) struct Shrinker<'a, K> {
@@ -48,8 +48,8 @@ impl<'a, K: Kit> Shrinker<'a, K> {
         }
     }
 
-    /// Takes every kind of step until none helps. [`Trouble::Stopped`] leaves the best so far.
-    pub fn shrink(&mut self, seed: u64) -> Result<(), Trouble> {
+    /// Takes every kind of step until none helps. [`RunError::Stopped`] leaves the best so far.
+    pub fn shrink(&mut self, seed: u64) -> Result<(), RunError> {
         self.try_the_least()?;
         loop {
             let (before, values_before) = (self.weight, self.best.value_count());
@@ -75,9 +75,9 @@ impl<'a, K: Kit> Shrinker<'a, K> {
     }
 
     /// Makes `candidate` the best if it is valid, simpler, and fails in the same way.
-    pub fn offer(&mut self, candidate: Input) -> Result<bool, Trouble> {
+    pub fn offer(&mut self, candidate: Input) -> Result<bool, RunError> {
         if (self.is_late)() || self.subject.guard.is_interrupted() {
-            return Err(Trouble::Stopped);
+            return Err(RunError::Stopped);
         }
         let weight = candidate.weight();
         if weight >= self.weight || !candidate.is_valid::<K>() {
@@ -92,7 +92,7 @@ impl<'a, K: Kit> Shrinker<'a, K> {
             let failure = self.subject.try_on::<K>(text.clone(), self.is_late);
             self.subject.guard.sweep();
             self.runs += 1;
-            if let Some(failure) = failure?.filter(|failure| failure.way == self.failure.way) {
+            if let Some(failure) = failure?.filter(|failure| failure.kind == self.failure.kind) {
                 (self.best, self.weight, self.failure) = (candidate, weight, failure);
                 self.has_improved = true;
                 return Ok(true);
@@ -102,7 +102,7 @@ impl<'a, K: Kit> Shrinker<'a, K> {
     }
 
     /// Offers an input that was generated within the best one's bounds.
-    pub fn offer_text(&mut self, text: &[u8]) -> Result<bool, Trouble> {
+    pub fn offer_text(&mut self, text: &[u8]) -> Result<bool, RunError> {
         let candidate = self.subject.parse::<K>(text, self.best.bounds)?;
         Ok(candidate.value_count() < self.best.value_count() && self.offer(candidate)?)
     }
@@ -119,7 +119,7 @@ impl<'a, K: Kit> Shrinker<'a, K> {
         &mut self,
         len: impl Fn(&Input) -> usize,
         edit: impl Fn(&Input, Range<usize>) -> Option<Input>,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), RunError> {
         let mut stretch = len(&self.best);
         while stretch > 0 {
             let mut end = len(&self.best);

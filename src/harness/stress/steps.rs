@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::input::{Input, places};
 use super::schedule::Schedule;
 use super::shrink::Shrinker;
-use super::trial::Trouble;
+use super::trial::RunError;
 use crate::number::power_of_ten;
-use crate::problem::kit::{Bounds, Kit, OwnedCase, Span};
+use crate::problem::kit::{Bounds, Interval, Kit, OwnedCase};
 
 /// Up to this many values, each is shrunk by itself and fresh inputs are tried.
 pub(super) const FEW_VALUES: u64 = 64;
@@ -29,7 +29,7 @@ fn simplest<K: Kit>(value: i128, bounds: &Bounds) -> i128 {
 
 impl<K: Kit> Shrinker<'_, K> {
     /// One simple value. For a program that always hangs, every run spared is a whole time-out.
-    pub fn try_the_least(&mut self) -> Result<(), Trouble> {
+    pub fn try_the_least(&mut self) -> Result<(), RunError> {
         let bounds = self.best.bounds;
         let value = if K::HAS_UNKNOWN { 0 } else { bounds.values.nearest(0) };
         let cases = vec![OwnedCase::from_table::<K>(vec![value], 1)];
@@ -37,7 +37,7 @@ impl<K: Kit> Shrinker<'_, K> {
     }
 
     /// Fewer cases, rows and columns.
-    pub fn remove_parts(&mut self) -> Result<(), Trouble> {
+    pub fn remove_parts(&mut self) -> Result<(), RunError> {
         self.sweep(
             |input| input.cases.len(),
             |input, cases| {
@@ -65,7 +65,7 @@ impl<K: Kit> Shrinker<'_, K> {
     }
 
     /// Values nearer 0, and with fewer places.
-    pub fn simplify_values(&mut self) -> Result<(), Trouble> {
+    pub fn simplify_values(&mut self) -> Result<(), RunError> {
         let bounds = self.best.bounds;
         for index in 0..self.best.cases.len() {
             self.sweep(
@@ -107,7 +107,7 @@ impl<K: Kit> Shrinker<'_, K> {
     }
 
     /// Rounding, moving or halving all values at once keeps much of their order.
-    fn change_all_values(&mut self) -> Result<(), Trouble> {
+    fn change_all_values(&mut self) -> Result<(), RunError> {
         let bounds = self.best.bounds;
         for dropped in (1..=bounds.decimals).rev() {
             self.offer_values(|_, value, _| value - value % i128::from(power_of_ten(dropped)))?;
@@ -127,7 +127,7 @@ impl<K: Kit> Shrinker<'_, K> {
         &mut self,
         old: i128,
         is_chosen: impl Fn(usize) -> bool,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), RunError> {
         let bounds = self.best.bounds;
         let mut offer = |new: i128| {
             Ok(new != old
@@ -160,12 +160,12 @@ impl<K: Kit> Shrinker<'_, K> {
     fn offer_values(
         &mut self,
         change: impl Fn(usize, i128, &Bounds) -> i128,
-    ) -> Result<bool, Trouble> {
+    ) -> Result<bool, RunError> {
         self.offer(self.best.with_values(|index, value| change(index, value, &self.best.bounds)))
     }
 
     /// The problem's own steps, until one helps.
-    pub fn take_problem_steps(&mut self) -> Result<(), Trouble> {
+    pub fn take_problem_steps(&mut self) -> Result<(), RunError> {
         let input = self.best.clone();
         for (index, case) in input.cases.iter().enumerate() {
             for simpler in K::simplifications(case, &input.bounds).take(self.patience()) {
@@ -179,7 +179,7 @@ impl<K: Kit> Shrinker<'_, K> {
 
     /// An overflow needs fewer values if they are larger. So this pushes some columns to the
     /// bounds and removes rows, in several shares, since a sum may wrap round to look right again.
-    pub fn trade_length_for_size(&mut self) -> Result<(), Trouble> {
+    pub fn trade_length_for_size(&mut self) -> Result<(), RunError> {
         let bounds = self.best.bounds;
         let enlarged = |value: i128| match (value - simplest::<K>(value, &bounds)).signum() {
             1 => bounds.values.high,
@@ -203,7 +203,7 @@ impl<K: Kit> Shrinker<'_, K> {
 
     /// Steps can end where no single one helps, though a shorter input fails too. So this draws
     /// some that are no larger in any way.
-    pub fn start_afresh(&mut self, seed: u64) -> Result<(), Trouble> {
+    pub fn start_afresh(&mut self, seed: u64) -> Result<(), RunError> {
         let Input { cases, bounds } = &self.best;
         if !(2..=FEW_VALUES).contains(&self.best.value_count()) {
             return Ok(());
@@ -216,7 +216,7 @@ impl<K: Kit> Shrinker<'_, K> {
             bounds: Bounds { header, values: bounds.values.within(-reach, reach), ..*bounds },
             seed,
             runs: FRESH_DRAWS,
-            cases: Span::new(1, cases.len() as u64),
+            cases: Interval::new(1, cases.len() as u64),
             shape: None,
         };
         if schedule.verify::<K>().is_err() {

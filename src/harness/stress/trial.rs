@@ -8,10 +8,10 @@ use std::time::Duration;
 use super::input::Input;
 use crate::engine::{Options, Tuning};
 use crate::error::Error;
-use crate::harness::audience::check;
-use crate::harness::judge::{Judge, Objection, Standard};
-use crate::harness::process::{self, End, Guard, Limits, Written};
+use crate::harness::judge::{Comparison, Judge, Objection};
+use crate::harness::observer::check;
 use crate::problem::kit::{Bounds, Kit};
+use crate::process::{self, End, Guard, Limits, Written};
 
 /// Output is a flood beyond this, plus [`OUTPUT_PER_INPUT_BYTE`] for each byte of input.
 const OUTPUT_ALLOWANCE: usize = 1 << 20;
@@ -24,7 +24,7 @@ pub(crate) struct Subject<'a> {
     /// The program and its arguments.
     pub words: &'a [OsString],
     pub timeout: Duration,
-    pub standard: Standard,
+    pub comparison: Comparison,
     pub counted: bool,
     pub tuning: Tuning,
     pub guard: &'a Guard,
@@ -32,7 +32,7 @@ pub(crate) struct Subject<'a> {
 
 /// Why a run has no verdict.
 #[derive(Debug)]
-pub(crate) enum Trouble {
+pub(crate) enum RunError {
     /// A signal came, or the verdict was no longer wanted.
     Stopped,
     Run(io::Error),
@@ -41,7 +41,7 @@ pub(crate) enum Trouble {
 
 /// Two failures are alike if this is equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Way {
+pub(super) enum FailureKind {
     WrongAnswer,
     WrongFormat,
     Crash(ExitStatus),
@@ -50,7 +50,7 @@ pub(super) enum Way {
 }
 
 pub(super) struct Failure {
-    pub way: Way,
+    pub kind: FailureKind,
     pub complaint: String,
     pub input: Vec<u8>,
     pub written: Written,
@@ -62,33 +62,41 @@ impl Subject<'_> {
         &self,
         input: Vec<u8>,
         is_unwanted: &dyn Fn() -> bool,
-    ) -> Result<Option<Failure>, Trouble> {
+    ) -> Result<Option<Failure>, RunError> {
         let is_unwanted = &|| self.guard.is_interrupted() || is_unwanted();
         if is_unwanted() {
-            return Err(Trouble::Stopped);
+            return Err(RunError::Stopped);
         }
         let output =
             input.len().saturating_mul(OUTPUT_PER_INPUT_BYTE).saturating_add(OUTPUT_ALLOWANCE);
         let limits = Limits { time: self.timeout, output, is_unwanted };
         let (end, written) =
-            process::run(self.words, &input, &limits, self.guard).map_err(Trouble::Run)?;
-        let (way, complaint) = match end {
-            End::Abandoned => return Err(Trouble::Stopped),
-            End::TimedOut => (Way::TimeOut, format!("still running after {:?}", self.timeout)),
-            End::Flooded => (Way::Flood, format!("more than {output} bytes on standard output")),
+            process::run(self.words, &input, &limits, self.guard).map_err(RunError::Run)?;
+        let (kind, complaint) = match end {
+            End::Abandoned => return Err(RunError::Stopped),
+            End::TimedOut => {
+                (FailureKind::TimeOut, format!("still running after {:?}", self.timeout))
+            }
+            End::Flooded => {
+                (FailureKind::Flood, format!("more than {output} bytes on standard output"))
+            }
             End::Exited(status) if !status.success() => {
-                (Way::Crash(status), process::describe(status))
+                (FailureKind::Crash(status), process::describe(status))
             }
             End::Exited(_) => {
-                match self.judge::<K>(&input, &written.output).map_err(Trouble::Judge)? {
+                match self.judge::<K>(&input, &written.output).map_err(RunError::Judge)? {
                     None => return Ok(None),
-                    Some(Objection::WrongAnswer(complaint)) => (Way::WrongAnswer, complaint),
-                    Some(Objection::WrongFormat(complaint)) => (Way::WrongFormat, complaint),
-                    Some(Objection::Unreadable(error)) => return Err(Trouble::Judge(error)),
+                    Some(Objection::WrongAnswer(complaint)) => {
+                        (FailureKind::WrongAnswer, complaint)
+                    }
+                    Some(Objection::WrongFormat(complaint)) => {
+                        (FailureKind::WrongFormat, complaint)
+                    }
+                    Some(Objection::Unreadable(error)) => return Err(RunError::Judge(error)),
                 }
             }
         };
-        Ok(Some(Failure { way, complaint, input, written }))
+        Ok(Some(Failure { kind, complaint, input, written }))
     }
 
     fn judge<K: Kit>(
@@ -97,7 +105,7 @@ impl Subject<'_> {
         mut output: &[u8],
     ) -> Result<Option<Objection>, Error> {
         let (mut judges, tuning) =
-            ([Judge::<K>::new(&mut output, self.standard)], self.tuning_for(input));
+            ([Judge::<K>::new(&mut output, self.comparison)], self.tuning_for(input));
         check(
             &mut input,
             &mut judges,
@@ -109,8 +117,9 @@ impl Subject<'_> {
     }
 
     /// Reads back an input that was generated.
-    pub(super) fn parse<K: Kit>(&self, text: &[u8], bounds: Bounds) -> Result<Input, Trouble> {
-        Input::parse::<K>(text, bounds, &self.tuning_for(text), &mut |_| {}).map_err(Trouble::Judge)
+    pub(super) fn parse<K: Kit>(&self, text: &[u8], bounds: Bounds) -> Result<Input, RunError> {
+        Input::parse::<K>(text, bounds, &self.tuning_for(text), &mut |_| {})
+            .map_err(RunError::Judge)
     }
 
     /// Setting up buffers for a large input would cost more than running a small program.

@@ -8,8 +8,8 @@ use strict::{Separator, StrictReader};
 
 use super::counted;
 use super::text::spelled;
-use crate::error::Error;
-use crate::problem::kit::{Bounds, Kit, Span};
+use crate::error::{Error, Hint};
+use crate::problem::kit::{Bounds, Interval, Kit};
 
 /// Returns the number of cases, or the first fault. `multi` allows several cases where the
 /// statement has one.
@@ -21,7 +21,7 @@ pub(crate) fn validate<K: Kit>(
     let mut reader = StrictReader::new(input);
     let mut announced = None;
     if bounds.counted {
-        announced = Some(count(&mut reader, "the case count", Span::new(1, i64::MAX as u64))?);
+        announced = Some(count(&mut reader, "the case count", Interval::new(1, i64::MAX as u64))?);
         reader.separator(Separator::LineEnd, || "the case count".into())?;
     }
     let mut cases = 0;
@@ -38,15 +38,17 @@ pub(crate) fn validate<K: Kit>(
             (true, _) => return Ok(cases),
             (false, Some(announced)) if cases == announced => {
                 let wanted = format!("the end of the input after {}", counted(cases, "case"));
-                return Err(reader.unexpected(&wanted, ""));
+                return Err(reader.unexpected(&wanted));
             }
             (false, None) if !(multi || bounds.allows_many_cases::<K>()) => {
-                return Err(
-                    reader.unexpected("the end of the input", "; --multi allows more cases")
-                );
+                let mut error = reader.unexpected("the end of the input");
+                if reader.is_at_token() {
+                    error.cause = error.cause.with_hint(Hint::Multi);
+                }
+                return Err(error);
             }
             (false, _) if !reader.is_at_token() => {
-                return Err(reader.unexpected("a case or the end of the input", ""));
+                return Err(reader.unexpected("a case or the end of the input"));
             }
             (false, _) => {}
         }
@@ -82,7 +84,7 @@ fn read_line<K: Kit>(
         } else if !bounds.values.contains(value) {
             let [value, low, high] = [value, bounds.values.low, bounds.values.high]
                 .map(|number| spelled(number, bounds.decimals));
-            return Err(reader.fault_in_number(outside("a value", &value, Span { low, high })));
+            return Err(reader.fault_in_number(outside("a value", &value, Interval { low, high })));
         }
         if K::HAS_UNKNOWN && index == len && !has_unknown {
             return Err(reader.fault_in_number("this row ends without a 0".into()));
@@ -92,13 +94,17 @@ fn read_line<K: Kit>(
     Ok(())
 }
 
-fn count(reader: &mut StrictReader<'_>, name: &str, allowed: Span<u64>) -> Result<u64, Error> {
+fn count(reader: &mut StrictReader<'_>, name: &str, allowed: Interval<u64>) -> Result<u64, Error> {
     let found = reader.number(0)?;
     let count = u64::try_from(found).ok().filter(|&count| allowed.contains(count));
     count.ok_or_else(|| reader.fault_in_number(outside(name, &found.to_string(), allowed)))
 }
 
-fn outside<T: std::fmt::Display + PartialEq>(name: &str, found: &str, allowed: Span<T>) -> String {
+fn outside<T: std::fmt::Display + PartialEq>(
+    name: &str,
+    found: &str,
+    allowed: Interval<T>,
+) -> String {
     let within = if allowed.low == allowed.high { "" } else { "in " };
     format!("{name} must be {within}{allowed}, found {found}")
 }

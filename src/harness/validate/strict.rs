@@ -79,7 +79,7 @@ impl<'a> StrictReader<'a> {
     ) -> Result<(), Error> {
         if self.unread().first() != Some(&(wanted as u8)) {
             let name = if wanted == Separator::Space { "a space" } else { "the end of the line" };
-            return Err(self.unexpected(&format!("{name} after {}", after()), ""));
+            return Err(self.unexpected(&format!("{name} after {}", after())));
         }
         self.at += 1;
         if wanted == Separator::LineEnd {
@@ -108,9 +108,9 @@ impl<'a> StrictReader<'a> {
         self.error(self.number_start, Cause::Input(why))
     }
 
-    /// What comes next is not `wanted`. `mend` is added if that is a token.
+    /// What comes next is not `wanted`.
     #[cold]
-    pub fn unexpected(&self, wanted: &str, mend: &str) -> Error {
+    pub fn unexpected(&self, wanted: &str) -> Error {
         let found = match self.unread() {
             [] => "the end of the input",
             [b'\n', ..] if self.position_of(self.at).column == 1 => "an empty line",
@@ -121,7 +121,7 @@ impl<'a> StrictReader<'a> {
             [b'\x0c', ..] => "a form feed",
             [0xef, 0xbb, 0xbf, ..] | [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "a byte order mark",
             [0x1f, 0x8b, ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] => "compressed data; unpack it first",
-            _ => &format!("{}{mend}", Excerpt::new(self.token())),
+            _ => &Excerpt::new(self.token()).to_string(),
         };
         self.fault(format!("expected {wanted}, found {found}"))
     }
@@ -133,7 +133,7 @@ impl<'a> StrictReader<'a> {
         if token.len() > MAX_TOKEN {
             return Err(flawed(Flaw::TooLong(MAX_TOKEN)));
         }
-        let spelling = Spelling::parse(token).ok_or_else(|| self.unexpected("a number", ""))?;
+        let spelling = Spelling::parse(token).ok_or_else(|| self.unexpected("a number"))?;
         if let Some(why) = misspelling(token, decimals) {
             return Err(self.fault(format!("{} {why}", Excerpt::new(token))));
         }
@@ -212,7 +212,7 @@ fn misspelling(token: &[u8], decimals: u8) -> Option<String> {
         [b'0', b'0'..=b'9', ..] => "has a leading zero",
         [b'.', ..] | [.., b'.'] => "needs a digit on each side of its point",
         _ if places > 0 && decimals == 0 => "must be an integer, with no point",
-        _ if places > decimals.into() => &format!("has more places than --decimals {decimals}"),
+        _ if places > decimals.into() => &format!("has more than {decimals} decimal places"),
         _ if token[0] == b'-' && unsigned.iter().all(|byte| b"0.".contains(byte)) => {
             "is a negative zero"
         }

@@ -1,7 +1,7 @@
 //! Column totals of values that are in hand, and the least of them.
 
 use super::Start;
-use crate::number::Lane;
+use crate::number::Element;
 use crate::spill::Entry;
 
 /// The most columns that are added up at once.
@@ -19,18 +19,18 @@ pub(super) fn add_to<T: Entry, V: Copy + Into<i128>>(totals: &mut [T], values: &
     totals.len().min(values.len())
 }
 
-pub(super) struct Folder<T> {
+pub(super) struct ColumnSums<T> {
     totals: Vec<T>,
 }
 
-impl<T: Entry> Folder<T> {
-    pub fn new() -> Folder<T> {
-        Folder { totals: Vec::with_capacity(BAND) }
+impl<T: Entry> ColumnSums<T> {
+    pub fn new() -> ColumnSums<T> {
+        ColumnSums { totals: Vec::with_capacity(BAND) }
     }
 
     /// The totals of up to [`BAND`] columns from `first` on, with `values` in rows of `step`.
     #[inline(always)]
-    pub fn band<L: Lane>(&mut self, values: &[L], step: usize, first: usize) -> &[T] {
+    pub fn band<E: Element>(&mut self, values: &[E], step: usize, first: usize) -> &[T] {
         let columns = (step - first).min(BAND);
         // 16 rows at a time are a whole number of vectors.
         let rows = match step < SHORT_ROW && values.len() >= 64 * step.max(16) {
@@ -51,7 +51,7 @@ impl<T: Entry> Folder<T> {
 
     /// The answer to a whole case.
     #[inline(always)]
-    pub fn cheapest<L: Lane>(&mut self, values: &[L], step: usize) -> Start {
+    pub fn cheapest<E: Element>(&mut self, values: &[E], step: usize) -> Start {
         let mut least = Least::new();
         while least.seen < step as u64 {
             least.consider(self.band(values, step, least.seen as usize));

@@ -3,16 +3,16 @@
 use std::io;
 
 use super::{Dima, Start};
-use crate::number::{Lane, Run};
+use crate::number::{Chunk, Element};
 use crate::problem::Header;
 use crate::problem::kit::{
-    Alphabet, Bounds, Dice, Kit, OwnedCase, Referee, Sink, Span, Tolerance, parse_index,
+    Bounds, Checker, Interval, Kit, OwnedCase, Rng, Sink, Tolerance, ValueRange, parse_index,
 };
 
 /// The tables within some bounds, listed by their shorter side, which is at most 2^20.
 pub(crate) struct Tables {
-    sizes: Span<u64>,
-    steps: Span<u64>,
+    sizes: Interval<u64>,
+    steps: Interval<u64>,
     /// Each `k` that allows at least `k` rows.
     tall: Vec<u32>,
     /// Each number of rows that allows a larger `k`.
@@ -21,28 +21,28 @@ pub(crate) struct Tables {
 
 impl Tables {
     /// The numbers that give an allowed `n` when multiplied by `side`.
-    fn other_sides(&self, side: u64) -> Span<u64> {
-        Span::new(self.sizes.low.div_ceil(side), self.sizes.high / side)
+    fn other_sides(&self, side: u64) -> Interval<u64> {
+        Interval::new(self.sizes.low.div_ceil(side), self.sizes.high / side)
     }
 
-    fn rows_for(&self, step: u64) -> Span<u64> {
+    fn rows_for(&self, step: u64) -> Interval<u64> {
         self.other_sides(step).within(step, u64::MAX)
     }
 
-    fn steps_for(&self, rows: u64) -> Span<u64> {
+    fn steps_for(&self, rows: u64) -> Interval<u64> {
         self.other_sides(rows).within(self.steps.low.max(rows + 1), self.steps.high)
     }
 }
 
 impl Kit for Dima {
-    const SIZE: Span<u64> = Span::new(1, 100_000);
-    const VALUES: Span<i128> = Span::new(1, 1000);
+    const SIZE: Interval<u64> = Interval::new(1, 100_000);
+    const VALUES: Interval<i128> = Interval::new(1, 1000);
 
     type Headers = Tables;
-    type Referee = ClaimedStart;
+    type Checker = ClaimedStart;
 
-    fn second_count(size: Span<u64>) -> Option<(&'static str, Span<u64>)> {
-        Some(("k", Span::new(1, size.high)))
+    fn second_count(size: Interval<u64>) -> Option<(&'static str, Interval<u64>)> {
+        Some(("k", Interval::new(1, size.high)))
     }
 
     fn headers(bounds: &Bounds) -> Result<Tables, String> {
@@ -63,13 +63,13 @@ impl Kit for Dima {
     }
 
     /// Favours a short side, so that `k = 1` and `k = n` turn up at every size.
-    fn draw_header(tables: &Tables, dice: &mut Dice) -> Header {
-        let is_tall = tables.wide.is_empty() || (!tables.tall.is_empty() && dice.one_in(2));
+    fn draw_header(tables: &Tables, rng: &mut Rng) -> Header {
+        let is_tall = tables.wide.is_empty() || (!tables.tall.is_empty() && rng.one_in(2));
         let sides = if is_tall { &tables.tall } else { &tables.wide };
-        let side = sides[dice.skewed(sides.len() as u128 - 1) as usize].into();
+        let side = sides[rng.skewed(sides.len() as u128 - 1) as usize].into();
         Dima::table_header(match is_tall {
-            true => [dice.among(tables.rows_for(side)), side],
-            false => [side, dice.among(tables.steps_for(side))],
+            true => [rng.among(tables.rows_for(side)), side],
+            false => [side, rng.among(tables.steps_for(side))],
         })
     }
 
@@ -77,29 +77,27 @@ impl Kit for Dima {
     /// the first row adds 1 to most columns, but never to two chosen ones.
     fn write_ties(
         [len, step]: Header,
-        alphabet: Alphabet,
-        dice: &mut Dice,
+        range: ValueRange,
+        rng: &mut Rng,
         sink: &mut impl Sink,
     ) -> io::Result<()> {
-        let (rows, cheapest) = (len / step, dice.two_below(step));
-        let extra = alphabet.last.min(1);
-        let middle = dice.up_to(alphabet.last - extra);
-        let mut swings = dice.fork();
+        let (rows, cheapest) = (len / step, rng.two_below(step));
+        let extra = range.last.min(1);
+        let middle = rng.up_to(range.last - extra);
+        let mut swings = rng.fork();
         let mut replay = swings.clone();
         for row in 0..rows {
             let is_unpaired = row % 2 == 0 && row + 1 == rows;
-            let reach = if is_unpaired { 0 } else { middle.min(alphabet.last - extra - middle) };
+            let reach = if is_unpaired { 0 } else { middle.min(range.last - extra - middle) };
             let mut column = 0;
             sink.batches(step, |batch| {
                 match row % 2 {
-                    0 => swings
-                        .fill(2 * reach, batch, |swing| alphabet.value(middle - reach + swing)),
-                    _ => replay
-                        .fill(2 * reach, batch, |swing| alphabet.value(middle + reach - swing)),
+                    0 => swings.fill(2 * reach, batch, |swing| range.value(middle - reach + swing)),
+                    _ => replay.fill(2 * reach, batch, |swing| range.value(middle + reach - swing)),
                 }
                 if row == 0 {
                     for value in batch {
-                        let is_dearer = !cheapest.contains(&column) & !dice.one_in(4);
+                        let is_dearer = !cheapest.contains(&column) & !rng.one_in(4);
                         (*value, column) =
                             (*value + extra as i128 * i128::from(is_dearer), column + 1);
                     }
@@ -152,18 +150,18 @@ pub(crate) struct ClaimedStart {
     total: Option<i128>,
 }
 
-impl Referee<Start> for ClaimedStart {
+impl Checker<Start> for ClaimedStart {
     const FORM: &'static str = "an index";
 
-    fn hear(&mut self, claim: &[u8]) -> bool {
+    fn parse(&mut self, claim: &[u8]) -> bool {
         parse_index(claim).map(|index| *self = ClaimedStart { index, total: None }).is_some()
     }
 
-    fn watch<L: Lane>(&mut self, [len, step]: Header, offset: u64, run: Run<'_, L>) {
+    fn watch<E: Element>(&mut self, [len, step]: Header, offset: u64, chunk: Chunk<'_, E>) {
         if (1..=len).contains(&self.index) {
             let first = (self.index - 1 + step - offset % step) % step;
             let [first, step] = [first, step].map(|n| usize::try_from(n).unwrap_or(usize::MAX));
-            let visited = run.values.iter().skip(first).step_by(step);
+            let visited = chunk.values.iter().skip(first).step_by(step);
             *self.total.get_or_insert(0) +=
                 visited.map(|&value| Into::<i128>::into(value)).sum::<i128>();
         }

@@ -3,34 +3,34 @@
 //! Since `k` divides `n`, going round the circle from `s` in steps of `k` visits exactly the
 //! positions that equal `s` modulo `k`. So lay the values in rows of `k`: the costs are the
 //! columns' totals, and the smallest start of each column is in the first row. Totals add up over
-//! runs, so one pass and `k` totals suffice.
+//! chunks, so one pass and `k` totals suffice.
 
 mod columns;
 #[cfg(feature = "cli")]
 mod kit;
 
-use columns::{Folder, Least, add_to};
+use columns::{ColumnSums, Least, add_to};
 
 use super::{Answer, Header, Rejection, Solver};
 use crate::buffer::LazyVec;
 use crate::error::Cause;
-use crate::number::{Lane, Run, push_integer};
-use crate::scan::{Backend, Numbers};
+use crate::number::{Chunk, Element, push_integer};
 use crate::spill::{Entry, SpillArray};
+use crate::tokenize::{Backend, Numbers};
 
 /// A total has at most 2^40 values. Those of the shortest lane add up in 64 bits, and any others,
 /// of up to 2^63 in size, in 128.
-const fn is_narrow<L: Lane>() -> bool {
-    L::BITS + 40 < 64
+const fn is_narrow<E: Element>() -> bool {
+    E::BITS + 40 < 64
 }
 
 pub(crate) struct Dima {
-    narrow: Folder<i64>,
-    wide: Folder<i128>,
+    narrow: ColumnSums<i64>,
+    wide: ColumnSums<i128>,
 }
 
-/// A run's values added up by column, the column of its first value first. Both are empty if that
-/// would hardly be shorter than the run.
+/// A chunk's values added up by column, the column of its first value first. Both are empty if that
+/// would hardly be shorter than the chunk.
 pub(crate) struct Folded {
     narrow: LazyVec<i64>,
     wide: LazyVec<i128>,
@@ -57,14 +57,14 @@ impl Solver for Dima {
 
     type Answer = Start;
     type Answers = Vec<Start>;
-    type Piece = Folded;
+    type Summary = Folded;
     type Open = Totals;
 
     fn new(_: usize, _: Backend) -> Dima {
-        Dima { narrow: Folder::new(), wide: Folder::new() }
+        Dima { narrow: ColumnSums::new(), wide: ColumnSums::new() }
     }
 
-    fn new_piece(_: usize) -> Folded {
+    fn new_summary(_: usize) -> Folded {
         Folded { narrow: LazyVec::new(columns::BAND), wide: LazyVec::new(columns::BAND) }
     }
 
@@ -79,54 +79,58 @@ impl Solver for Dima {
     }
 
     #[inline(always)]
-    fn solve<L: Lane>(
+    fn solve<E: Element>(
         &mut self,
         [_, step]: Header,
-        run: Run<'_, L>,
+        chunk: Chunk<'_, E>,
     ) -> Result<Start, Box<Rejection>> {
-        Ok(match is_narrow::<L>() {
-            true => self.narrow.cheapest(run.values, step as usize),
-            false => self.wide.cheapest(run.values, step as usize),
+        Ok(match is_narrow::<E>() {
+            true => self.narrow.cheapest(chunk.values, step as usize),
+            false => self.wide.cheapest(chunk.values, step as usize),
         })
     }
 
     #[inline(always)]
-    fn summarise<L: Lane>(
+    fn summarise<E: Element>(
         &mut self,
-        piece: &mut Folded,
+        summary: &mut Folded,
         [_, step]: Header,
         _: u64,
-        run: Run<'_, L>,
+        chunk: Chunk<'_, E>,
     ) {
-        piece.narrow.clear();
-        piece.wide.clear();
-        if step <= columns::BAND.min(run.values.len() / 2) as u64 {
-            match is_narrow::<L>() {
-                true => {
-                    piece.narrow.get_mut().extend(self.narrow.band(run.values, step as usize, 0))
+        summary.narrow.clear();
+        summary.wide.clear();
+        if step <= columns::BAND.min(chunk.values.len() / 2) as u64 {
+            match is_narrow::<E>() {
+                true => summary.narrow.get_mut().extend(self.narrow.band(
+                    chunk.values,
+                    step as usize,
+                    0,
+                )),
+                false => {
+                    summary.wide.get_mut().extend(self.wide.band(chunk.values, step as usize, 0))
                 }
-                false => piece.wide.get_mut().extend(self.wide.band(run.values, step as usize, 0)),
             }
         }
     }
 
     #[inline(always)]
-    fn merge<L: Lane>(
+    fn merge<E: Element>(
         open: &mut Totals,
-        piece: &Folded,
+        summary: &Folded,
         [_, step]: Header,
         offset: u64,
-        run: Run<'_, L>,
+        chunk: Chunk<'_, E>,
     ) -> Result<(), Box<Rejection>> {
         if offset == 0 {
             open.narrow.reset(step)?;
             open.wide.reset(step)?;
         }
-        match (is_narrow::<L>(), piece.narrow.is_empty() && piece.wide.is_empty()) {
-            (true, true) => add_around(&mut open.narrow, step, offset, run.values)?,
-            (true, false) => add_around(&mut open.narrow, step, offset, &piece.narrow)?,
-            (false, true) => add_around(&mut open.wide, step, offset, run.values)?,
-            (false, false) => add_around(&mut open.wide, step, offset, &piece.wide)?,
+        match (is_narrow::<E>(), summary.narrow.is_empty() && summary.wide.is_empty()) {
+            (true, true) => add_around(&mut open.narrow, step, offset, chunk.values)?,
+            (true, false) => add_around(&mut open.narrow, step, offset, &summary.narrow)?,
+            (false, true) => add_around(&mut open.wide, step, offset, chunk.values)?,
+            (false, false) => add_around(&mut open.wide, step, offset, &summary.wide)?,
         }
         Ok(())
     }

@@ -70,7 +70,7 @@ impl OwnedCase {
             line.iter().filter(is_unknown).count() == usize::from(K::HAS_UNKNOWN)
                 && line.iter().all(|value| is_unknown(&value) || bounds.values.contains(*value))
         };
-        bounds.header.iter().zip(self.header).all(|(span, count)| span.contains(count))
+        bounds.header.iter().zip(self.header).all(|(interval, count)| interval.contains(count))
             && self.values.chunks(K::line_len(self.header) as usize).all(is_valid_line)
     }
 }

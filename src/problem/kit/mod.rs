@@ -3,29 +3,29 @@
 
 mod bounds;
 mod case;
-mod dice;
-mod referee;
+mod checker;
 mod shape;
 
 use std::io;
 use std::ops::Range;
 
-pub(crate) use bounds::{Bounds, Span};
+pub(crate) use bounds::Bounds;
 pub(crate) use case::OwnedCase;
-pub(crate) use dice::Dice;
-pub(crate) use referee::{Referee, Tolerance};
-pub(super) use referee::{exact_text, parse_index};
+pub(crate) use checker::{Checker, Tolerance};
+pub(super) use checker::{exact_text, parse_index};
 pub(super) use shape::overwrite;
-pub(crate) use shape::{Alphabet, Shape};
+pub(crate) use shape::{Shape, ValueRange};
 
 use super::{Header, Solver};
+pub(crate) use crate::number::Interval;
+pub(crate) use crate::rng::Rng;
 
 /// How many values are made at a time. Any multiple of four gives the same values.
-pub(crate) const BATCH: usize = 256;
+pub(crate) const VALUES_PER_BATCH: usize = 256;
 
 /// Takes a case's values as they are made. A value is an integer: the number times 10^decimals.
 pub(crate) trait Sink {
-    /// Adds `count` values to the line. `fill` makes them, [`BATCH`] at a time until the last call.
+    /// Adds `count` values to the line. `fill` makes them, [`VALUES_PER_BATCH`] at a time until the last call.
     fn batches(&mut self, count: u64, fill: impl FnMut(&mut [i128])) -> io::Result<()>;
 
     /// Adds `count` values from `next` to the line.
@@ -40,12 +40,12 @@ pub(crate) trait Sink {
 
 /// One problem's part of the kit.
 ///
-/// Every draw from the [`Dice`] shows in what `gen` writes for a seed, and that must never change.
+/// Every draw from the [`Rng`] shows in what `gen` writes for a seed, and that must never change.
 pub(crate) trait Kit: Solver {
     /// The statement's bounds on the header's first number.
-    const SIZE: Span<u64>;
+    const SIZE: Interval<u64>;
     /// The statement's bounds on a value.
-    const VALUES: Span<i128>;
+    const VALUES: Interval<i128>;
     /// Whether the statement's input is any number of cases, and not just one.
     const HAS_MANY_CASES: bool = false;
     /// Whether each line of values has exactly one 0, to which the bounds do not apply.
@@ -53,10 +53,10 @@ pub(crate) trait Kit: Solver {
 
     /// The valid headers within some bounds, ready to be drawn from.
     type Headers;
-    type Referee: Referee<Self::Answer>;
+    type Checker: Checker<Self::Answer>;
 
     /// The option that bounds the header's second number, if there is one, and its default.
-    fn second_count(_size: Span<u64>) -> Option<(&'static str, Span<u64>)> {
+    fn second_count(_size: Interval<u64>) -> Option<(&'static str, Interval<u64>)> {
         None
     }
 
@@ -73,17 +73,17 @@ pub(crate) trait Kit: Solver {
     /// Fails if no case lies within `bounds`, and says why.
     fn headers(bounds: &Bounds) -> Result<Self::Headers, String>;
 
-    fn draw_header(headers: &Self::Headers, dice: &mut Dice) -> Header;
+    fn draw_header(headers: &Self::Headers, rng: &mut Rng) -> Header;
 
     /// Writes a case's lines of values, which `fill` makes a batch at a time.
     #[inline(always)]
     fn write_lines(
         header: Header,
-        dice: &mut Dice,
+        rng: &mut Rng,
         sink: &mut impl Sink,
-        mut fill: impl FnMut(&mut Dice, &mut [i128]),
+        mut fill: impl FnMut(&mut Rng, &mut [i128]),
     ) -> io::Result<()> {
-        sink.batches(header[0], |batch| fill(dice, batch))?;
+        sink.batches(header[0], |batch| fill(rng, batch))?;
         sink.end_line();
         Ok(())
     }
@@ -91,18 +91,18 @@ pub(crate) trait Kit: Solver {
     /// As [`Kit::write_lines`], but lines with the same values from `fill` come out the same.
     fn write_alike_lines(
         header: Header,
-        dice: &mut Dice,
+        rng: &mut Rng,
         sink: &mut impl Sink,
-        fill: impl FnMut(&mut Dice, &mut [i128]),
+        fill: impl FnMut(&mut Rng, &mut [i128]),
     ) -> io::Result<()> {
-        Self::write_lines(header, dice, sink, fill)
+        Self::write_lines(header, rng, sink, fill)
     }
 
     /// Writes the lines of a case in which the best choice ties with another, if there are two.
     fn write_ties(
         header: Header,
-        alphabet: Alphabet,
-        dice: &mut Dice,
+        range: ValueRange,
+        rng: &mut Rng,
         sink: &mut impl Sink,
     ) -> io::Result<()>;
 

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{Bounds, Dice, Kit, Sink};
+use super::{Bounds, Kit, Rng, Sink};
 use crate::problem::Header;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,17 +18,17 @@ pub(crate) enum Shape {
 
 /// The values to choose from, in rising order. Each has a rank, from 0 to `last`.
 #[derive(Clone, Copy)]
-pub(crate) struct Alphabet {
+pub(crate) struct ValueRange {
     first: i128,
     pub last: u128,
     skips_zero: bool,
 }
 
-impl Alphabet {
-    pub fn new<K: Kit>(bounds: &Bounds) -> Alphabet {
+impl ValueRange {
+    pub fn new<K: Kit>(bounds: &Bounds) -> ValueRange {
         let skips_zero = K::HAS_UNKNOWN && bounds.values.contains(0);
         let last = bounds.values.high.abs_diff(bounds.values.low).saturating_sub(skips_zero.into());
-        Alphabet { first: bounds.values.low, last, skips_zero }
+        ValueRange { first: bounds.values.low, last, skips_zero }
     }
 
     #[inline(always)]
@@ -37,22 +37,22 @@ impl Alphabet {
         value + i128::from(self.skips_zero & (value >= 0))
     }
 
-    pub fn draw(self, dice: &mut Dice) -> i128 {
-        self.value(dice.up_to(self.last))
+    pub fn draw(self, rng: &mut Rng) -> i128 {
+        self.value(rng.up_to(self.last))
     }
 
     /// Draws every value of `batch`.
     #[inline(always)]
-    pub fn fill(self, dice: &mut Dice, batch: &mut [i128]) {
+    pub fn fill(self, rng: &mut Rng, batch: &mut [i128]) {
         match i64::try_from(self.first) {
             // Narrow arithmetic for the usual case. The values are the same.
             Ok(first) if self.last < 1 << 32 && first < 1 << 62 => {
                 let skipped = if self.skips_zero { first.unsigned_abs() } else { u64::MAX };
-                dice.fill(self.last, batch, |rank| {
+                rng.fill(self.last, batch, |rank| {
                     (first + rank as i64 + i64::from(rank as u64 >= skipped)).into()
                 });
             }
-            _ => dice.fill(self.last, batch, |rank| self.value(rank)),
+            _ => rng.fill(self.last, batch, |rank| self.value(rank)),
         }
     }
 }
@@ -81,48 +81,42 @@ impl Shape {
     pub fn write<K: Kit>(
         self,
         header: Header,
-        alphabet: Alphabet,
-        dice: &mut Dice,
+        range: ValueRange,
+        rng: &mut Rng,
         sink: &mut impl Sink,
     ) -> io::Result<()> {
         // Constant for a problem that has no unknown, so its loops lose the test.
-        let alphabet = Alphabet { skips_zero: K::HAS_UNKNOWN && alphabet.skips_zero, ..alphabet };
+        let range = ValueRange { skips_zero: K::HAS_UNKNOWN && range.skips_zero, ..range };
         let count = || K::table_size(header).iter().product::<u64>();
         match self {
-            Shape::Random => {
-                K::write_lines(header, dice, sink, |dice, batch| alphabet.fill(dice, batch))
-            }
+            Shape::Random => K::write_lines(header, rng, sink, |rng, batch| range.fill(rng, batch)),
             Shape::Rising | Shape::Falling => {
-                let mut climb = Climb::new(alphabet.last + 1, count());
-                K::write_lines(header, dice, sink, |dice, batch| {
+                let mut climb = Climb::new(range.last + 1, count());
+                K::write_lines(header, rng, sink, |rng, batch| {
                     batch.fill_with(|| {
-                        let rank = climb.next(dice);
-                        alphabet.value(if self == Shape::Rising {
-                            rank
-                        } else {
-                            alphabet.last - rank
-                        })
+                        let rank = climb.next(rng);
+                        range.value(if self == Shape::Rising { rank } else { range.last - rank })
                     });
                 })
             }
             Shape::Equal => {
-                let value = alphabet.draw(dice);
-                K::write_lines(header, dice, sink, |_, batch| batch.fill(value))
+                let value = range.draw(rng);
+                K::write_lines(header, rng, sink, |_, batch| batch.fill(value))
             }
             Shape::Extreme => {
                 // Sums overflow only where one end prevails.
-                let highs_in_16 = [1, 8, 8, 15][dice.below(4) as usize];
-                let ends = [alphabet.value(0), alphabet.value(alphabet.last)];
-                K::write_lines(header, dice, sink, |dice, batch| {
-                    dice.fill(15, batch, |draw| ends[usize::from(draw < highs_in_16)]);
+                let highs_in_16 = [1, 8, 8, 15][rng.below(4) as usize];
+                let ends = [range.value(0), range.value(range.last)];
+                K::write_lines(header, rng, sink, |rng, batch| {
+                    rng.fill(15, batch, |draw| ends[usize::from(draw < highs_in_16)]);
                 })
             }
-            Shape::Ties => K::write_ties(header, alphabet, dice, sink),
+            Shape::Ties => K::write_ties(header, range, rng, sink),
             Shape::Spike => {
-                let (usual, odd) = (alphabet.draw(dice), alphabet.draw(dice));
-                let places = [0, count() - 1, dice.below(count())];
-                let (place, mut written) = (places[dice.below(3) as usize], 0);
-                K::write_alike_lines(header, dice, sink, |_, batch| {
+                let (usual, odd) = (range.draw(rng), range.draw(rng));
+                let places = [0, count() - 1, rng.below(count())];
+                let (place, mut written) = (places[rng.below(3) as usize], 0);
+                K::write_alike_lines(header, rng, sink, |_, batch| {
                     batch.fill(usual);
                     overwrite(batch, written, place, odd);
                     written += batch.len() as u64;
@@ -149,12 +143,12 @@ impl Climb {
     }
 
     #[inline(always)]
-    fn next(&mut self, dice: &mut Dice) -> u128 {
+    fn next(&mut self, rng: &mut Rng) -> u128 {
         self.carry += self.excess;
         let is_wider = self.carry >= self.slices;
         self.carry -= if is_wider { self.slices } else { 0 };
         let (start, width) = (self.start, self.width + u128::from(is_wider));
         self.start += width;
-        if self.width == 0 { start } else { start + dice.up_to(width - 1) }
+        if self.width == 0 { start } else { start + rng.up_to(width - 1) }
     }
 }

@@ -7,24 +7,24 @@ use std::io;
 use std::ops::Range;
 
 use super::{Monkeys, Winner};
-use crate::number::{Lane, MAX_RUN, Mean, Run};
+use crate::number::{Chunk, Element, MAX_CHUNK, Mean};
 use crate::problem::kit::{
-    Alphabet, Bounds, Dice, Kit, OwnedCase, Referee, Sink, Span, Tolerance, exact_text, overwrite,
-    parse_index,
+    Bounds, Checker, Interval, Kit, OwnedCase, Rng, Sink, Tolerance, ValueRange, exact_text,
+    overwrite, parse_index,
 };
 use crate::problem::{Header, MAX_VALUES, Solver};
-use crate::scan::Backend;
+use crate::tokenize::Backend;
 
 impl Kit for Monkeys {
-    const SIZE: Span<u64> = Span::new(1, 100);
-    const VALUES: Span<i128> = Span::new(-200, 200);
+    const SIZE: Interval<u64> = Interval::new(1, 100);
+    const VALUES: Interval<i128> = Interval::new(-200, 200);
     const HAS_UNKNOWN: bool = true;
 
-    type Headers = [Span<u64>; 2];
-    type Referee = ClaimedMonkey;
+    type Headers = [Interval<u64>; 2];
+    type Checker = ClaimedMonkey;
 
-    fn second_count(_: Span<u64>) -> Option<(&'static str, Span<u64>)> {
-        Some(("jumps", Span::new(1, 100)))
+    fn second_count(_: Interval<u64>) -> Option<(&'static str, Interval<u64>)> {
+        Some(("jumps", Interval::new(1, 100)))
     }
 
     fn line_len([_, jumps]: Header) -> u64 {
@@ -35,9 +35,9 @@ impl Kit for Monkeys {
         rows.saturating_mul(jumps)
     }
 
-    fn headers(bounds: &Bounds) -> Result<[Span<u64>; 2], String> {
+    fn headers(bounds: &Bounds) -> Result<[Interval<u64>; 2], String> {
         let [rows, mut jumps] = bounds.header;
-        if bounds.values == Span::only(0) {
+        if bounds.values == Interval::only(0) {
             jumps.high = 1;
         }
         if jumps.is_empty() {
@@ -47,55 +47,52 @@ impl Kit for Monkeys {
         Ok([rows.within(1, MAX_VALUES / jumps.low), jumps])
     }
 
-    fn draw_header([rows, jumps]: &[Span<u64>; 2], dice: &mut Dice) -> Header {
-        let rows = dice.among(*rows);
-        [rows, dice.among(jumps.within(1, MAX_VALUES / rows))]
+    fn draw_header([rows, jumps]: &[Interval<u64>; 2], rng: &mut Rng) -> Header {
+        let rows = rng.among(*rows);
+        [rows, rng.among(jumps.within(1, MAX_VALUES / rows))]
     }
 
     #[inline(always)]
     fn write_lines(
         [rows, jumps]: Header,
-        dice: &mut Dice,
+        rng: &mut Rng,
         sink: &mut impl Sink,
-        mut fill: impl FnMut(&mut Dice, &mut [i128]),
+        mut fill: impl FnMut(&mut Rng, &mut [i128]),
     ) -> io::Result<()> {
-        (0..rows).try_for_each(|_| write_row(jumps, dice.below(jumps), dice, sink, &mut fill))
+        (0..rows).try_for_each(|_| write_row(jumps, rng.below(jumps), rng, sink, &mut fill))
     }
 
     fn write_alike_lines(
         [rows, jumps]: Header,
-        dice: &mut Dice,
+        rng: &mut Rng,
         sink: &mut impl Sink,
-        mut fill: impl FnMut(&mut Dice, &mut [i128]),
+        mut fill: impl FnMut(&mut Rng, &mut [i128]),
     ) -> io::Result<()> {
-        let unknown = dice.below(jumps);
-        (0..rows).try_for_each(|_| write_row(jumps, unknown, dice, sink, &mut fill))
+        let unknown = rng.below(jumps);
+        (0..rows).try_for_each(|_| write_row(jumps, unknown, rng, sink, &mut fill))
     }
 
     /// The rows differ only beside the unknown jump, where equal neighbours cancel. Most rows then
     /// lose by the least possible, but never two chosen ones.
     fn write_ties(
         [rows, jumps]: Header,
-        alphabet: Alphabet,
-        dice: &mut Dice,
+        range: ValueRange,
+        rng: &mut Rng,
         sink: &mut impl Sink,
     ) -> io::Result<()> {
-        let (highest, unknown) = (dice.two_below(rows), dice.below(jumps));
+        let (highest, unknown) = (rng.two_below(rows), rng.below(jumps));
         let (is_first, is_last) = (unknown == 0, unknown + 1 == jumps);
-        let (extra, shared) = (alphabet.last.min(1), dice.fork());
-        let lone_neighbour = dice.up_to(alphabet.last - extra);
+        let (extra, shared) = (range.last.min(1), rng.fork());
+        let lone_neighbour = rng.up_to(range.last - extra);
         for row in 0..rows {
-            let loss = if highest.contains(&row) || dice.one_in(4) { 0 } else { extra };
-            let rank = if is_first || is_last {
-                lone_neighbour
-            } else {
-                dice.up_to(alphabet.last - extra)
-            };
-            let before = alphabet.value(if is_last { rank + extra - loss } else { rank });
-            let after = alphabet.value(rank + loss);
+            let loss = if highest.contains(&row) || rng.one_in(4) { 0 } else { extra };
+            let rank =
+                if is_first || is_last { lone_neighbour } else { rng.up_to(range.last - extra) };
+            let before = range.value(if is_last { rank + extra - loss } else { rank });
+            let after = range.value(rank + loss);
             let (mut replay, mut written) = (shared.clone(), 0);
             write_row(jumps, unknown, &mut replay, sink, &mut |replay, batch| {
-                alphabet.fill(replay, batch);
+                range.fill(replay, batch);
                 overwrite(batch, written, unknown.wrapping_sub(1), before);
                 overwrite(batch, written, unknown + 1, after);
                 written += batch.len() as u64;
@@ -151,13 +148,13 @@ impl Kit for Monkeys {
 fn write_row(
     jumps: u64,
     unknown: u64,
-    dice: &mut Dice,
+    rng: &mut Rng,
     sink: &mut impl Sink,
-    fill: &mut impl FnMut(&mut Dice, &mut [i128]),
+    fill: &mut impl FnMut(&mut Rng, &mut [i128]),
 ) -> io::Result<()> {
     let mut written = 0;
     sink.batches(jumps, |batch| {
-        fill(dice, batch);
+        fill(rng, batch);
         overwrite(batch, written, unknown, 0);
         written += batch.len() as u64;
     })?;
@@ -175,7 +172,7 @@ pub(crate) struct ClaimedMonkey {
     /// `None` if there is no such monkey.
     mean: Option<Mean>,
     solver: Monkeys,
-    piece: <Monkeys as Solver>::Piece,
+    piece: <Monkeys as Solver>::Summary,
     open: <Monkeys as Solver>::Open,
 }
 
@@ -184,34 +181,34 @@ impl Default for ClaimedMonkey {
         ClaimedMonkey {
             index: 0,
             mean: None,
-            solver: Monkeys::new(MAX_RUN, Backend::fastest()),
-            piece: Monkeys::new_piece(MAX_RUN),
+            solver: Monkeys::new(MAX_CHUNK, Backend::fastest()),
+            piece: Monkeys::new_summary(MAX_CHUNK),
             open: Monkeys::new_open(0),
         }
     }
 }
 
-impl Referee<Winner> for ClaimedMonkey {
+impl Checker<Winner> for ClaimedMonkey {
     const FORM: &'static str = "an index";
 
-    fn hear(&mut self, claim: &[u8]) -> bool {
+    fn parse(&mut self, claim: &[u8]) -> bool {
         parse_index(claim).map(|index| (self.index, self.mean) = (index, None)).is_some()
     }
 
-    fn watch<L: Lane>(&mut self, [rows, jumps]: Header, offset: u64, run: Run<'_, L>) {
+    fn watch<E: Element>(&mut self, [rows, jumps]: Header, offset: u64, chunk: Chunk<'_, E>) {
         if !(1..=rows).contains(&self.index) {
             return;
         }
         let row = (self.index - 1) * jumps..self.index * jumps;
-        let (start, end) = (row.start.max(offset), row.end.min(offset + run.values.len() as u64));
+        let (start, end) = (row.start.max(offset), row.end.min(offset + chunk.values.len() as u64));
         if start >= end {
             return;
         }
-        let values = &run.values[(start - offset) as usize..(end - offset) as usize];
-        let (header, offset, run) = ([1, jumps], start - row.start, Run { values, ..run });
+        let values = &chunk.values[(start - offset) as usize..(end - offset) as usize];
+        let (header, offset, chunk) = ([1, jumps], start - row.start, Chunk { values, ..chunk });
         // The solver has accepted these values already, and this problem never spills.
-        self.solver.summarise(&mut self.piece, header, offset, run);
-        Monkeys::merge(&mut self.open, &self.piece, header, offset, run).expect("a valid row");
+        self.solver.summarise(&mut self.piece, header, offset, chunk);
+        Monkeys::merge(&mut self.open, &self.piece, header, offset, chunk).expect("a valid row");
         if end == row.end {
             self.mean = Some(Monkeys::finish(&mut self.open, header).expect("a whole row").mean);
         }

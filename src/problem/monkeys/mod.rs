@@ -14,8 +14,8 @@ use row::RowPart;
 
 use super::{Answer, Header, MAX_VALUES, Rejection, Solver, push_mean_fields};
 use crate::error::Cause;
-use crate::number::{Lane, Mean, Run, STRIP, push_integer};
-use crate::scan::{Backend, Numbers};
+use crate::number::{Chunk, Element, Mean, STRIP, push_integer};
+use crate::tokenize::{Backend, Numbers};
 
 pub(crate) struct Monkeys;
 
@@ -28,12 +28,12 @@ pub(crate) struct Winner {
     pub mean: Mean,
 }
 
-/// A run: the rest of a row, whole rows, and the start of a row. Any of them may be missing.
+/// A chunk: the rest of a row, whole rows, and the start of a row. Any of them may be missing.
 #[derive(Default)]
 pub(crate) struct Rows {
     head: RowPart,
     whole: Best,
-    /// The first whole row that does not have one 0, as an offset into the run.
+    /// The first whole row that does not have one 0, as an offset into the chunk.
     broken: Option<usize>,
     tail: RowPart,
 }
@@ -65,14 +65,14 @@ impl Solver for Monkeys {
 
     type Answer = Winner;
     type Answers = Vec<Winner>;
-    type Piece = Rows;
+    type Summary = Rows;
     type Open = Standings;
 
     fn new(_: usize, _: Backend) -> Monkeys {
         Monkeys
     }
 
-    fn new_piece(_: usize) -> Rows {
+    fn new_summary(_: usize) -> Rows {
         Rows::default()
     }
 
@@ -87,31 +87,31 @@ impl Solver for Monkeys {
     }
 
     #[inline(always)]
-    fn solve<L: Lane>(
+    fn solve<E: Element>(
         &mut self,
         [_, jumps]: Header,
-        run: Run<'_, L>,
+        chunk: Chunk<'_, E>,
     ) -> Result<Winner, Box<Rejection>> {
-        match best_row(run.values, jumps as usize) {
+        match best_row(chunk.values, jumps as usize) {
             Ok(best) => Ok(winner(best, jumps)),
-            Err(start) => Err(reject(run.values, start, jumps, 0, 0)),
+            Err(start) => Err(reject(chunk.values, start, jumps, 0, 0)),
         }
     }
 
     #[inline(always)]
-    fn summarise<L: Lane>(
+    fn summarise<E: Element>(
         &mut self,
-        piece: &mut Rows,
+        summary: &mut Rows,
         [_, jumps]: Header,
         offset: u64,
-        run: Run<'_, L>,
+        chunk: Chunk<'_, E>,
     ) {
-        let head_len = (offset.next_multiple_of(jumps) - offset).min(run.values.len() as u64);
-        let (head, rest) = run.values.split_at(head_len as usize);
+        let head_len = (offset.next_multiple_of(jumps) - offset).min(chunk.values.len() as u64);
+        let (head, rest) = chunk.values.split_at(head_len as usize);
         let (whole, tail) = rest.split_at(rest.len() - (rest.len() as u64 % jumps) as usize);
         let best = if whole.is_empty() { Ok(None) } else { best_row(whole, jumps as usize) };
         let first_row = offset.div_ceil(jumps);
-        *piece = Rows {
+        *summary = Rows {
             head: RowPart::of(head),
             whole: best.unwrap_or(None).map(|(row, total)| (first_row + row, total)),
             broken: best.err().map(|start| head.len() + start),
@@ -120,19 +120,19 @@ impl Solver for Monkeys {
     }
 
     #[inline(always)]
-    fn merge<L: Lane>(
+    fn merge<E: Element>(
         open: &mut Standings,
-        piece: &Rows,
+        summary: &Rows,
         [_, jumps]: Header,
         offset: u64,
-        run: Run<'_, L>,
+        chunk: Chunk<'_, E>,
     ) -> Result<(), Box<Rejection>> {
         if offset == 0 {
             *open = Standings::default();
         }
         let reject =
-            |start, earlier_zeros| Err(reject(run.values, start, jumps, offset, earlier_zeros));
-        let row = open.row.followed_by(piece.head);
+            |start, earlier_zeros| Err(reject(chunk.values, start, jumps, offset, earlier_zeros));
+        let row = open.row.followed_by(summary.head);
         if row.zeros > 1 || (row.len == jumps && row.zeros == 0) {
             return reject(0, open.row.zeros);
         }
@@ -141,14 +141,14 @@ impl Solver for Monkeys {
             keep_higher(&mut open.best, Some((offset / jumps, row.total_height())));
             open.row = RowPart::default();
         }
-        if let Some(start) = piece.broken {
+        if let Some(start) = summary.broken {
             return reject(start, 0);
         }
-        keep_higher(&mut open.best, piece.whole);
-        if piece.tail.zeros > 1 {
-            return reject(run.values.len() - piece.tail.len as usize, 0);
+        keep_higher(&mut open.best, summary.whole);
+        if summary.tail.zeros > 1 {
+            return reject(chunk.values.len() - summary.tail.len as usize, 0);
         }
-        open.row = open.row.followed_by(piece.tail);
+        open.row = open.row.followed_by(summary.tail);
         Ok(())
     }
 
@@ -159,10 +159,10 @@ impl Solver for Monkeys {
 
 /// The best of some whole rows, or the offset of the first that does not have one 0.
 #[inline(always)]
-fn best_row<L: Lane>(values: &[L], jumps: usize) -> Result<Best, usize> {
+fn best_row<E: Element>(values: &[E], jumps: usize) -> Result<Best, usize> {
     let rows = values.chunks(jumps).enumerate();
     if jumps <= STRIP {
-        let mut best = (0, L::Sum::default());
+        let mut best = (0, E::Sum::default());
         for (index, row) in rows {
             let total = row::short_total_height(row).ok_or(index * jumps)?;
             best = std::hint::select_unpredictable(
@@ -184,11 +184,11 @@ fn best_row<L: Lane>(values: &[L], jumps: usize) -> Result<Best, usize> {
     Ok(best)
 }
 
-/// Blames the row that goes on at `values[start]`, after `earlier_zeros` in earlier runs: its second
-/// 0, or else its last value. The run has `offset` values before it.
+/// Blames the row that goes on at `values[start]`, after `earlier_zeros` in earlier chunks: its second
+/// 0, or else its last value. The chunk has `offset` values before it.
 #[cold]
-fn reject<L: Lane>(
-    values: &[L],
+fn reject<E: Element>(
+    values: &[E],
     start: usize,
     jumps: u64,
     offset: u64,
@@ -196,7 +196,7 @@ fn reject<L: Lane>(
 ) -> Box<Rejection> {
     let (row, column) = ((offset + start as u64) / jumps + 1, (offset + start as u64) % jumps);
     let end = (start as u64 + jumps - column).min(values.len() as u64) as usize;
-    let mut zeros = (start..end).filter(|&index| values[index] == L::default());
+    let mut zeros = (start..end).filter(|&index| values[index] == E::default());
     let (index, fault) = match zeros.nth(1 - earlier_zeros as usize) {
         Some(index) => (index, "has a second 0"),
         None => (end - 1, "ends without a 0"),

@@ -2,7 +2,7 @@
 
 use ethnum::I256;
 
-use crate::number::{Lane, STRIP};
+use crate::number::{Element, STRIP};
 
 /// `STRIP`, `STRIP - 1`, ..., 1.
 static WEIGHTS: [i32; STRIP] = {
@@ -20,22 +20,22 @@ const ZERO_MARK: i32 = 1 << 16;
 
 /// For at most [`STRIP`] jumps: their sum, their weighted sum, and the marked weights of the zeros.
 #[inline(always)]
-fn strip_sums<L: Lane>(jumps: &[L]) -> (L::Strip, L::Strip, i32) {
-    let (mut sum, mut heights, mut marks) = (L::Strip::default(), L::Strip::default(), 0);
+fn strip_sums<E: Element>(jumps: &[E]) -> (E::Strip, E::Strip, i32) {
+    let (mut sum, mut heights, mut marks) = (E::Strip::default(), E::Strip::default(), 0);
     for (&jump, &weight) in jumps.iter().zip(&WEIGHTS[STRIP - jumps.len()..]) {
         sum += jump.into();
-        heights += L::Strip::from(jump) * weight.into();
-        marks += if jump == L::default() { weight | ZERO_MARK } else { 0 };
+        heights += E::Strip::from(jump) * weight.into();
+        marks += if jump == E::default() { weight | ZERO_MARK } else { 0 };
     }
     (sum, heights, marks)
 }
 
 /// The total height of a whole row of at most [`STRIP`] jumps, if it has exactly one 0.
 #[inline(always)]
-pub(super) fn short_total_height<L: Lane>(row: &[L]) -> Option<L::Sum> {
+pub(super) fn short_total_height<E: Element>(row: &[E]) -> Option<E::Sum> {
     let (sum, heights, marks) = strip_sums(row);
     (marks / ZERO_MARK == 1)
-        .then(|| L::Sum::from(heights) - L::Sum::from(sum) * (marks % ZERO_MARK).into())
+        .then(|| E::Sum::from(heights) - E::Sum::from(sum) * (marks % ZERO_MARK).into())
 }
 
 /// Consecutive jumps of one row, with the unknown one taken as 0.
@@ -52,7 +52,7 @@ pub(super) struct RowPart {
 
 impl RowPart {
     #[inline(always)]
-    pub fn of<L: Lane>(jumps: &[L]) -> RowPart {
+    pub fn of<E: Element>(jumps: &[E]) -> RowPart {
         let mut part = RowPart::default();
         for strip in jumps.chunks(STRIP) {
             let (sum, heights, marks) = strip_sums(strip);

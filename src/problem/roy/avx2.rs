@@ -9,7 +9,7 @@ use std::arch::x86_64::*;
 
 use super::groups::GROUP;
 use crate::problem::Case;
-use crate::scan::{Avx2, load, store, two_rows};
+use crate::tokenize::{Avx2, load, store, two_rows};
 
 /// The longest case that [`best_suffixes`] takes. A sum times a length then fits 17 + 12 bits.
 const FEW: usize = 64;

@@ -87,7 +87,7 @@ fn pool_small(records: &[u8], edge: &mut Mean) -> usize {
     records.len() - rest.len()
 }
 
-/// The hull of one run.
+/// The hull of one chunk.
 pub(crate) struct EdgeList {
     records: LazyVec<u8>,
     /// Where each record ends.
@@ -95,8 +95,8 @@ pub(crate) struct EdgeList {
 }
 
 impl EdgeList {
-    pub(super) fn new(max_run: usize) -> EdgeList {
-        EdgeList { records: LazyVec::new(max_run * MAX_RECORD), ends: LazyVec::new(max_run) }
+    pub(super) fn new(max_chunk: usize) -> EdgeList {
+        EdgeList { records: LazyVec::new(max_chunk * MAX_RECORD), ends: LazyVec::new(max_chunk) }
     }
 
     pub(super) fn clear(&mut self) {
@@ -123,14 +123,14 @@ impl EdgeStack {
         EdgeStack { records, encoded: Vec::with_capacity(MAX_RECORD) }
     }
 
-    /// Extends the hull by the hull of the next run.
+    /// Extends the hull by the hull of the next chunk.
     #[inline(always)]
     pub(super) fn join(&mut self, next: &EdgeList) -> Result<(), Cause> {
         for &end in next.ends.iter() {
             let (records, rest) = next.records.split_at(end as usize);
             let Some((edge, _)) = last_record(records) else { break };
             if !self.push(edge)? {
-                // The run's later edges are steeper still, so none of them pools either.
+                // The chunk's later edges are steeper still, so none of them pools either.
                 return self.records.push(rest);
             }
         }

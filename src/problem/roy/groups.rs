@@ -2,8 +2,8 @@
 
 use std::hint::select_unpredictable;
 
-use crate::number::{Integer, Lane, Run, Sum, Typed};
-use crate::scan::Backend;
+use crate::number::{Chunk, Element, Integer, Sum, Typed};
+use crate::tokenize::Backend;
 
 /// The values that a walk can skip at once.
 pub(super) const GROUP: usize = 32;
@@ -11,18 +11,19 @@ pub(super) const GROUP: usize = 32;
 /// Subtracts `level` from every value, and describes each whole group by its sum and its lowest
 /// running sum, which is 0 at most.
 #[inline(always)]
-pub(super) fn sum_groups<L: Lane>(
+pub(super) fn sum_groups<E: Element>(
     backend: Backend,
-    values: &[L],
-    level: L,
-    groups: &mut [(L::Sum, L::Sum)],
-    describe: impl Fn(L::Sum, L::Sum) -> (L::Sum, L::Sum),
+    values: &[E],
+    level: E,
+    groups: &mut [(E::Sum, E::Sum)],
+    describe: impl Fn(E::Sum, E::Sum) -> (E::Sum, E::Sum),
 ) {
     let eights = groups.as_chunks_mut::<8>().0;
-    let done = match (backend, L::typed(Run { values, scale: 0 })) {
+    let done = match (backend, E::typed(Chunk { values, scale: 0 })) {
         #[cfg(target_arch = "x86_64")]
-        (Backend::Avx2(proof), Typed::Short(run)) => {
-            for (groups, values) in eights.iter_mut().zip(run.values.as_chunks().0.as_chunks().0) {
+        (Backend::Avx2(proof), Typed::Short(chunk)) => {
+            for (groups, values) in eights.iter_mut().zip(chunk.values.as_chunks().0.as_chunks().0)
+            {
                 let [sums, lows] =
                     super::avx2::short_group_sums(proof, values, Into::<i128>::into(level) as i32);
                 *groups = std::array::from_fn(|i| describe(sums[i].into(), lows[i].into()));
@@ -30,8 +31,9 @@ pub(super) fn sum_groups<L: Lane>(
             8 * eights.len()
         }
         #[cfg(target_arch = "x86_64")]
-        (Backend::Avx2(proof), Typed::Medium(run)) => {
-            for (groups, values) in eights.iter_mut().zip(run.values.as_chunks().0.as_chunks().0) {
+        (Backend::Avx2(proof), Typed::Medium(chunk)) => {
+            for (groups, values) in eights.iter_mut().zip(chunk.values.as_chunks().0.as_chunks().0)
+            {
                 let [sums, lows] =
                     super::avx2::medium_group_sums(proof, values, Into::<i128>::into(level) as i64);
                 *groups = std::array::from_fn(|i| describe(sums[i].into(), lows[i].into()));
@@ -39,10 +41,10 @@ pub(super) fn sum_groups<L: Lane>(
             8 * eights.len()
         }
         // All but the very largest values leave room for a group's sum in 128 bits.
-        (_, Typed::Wide(run)) if fit_120_bits(run.values) => {
-            for (group, values) in groups.iter_mut().zip(run.values.as_chunks::<GROUP>().0) {
+        (_, Typed::Wide(chunk)) if fit_120_bits(chunk.values) => {
+            for (group, values) in groups.iter_mut().zip(chunk.values.as_chunks::<GROUP>().0) {
                 let (sum, lowest) = running_sums::<_, i128>(values, level.into());
-                *group = describe(L::Sum::from_i128(sum), L::Sum::from_i128(lowest));
+                *group = describe(E::Sum::from_i128(sum), E::Sum::from_i128(lowest));
             }
             groups.len()
         }
@@ -56,7 +58,7 @@ pub(super) fn sum_groups<L: Lane>(
 
 /// The sum and the lowest running sum of `values` less `level`.
 #[inline(always)]
-fn running_sums<L: Lane, S: Integer + From<L>>(values: &[L; GROUP], level: L) -> (S, S) {
+fn running_sums<E: Element, S: Integer + From<E>>(values: &[E; GROUP], level: E) -> (S, S) {
     let (mut sum, mut lowest) = (S::default(), S::default());
     for &value in values {
         sum += S::from(value - level);

@@ -1,14 +1,14 @@
-//! The lower convex hull of a run's prefix sums, without looking closely at most of them.
+//! The lower convex hull of a chunk's prefix sums, without looking closely at most of them.
 //!
-//! Subtract a slope near the run's mean from every value; that shears the points and keeps their
+//! Subtract a slope near the chunk's mean from every value; that shears the points and keeps their
 //! hull. Left of the lowest point the hull falls, so each of its vertices is lower than every point
 //! before it. Right of the lowest point, each is lower than every point after it. So only the new
 //! lows of two walks, one from each end, can be vertices. Random values make about √n of them, and
 //! a walk skips each group of values that holds none.
 
 use super::groups::{GROUP, sum_groups};
-use crate::number::{Lane, MAX_RUN, STRIP, Sum, SumBuffer};
-use crate::scan::Backend;
+use crate::number::{Element, MAX_CHUNK, STRIP, Sum, SumBuffer};
+use crate::tokenize::Backend;
 
 pub(super) struct HullFinder {
     pub backend: Backend,
@@ -19,115 +19,115 @@ pub(super) struct HullFinder {
     vertices: SumBuffer,
 }
 
-/// A run with the slope taken off. Heights are multiplied by 2^`L::SPARE_BITS`, so that the slope
+/// A chunk with the slope taken off. Heights are multiplied by 2^`E::SPARE_BITS`, so that the slope
 /// can have a fraction: rounded to an integer, it would leave small values a steady drift.
-struct Sheared<'a, L: Lane> {
-    values: &'a [L],
-    groups: &'a [(L::Sum, L::Sum)],
-    slope: L::Sum,
+struct Sheared<'a, E: Element> {
+    values: &'a [E],
+    groups: &'a [(E::Sum, E::Sum)],
+    slope: E::Sum,
     /// Of the last point.
-    height: L::Sum,
+    height: E::Sum,
 }
 
 impl HullFinder {
-    pub fn new(max_run: usize, backend: Backend) -> HullFinder {
-        assert!(max_run < MAX_RUN);
-        let groups = SumBuffer::with_capacity(max_run / GROUP);
-        HullFinder { backend, groups, vertices: SumBuffer::with_capacity(max_run + 1) }
+    pub fn new(max_chunk: usize, backend: Backend) -> HullFinder {
+        assert!(max_chunk < MAX_CHUNK);
+        let groups = SumBuffer::with_capacity(max_chunk / GROUP);
+        HullFinder { backend, groups, vertices: SumBuffer::with_capacity(max_chunk + 1) }
     }
 
     /// The sum and length of the hull's last edge.
     #[inline(always)]
-    pub fn last_edge<L: Lane>(&mut self, values: &[L]) -> (L::Sum, u32) {
-        let run = Sheared::new(self.backend, values, L::Sum::part(&mut self.groups));
-        let mut best = (run.height, values.len() as u32);
+    pub fn last_edge<E: Element>(&mut self, values: &[E]) -> (E::Sum, u32) {
+        let chunk = Sheared::new(self.backend, values, E::Sum::part(&mut self.groups));
+        let mut best = (chunk.height, values.len() as u32);
         // The slope is at most the mean, so a better suffix rises and starts at a new low.
-        run.walk::<true>(
+        chunk.walk::<true>(
             values.len(),
             #[inline(always)]
             |len, height| {
-                let rise = L::Sum::default() - height;
+                let rise = E::Sum::default() - height;
                 let (ours, theirs) = (rise.times(best.1), best.0.times(len));
                 if ours > theirs || (ours == theirs && len > best.1) {
                     best = (rise, len);
                 }
             },
         );
-        (run.sum_of(best.0, best.1), best.1)
+        (chunk.sum_of(best.0, best.1), best.1)
     }
 
     /// Gives the sum and length of each edge of the hull, from left to right. Slopes rise strictly.
     #[inline(always)]
-    pub fn for_each_edge<L: Lane>(&mut self, values: &[L], mut edge: impl FnMut(L::Sum, u32)) {
+    pub fn for_each_edge<E: Element>(&mut self, values: &[E], mut edge: impl FnMut(E::Sum, u32)) {
         // Rising values are their own hull, and the walks could skip none of them.
         if values.is_sorted() {
-            for equals in values.chunk_by(L::eq) {
-                edge(L::Sum::from(equals[0]) * (equals.len() as i32).into(), equals.len() as u32);
+            for equals in values.chunk_by(E::eq) {
+                edge(E::Sum::from(equals[0]) * (equals.len() as i32).into(), equals.len() as u32);
             }
             return;
         }
-        let run = Sheared::new(self.backend, values, L::Sum::part(&mut self.groups));
-        let vertices = L::Sum::part(&mut self.vertices);
-        let zero = L::Sum::default();
-        let length = |from: L::Sum, to: L::Sum| (to - from).truncated() as u32;
+        let chunk = Sheared::new(self.backend, values, E::Sum::part(&mut self.groups));
+        let vertices = E::Sum::part(&mut self.vertices);
+        let zero = E::Sum::default();
+        let length = |from: E::Sum, to: E::Sum| (to - from).truncated() as u32;
 
-        run.hull_of_lows::<false>(values.len(), vertices);
+        chunk.hull_of_lows::<false>(values.len(), vertices);
         for pair in vertices.windows(2) {
             let len = length(pair[0].0, pair[1].0);
-            edge(run.sum_of(pair[1].1 - pair[0].1, len), len);
+            edge(chunk.sum_of(pair[1].1 - pair[0].1, len), len);
         }
 
         let rest = values.len() - length(zero, vertices[vertices.len() - 1].0) as usize;
-        run.hull_of_lows::<true>(rest, vertices);
+        chunk.hull_of_lows::<true>(rest, vertices);
         // Several points may be lowest. The walks stop at the outer two, and a level edge joins them.
         let level = rest as u32 - length(zero, vertices[vertices.len() - 1].0);
         if level > 0 {
-            edge(run.sum_of(zero, level), level);
+            edge(chunk.sum_of(zero, level), level);
         }
         for pair in vertices.windows(2).rev() {
             let len = length(pair[0].0, pair[1].0);
-            edge(run.sum_of(pair[0].1 - pair[1].1, len), len);
+            edge(chunk.sum_of(pair[0].1 - pair[1].1, len), len);
         }
     }
 }
 
-impl<'a, L: Lane> Sheared<'a, L> {
+impl<'a, E: Element> Sheared<'a, E> {
     #[inline(always)]
-    fn new(backend: Backend, values: &'a [L], groups: &'a mut Vec<(L::Sum, L::Sum)>) -> Self {
-        let mut total = L::Sum::default();
+    fn new(backend: Backend, values: &'a [E], groups: &'a mut Vec<(E::Sum, E::Sum)>) -> Self {
+        let mut total = E::Sum::default();
         for strip in values.chunks(STRIP) {
-            total += L::Sum::from(
-                strip.iter().fold(L::Strip::default(), |sum, &value| sum + value.into()),
+            total += E::Sum::from(
+                strip.iter().fold(E::Strip::default(), |sum, &value| sum + value.into()),
             );
         }
-        let slope = (total << L::SPARE_BITS).divided(values.len() as u32);
-        let ceiling = L::Sum::default() - ((L::Sum::default() - slope) >> L::SPARE_BITS);
-        let level = L::narrow(ceiling.truncated());
+        let slope = (total << E::SPARE_BITS).divided(values.len() as u32);
+        let ceiling = E::Sum::default() - ((E::Sum::default() - slope) >> E::SPARE_BITS);
+        let level = E::narrow(ceiling.truncated());
         // What a group rises by because the level is above the slope.
-        let excess = ((ceiling << L::SPARE_BITS) - slope) * (GROUP as i32).into();
+        let excess = ((ceiling << E::SPARE_BITS) - slope) * (GROUP as i32).into();
         groups.resize(values.len() / GROUP, Default::default());
         sum_groups(backend, values, level, groups, |sum, lowest| {
-            ((sum << L::SPARE_BITS) + excess, lowest << L::SPARE_BITS)
+            ((sum << E::SPARE_BITS) + excess, lowest << E::SPARE_BITS)
         });
-        let height = (total << L::SPARE_BITS) - slope * (values.len() as i32).into();
+        let height = (total << E::SPARE_BITS) - slope * (values.len() as i32).into();
         Sheared { values, groups, slope, height }
     }
 
     /// The sum of `len` values over which the points rise by `height`.
     #[inline(always)]
-    fn sum_of(&self, height: L::Sum, len: u32) -> L::Sum {
-        (height + self.slope * (len as i32).into()) >> L::SPARE_BITS
+    fn sum_of(&self, height: E::Sum, len: u32) -> E::Sum {
+        (height + self.slope * (len as i32).into()) >> E::SPARE_BITS
     }
 
     /// Walks `steps` values or a few more from one end, and gives the distance and height of each
     /// point that is lower than all before it. The start has height 0.
     #[inline(always)]
-    fn walk<const BACKWARD: bool>(&self, steps: usize, mut low: impl FnMut(u32, L::Sum)) {
+    fn walk<const BACKWARD: bool>(&self, steps: usize, mut low: impl FnMut(u32, E::Sum)) {
         let (whole, rest) = self.values.as_chunks::<GROUP>();
         let mut walker =
-            Walker { distance: 0, height: L::Sum::default(), lowest: L::Sum::default() };
+            Walker { distance: 0, height: E::Sum::default(), lowest: E::Sum::default() };
         if BACKWARD {
-            walker.step_over::<L, BACKWARD>(rest, self.slope, &mut low);
+            walker.step_over::<E, BACKWARD>(rest, self.slope, &mut low);
         }
         let count = steps.saturating_sub(walker.distance as usize).div_ceil(GROUP).min(whole.len());
         let first = if BACKWARD { whole.len() - count } else { 0 };
@@ -137,30 +137,31 @@ impl<'a, L: Lane> Sheared<'a, L> {
         {
             let left = if BACKWARD { walker.height - rise } else { walker.height };
             if left + floor < walker.lowest {
-                walker.step_over::<L, BACKWARD>(values, self.slope, &mut low);
+                walker.step_over::<E, BACKWARD>(values, self.slope, &mut low);
             } else {
                 walker.height = if BACKWARD { left } else { left + rise };
                 walker.distance += GROUP as u32;
             }
         }
         if !BACKWARD {
-            walker.step_over::<L, BACKWARD>(rest, self.slope, &mut low);
+            walker.step_over::<E, BACKWARD>(rest, self.slope, &mut low);
         }
     }
 
     /// The lower hull of a walk's start and its new lows, by Andrew's monotone chain.
     #[inline(always)]
-    fn hull_of_lows<const BACKWARD: bool>(&self, steps: usize, hull: &mut Vec<(L::Sum, L::Sum)>) {
+    fn hull_of_lows<const BACKWARD: bool>(&self, steps: usize, hull: &mut Vec<(E::Sum, E::Sum)>) {
         hull.clear();
         hull.push(Default::default());
         self.walk::<BACKWARD>(
             steps,
             #[inline(always)]
             |distance, height| {
-                let point = (L::Sum::from(distance as i32), height);
+                let point = (E::Sum::from(distance as i32), height);
                 while let [.., before, last] = hull[..] {
-                    let run = |to: (L::Sum, L::Sum)| (to.0 - before.0).truncated() as u32;
-                    if (last.1 - before.1).times(run(point)) < (point.1 - before.1).times(run(last))
+                    let chunk = |to: (E::Sum, E::Sum)| (to.0 - before.0).truncated() as u32;
+                    if (last.1 - before.1).times(chunk(point))
+                        < (point.1 - before.1).times(chunk(last))
                     {
                         break;
                     }
@@ -180,17 +181,17 @@ struct Walker<S> {
 
 impl<S: Sum> Walker<S> {
     #[inline(always)]
-    fn step_over<L: Lane<Sum = S>, const BACKWARD: bool>(
+    fn step_over<E: Element<Sum = S>, const BACKWARD: bool>(
         &mut self,
-        values: &[L],
+        values: &[E],
         slope: S,
         low: &mut impl FnMut(u32, S),
     ) where
-        S: From<L>,
+        S: From<E>,
     {
         let mut values = values.iter();
         while let Some(&value) = if BACKWARD { values.next_back() } else { values.next() } {
-            let rise = (S::from(value) << L::SPARE_BITS) - slope;
+            let rise = (S::from(value) << E::SPARE_BITS) - slope;
             self.height = if BACKWARD { self.height - rise } else { self.height + rise };
             self.distance += 1;
             if self.height < self.lowest {

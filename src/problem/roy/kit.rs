@@ -8,46 +8,46 @@ use super::{Roy, Suffix};
 use crate::number::{MAX_PLACES, Spelling, power_of_ten};
 use crate::problem::Header;
 use crate::problem::kit::{
-    Alphabet, Bounds, Dice, Kit, OwnedCase, Referee, Sink, Span, Tolerance, exact_text,
+    Bounds, Checker, Interval, Kit, OwnedCase, Rng, Sink, Tolerance, ValueRange, exact_text,
 };
 
 /// Any reading of the statement allows an N of this much.
 const SMALL_SIZE: u64 = 100;
 
 impl Kit for Roy {
-    const SIZE: Span<u64> = Span::new(1, 100_000);
-    const VALUES: Span<i128> = Span::new(-10_000, 10_000);
+    const SIZE: Interval<u64> = Interval::new(1, 100_000);
+    const VALUES: Interval<i128> = Interval::new(-10_000, 10_000);
     const HAS_MANY_CASES: bool = true;
 
-    type Headers = Span<u64>;
-    type Referee = ClaimedMean;
+    type Headers = Interval<u64>;
+    type Checker = ClaimedMean;
 
-    fn headers(bounds: &Bounds) -> Result<Span<u64>, String> {
+    fn headers(bounds: &Bounds) -> Result<Interval<u64>, String> {
         Ok(bounds.header[0])
     }
 
-    fn draw_header(sizes: &Span<u64>, dice: &mut Dice) -> Header {
-        [dice.among(*sizes), 0]
+    fn draw_header(sizes: &Interval<u64>, rng: &mut Rng) -> Header {
+        [rng.among(*sizes), 0]
     }
 
     /// Blocks of one mean: a middle value alone, or one above it and then one as far below. Every
     /// block is a best start.
     fn write_ties(
         [len, _]: Header,
-        alphabet: Alphabet,
-        dice: &mut Dice,
+        range: ValueRange,
+        rng: &mut Rng,
         sink: &mut impl Sink,
     ) -> io::Result<()> {
-        let middle = dice.up_to(alphabet.last);
-        let reach = if len > 2 { middle.min(alphabet.last - middle) } else { 0 };
+        let middle = rng.up_to(range.last);
+        let reach = if len > 2 { middle.min(range.last - middle) } else { 0 };
         let (mut left, mut owed) = (len, 0);
         sink.values(len, || {
             left -= 1;
             if owed > 0 || left == 0 {
-                return alphabet.value(middle - std::mem::take(&mut owed));
+                return range.value(middle - std::mem::take(&mut owed));
             }
-            owed = dice.up_to(reach);
-            alphabet.value(middle + owed)
+            owed = rng.up_to(reach);
+            range.value(middle + owed)
         })?;
         sink.end_line();
         Ok(())
@@ -92,10 +92,10 @@ impl Kit for Roy {
 #[derive(Default)]
 pub(crate) struct ClaimedMean(Option<I256>);
 
-impl Referee<Suffix> for ClaimedMean {
+impl Checker<Suffix> for ClaimedMean {
     const FORM: &'static str = "a number";
 
-    fn hear(&mut self, claim: &[u8]) -> bool {
+    fn parse(&mut self, claim: &[u8]) -> bool {
         let Some(spelling) = Spelling::parse(claim) else { return false };
         // A claim within the tolerance of a mean may lie beyond the range of values.
         self.0 = spelling.whole_part().filter(|&whole| whole < 1 << 80).map(|whole| {

@@ -2,12 +2,12 @@
 //!
 //! Roy picks a start and his opponent a length. From any start the opponent can take the whole
 //! suffix, so Roy gets no more than the largest suffix mean. From the start of the best suffix he
-//! gets that much: if a run from there had a smaller mean, the rest of the suffix would have a
+//! gets that much: if a segment from there had a smaller mean, the rest of the suffix would have a
 //! larger one, and be better still.
 //!
 //! Draw the points (i, sum of the first i values). A suffix's mean is the slope from its start to
 //! the last point, so the best one, and the earliest of equals, is the last edge of the points'
-//! lower convex hull. A run is summarised by its own hull, and hulls join in linear time.
+//! lower convex hull. A chunk is summarised by its own hull, and hulls join in linear time.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -25,8 +25,8 @@ use suffix::Suffixes;
 
 use super::{Answers, Case, Header, Rejection, Solver};
 use crate::error::Cause;
-use crate::number::{Lane, Mean, Run, Sum, Typed};
-use crate::scan::{Backend, Numbers};
+use crate::number::{Chunk, Element, Mean, Sum, Typed};
+use crate::tokenize::{Backend, Numbers};
 
 /// Up to this many values, trying every suffix beats looking for the hull.
 const SHORT_CASE: usize = 128;
@@ -40,15 +40,15 @@ impl Solver for Roy {
 
     type Answer = Suffix;
     type Answers = Suffixes;
-    type Piece = EdgeList;
+    type Summary = EdgeList;
     type Open = EdgeStack;
 
-    fn new(max_run: usize, backend: Backend) -> Roy {
-        Roy(HullFinder::new(max_run, backend))
+    fn new(max_chunk: usize, backend: Backend) -> Roy {
+        Roy(HullFinder::new(max_chunk, backend))
     }
 
-    fn new_piece(max_run: usize) -> EdgeList {
-        EdgeList::new(max_run)
+    fn new_summary(max_chunk: usize) -> EdgeList {
+        EdgeList::new(max_chunk)
     }
 
     fn new_open(memory: usize) -> EdgeStack {
@@ -61,61 +61,67 @@ impl Solver for Roy {
     }
 
     #[inline(always)]
-    fn solve<L: Lane>(
+    fn solve<E: Element>(
         &mut self,
         header: Header,
-        run: Run<'_, L>,
+        chunk: Chunk<'_, E>,
     ) -> Result<Suffix, Box<Rejection>> {
-        let (sum, count) = match run.values.len() {
-            ..=SHORT_CASE => best_of_all_suffixes(run.values),
-            _ => self.0.last_edge(run.values),
+        let (sum, count) = match chunk.values.len() {
+            ..=SHORT_CASE => best_of_all_suffixes(chunk.values),
+            _ => self.0.last_edge(chunk.values),
         };
-        Ok(Suffix::new(header, Mean { sum: sum.into(), count: count.into(), scale: run.scale }))
+        Ok(Suffix::new(header, Mean { sum: sum.into(), count: count.into(), scale: chunk.scale }))
     }
 
     #[inline(always)]
-    fn solve_many<L: Lane>(
+    fn solve_many<E: Element>(
         &mut self,
         cases: &[Case],
-        run: Run<'_, L>,
+        chunk: Chunk<'_, E>,
         answers: &mut Suffixes,
     ) -> Result<(), Box<Rejection>> {
         for cases in cases.chunks(8) {
             #[cfg(target_arch = "x86_64")]
-            if let (Backend::Avx2(proof), Typed::Short(run)) = (self.0.backend, L::typed(run))
-                && let Some([sums, counts]) = avx2::best_suffixes(proof, cases, run.values)
+            if let (Backend::Avx2(proof), Typed::Short(chunk)) = (self.0.backend, E::typed(chunk))
+                && let Some([sums, counts]) = avx2::best_suffixes(proof, cases, chunk.values)
             {
-                answers.extend(sums.map(i64::from), counts.map(i32::cast_unsigned), run.scale);
+                answers.extend(sums.map(i64::from), counts.map(i32::cast_unsigned), chunk.scale);
                 continue;
             }
             for case in cases {
-                answers.push(self.solve(case.header, run.part(case.values.clone()))?);
+                answers.push(self.solve(case.header, chunk.part(case.values.clone()))?);
             }
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn summarise<L: Lane>(&mut self, piece: &mut EdgeList, _: Header, _: u64, run: Run<'_, L>) {
-        piece.clear();
+    fn summarise<E: Element>(
+        &mut self,
+        summary: &mut EdgeList,
+        _: Header,
+        _: u64,
+        chunk: Chunk<'_, E>,
+    ) {
+        summary.clear();
         self.0.for_each_edge(
-            run.values,
+            chunk.values,
             #[inline(always)]
             |sum, count| {
-                piece.push(Mean { sum: sum.into(), count: count.into(), scale: run.scale })
+                summary.push(Mean { sum: sum.into(), count: count.into(), scale: chunk.scale })
             },
         );
     }
 
     #[inline(always)]
-    fn merge<L: Lane>(
+    fn merge<E: Element>(
         open: &mut EdgeStack,
-        piece: &EdgeList,
+        summary: &EdgeList,
         _: Header,
         _: u64,
-        _: Run<'_, L>,
+        _: Chunk<'_, E>,
     ) -> Result<(), Box<Rejection>> {
-        Ok(open.join(piece)?)
+        Ok(open.join(summary)?)
     }
 
     fn finish(open: &mut EdgeStack, header: Header) -> Result<Suffix, Cause> {
@@ -124,11 +130,11 @@ impl Solver for Roy {
 }
 
 /// The sum and length of the best suffix of at most [`SHORT_CASE`] values. A sum times a length
-/// then needs 14 bits more than a value, which [`Lane::Sum`] has.
+/// then needs 14 bits more than a value, which [`Element::Sum`] has.
 #[inline(always)]
-fn best_of_all_suffixes<L: Lane>(values: &[L]) -> (L::Sum, u32) {
-    let (mut sum, mut best) = (L::Sum::default(), (L::Sum::default(), L::Sum::default()));
-    let mut len = L::Sum::default();
+fn best_of_all_suffixes<E: Element>(values: &[E]) -> (E::Sum, u32) {
+    let (mut sum, mut best) = (E::Sum::default(), (E::Sum::default(), E::Sum::default()));
+    let mut len = E::Sum::default();
     for &value in values.iter().rev() {
         sum += value.into();
         len += 1.into();

@@ -1,0 +1,54 @@
+//! Why something failed.
+
+use std::path::PathBuf;
+use std::{fmt, io};
+
+use super::{Excerpt, Flaw, Hint};
+
+#[derive(Debug)]
+pub(crate) enum Cause {
+    /// One token is wrong in itself. Holds nothing on the heap, so the tokenizer can report it.
+    Token(Flaw, Excerpt),
+    /// Any other bad input, in words.
+    Input(String),
+    /// The same, with a setting that may help.
+    Hinted(String, Hint),
+    Read(io::Error),
+    Write(io::Error),
+    Spill {
+        folder: PathBuf,
+        error: io::Error,
+    },
+}
+
+impl Cause {
+    pub fn with_hint(self, hint: Hint) -> Cause {
+        Cause::Hinted(self.to_string(), hint)
+    }
+
+    pub fn hint(&self) -> Option<Hint> {
+        match self {
+            Cause::Token(Flaw::AmbiguousComma, _) => Some(Hint::Comma),
+            Cause::Token(Flaw::AmbiguousSpace, _) => Some(Hint::Nbsp),
+            Cause::Hinted(_, hint) => Some(*hint),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Cause::Token(flaw, found) => flaw.describe(found, f),
+            Cause::Input(text) | Cause::Hinted(text, _) => f.write_str(text),
+            Cause::Read(error) => write!(f, "cannot read: {error}"),
+            Cause::Write(error) => write!(f, "cannot write the answers: {error}"),
+            Cause::Spill { folder, error } => write!(
+                f,
+                "this case needs a temporary file, and {} cannot hold it: {error}; \
+                 set TMPDIR to a folder with free space",
+                folder.display()
+            ),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Random numbers that are the same on every platform and in every release.
+//!
+//! PCG fixes the stream of words. Seeding and ranges are done here, because a library may change
+//! how it does those.
+
+use rand_pcg::Pcg64Mcg;
+use rand_pcg::rand_core::Rng as _;
+
+use crate::number::Interval;
+
+/// A copy replays the same draws, which repeats values without storing them.
+#[derive(Clone)]
+pub(crate) struct Rng(Pcg64Mcg);
+
+impl Rng {
+    /// The `stream`-th of the unrelated sequences that `seed` names.
+    pub fn new(seed: u64, stream: u64) -> Rng {
+        let high = scrambled(seed);
+        let low = scrambled(high ^ scrambled(stream));
+        Rng(Pcg64Mcg::new(u128::from(high) << 64 | u128::from(low)))
+    }
+
+    /// Rng that go their own way from here.
+    pub fn fork(&mut self) -> Rng {
+        Rng::new(self.0.next_u64(), 0)
+    }
+
+    /// Uniform below `count`, which is at least 1.
+    #[inline(always)]
+    pub fn below(&mut self, count: u64) -> u64 {
+        loop {
+            // The high half is the draw. Refusing 2^64 mod `count` of the low halves makes it fair.
+            let product = u128::from(self.0.next_u64()) * u128::from(count);
+            let low = product as u64;
+            if low >= count || low >= count.wrapping_neg() % count {
+                return (product >> 64) as u64;
+            }
+        }
+    }
+
+    /// Uniform from 0 to `last`.
+    #[inline(always)]
+    pub fn up_to(&mut self, last: u128) -> u128 {
+        if last < u128::from(u64::MAX) {
+            return self.below(last as u64 + 1).into();
+        }
+        loop {
+            let high = u128::from(self.0.next_u64()) << 64;
+            let draw = (high | u128::from(self.0.next_u64())) >> last.leading_zeros();
+            if draw <= last {
+                return draw;
+            }
+        }
+    }
+
+    /// Sets each item of `batch` from a uniform draw from 0 to `last`.
+    #[inline(always)]
+    pub fn fill(&mut self, last: u128, batch: &mut [i128], value: impl Fn(u128) -> i128) {
+        // A copy stays in registers.
+        let mut rng = self.clone();
+        if last < 1 << 15 {
+            let (fours, rest) = batch.as_chunks_mut::<4>();
+            for four in fours {
+                let [a, b, c, d] = rng.four_below(last as u64 + 1).map(u128::from);
+                *four = [value(a), value(b), value(c), value(d)];
+            }
+            if !rest.is_empty() {
+                for (slot, draw) in rest.iter_mut().zip(rng.four_below(last as u64 + 1)) {
+                    *slot = value(draw.into());
+                }
+            }
+        } else {
+            for slot in batch {
+                *slot = value(rng.up_to(last));
+            }
+        }
+        *self = rng;
+    }
+
+    /// [`Rng::below`] for `count`^4, as its four digits in base `count`, from one word.
+    #[inline(always)]
+    fn four_below(&mut self, count: u64) -> [u64; 4] {
+        let all = count.pow(4);
+        loop {
+            let mut low = self.0.next_u64();
+            let digits = [(); 4].map(|()| {
+                let product = u128::from(low) * u128::from(count);
+                low = product as u64;
+                (product >> 64) as u64
+            });
+            if low >= all || low >= all.wrapping_neg() % all {
+                return digits;
+            }
+        }
+    }
+
+    /// From 0 to `last`, with each number of binary digits about as likely as any other.
+    pub fn skewed(&mut self, last: u128) -> u128 {
+        let digits = self.below(u64::from(u128::BITS - last.leading_zeros()) + 1);
+        self.up_to(last.min((1 << digits) - 1))
+    }
+
+    /// Uniform in `interval`.
+    #[inline(always)]
+    pub fn among(&mut self, interval: Interval<u64>) -> u64 {
+        interval.low + self.below(interval.high - interval.low + 1)
+    }
+
+    #[inline(always)]
+    pub fn one_in(&mut self, count: u64) -> bool {
+        self.below(count) == 0
+    }
+
+    /// Two numbers below `count`, which differ unless it is 1.
+    pub fn two_below(&mut self, count: u64) -> [u64; 2] {
+        let first = self.below(count);
+        [first, (first + 1 + self.below((count - 1).max(1))) % count]
+    }
+}
+
+/// SplitMix64's step, so that seeds 1, 2, 3 start far apart.
+fn scrambled(word: u64) -> u64 {
+    let word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ word >> 31
+}
