@@ -83,11 +83,6 @@ pub fn main() -> ExitCode {
         Err(message) if check::is_called() => return check::misused(message),
         Err(message) => return fail(message).into(),
     };
-    solve::run_if_plain(backend).map_or_else(|| parse_and_run(backend), ExitCode::from)
-}
-
-#[inline(never)]
-fn parse_and_run(backend: Backend) -> ExitCode {
     let matches = command(backend).try_get_matches();
     let arguments =
         match matches.and_then(|mut matches| Arguments::from_arg_matches_mut(&mut matches)) {
@@ -124,7 +119,7 @@ fn chosen_backend() -> Result<Backend, String> {
     })
 }
 
-/// Writes one line to standard error, in one piece. If that fails, there is nobody left to tell.
+/// Writes one line to standard error, with one call. A failure here cannot be reported.
 fn say(line: impl fmt::Display) {
     let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }
@@ -134,7 +129,7 @@ fn fail(message: impl fmt::Display) -> Exit {
     Exit::Error
 }
 
-/// The exit after writing to standard output. A reader that has seen enough is no failure.
+/// The exit status after writing to standard output. A closed pipe (`| head`) is no failure.
 fn after_writing(result: io::Result<()>) -> Exit {
     match result {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {

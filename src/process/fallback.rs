@@ -1,5 +1,5 @@
-//! One run where there are no process groups. Output goes to files, so nothing can block, and only
-//! the program itself is killed.
+//! One run on a system without process groups. Output goes to files, so nothing can block. Only
+//! the program itself is killed, not its children.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::{ERROR_TAIL, End, Limits, Written};
 
-pub(crate) fn supervise(
+pub(super) fn supervise(
     mut command: Command,
     limits: &Limits<'_>,
     _: &Guard,
@@ -37,7 +37,7 @@ fn watch(child: &mut Child, output: &File, limits: &Limits<'_>) -> io::Result<En
             return Ok(End::Exited(status));
         }
         let output_len = usize::try_from(output.metadata()?.len()).unwrap_or(usize::MAX);
-        if let Some(end) = limits.verdict(started, output_len) {
+        if let Some(end) = limits.exceeded(started, output_len) {
             return Ok(end);
         }
         std::thread::sleep(Duration::from_millis(1));

@@ -1,4 +1,4 @@
-//! What this process does on Unix so that no program it runs outlives it.
+//! Signal handling on Unix, so that no child process outlives this one.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -13,12 +13,12 @@ use super::orphans::Orphans;
 use super::reaper::Reaper;
 use crate::sync::lock;
 
-/// Puts off the signals that end this process, until the runs under way have been killed.
+/// Defers the signals that would end this process, until the running programs have been killed.
 pub(crate) struct Guard {
-    /// The signal that has come, or 0.
+    /// The deferred signal, or 0.
     signal: Arc<AtomicUsize>,
     is_released: Arc<AtomicBool>,
-    /// A system without a shell does without.
+    /// `None` on a system without `/bin/sh`.
     reaper: Mutex<Option<Reaper>>,
     #[cfg(target_os = "linux")]
     orphans: Orphans,
@@ -35,7 +35,7 @@ impl Guard {
             flag::register_usize(number, signal.clone(), number as usize)?;
         }
         if is_ignored(SIGCHLD) {
-            // Children would vanish without an exit status. Any handler ends that.
+            // The kernel would discard our children's exit statuses. Any handler prevents that.
             flag::register(SIGCHLD, Arc::default())?;
         }
         // Shrinking crashes a program hundreds of times, and each could leave a core file.
@@ -43,8 +43,8 @@ impl Guard {
         Ok(Guard {
             signal,
             is_released,
-            // Before the adoption, so that it is no stray.
-            reaper: Mutex::new(Reaper::post().ok()),
+            // Started before `Orphans::adopt`, so that it is not taken for an orphan.
+            reaper: Mutex::new(Reaper::spawn().ok()),
             #[cfg(target_os = "linux")]
             orphans: Orphans::adopt(),
         })
@@ -54,26 +54,26 @@ impl Guard {
         self.signal.load(Ordering::Relaxed) != 0
     }
 
-    /// Says whether a run's group needs killing, should this process die without warning.
-    pub(crate) fn set_running(&self, group: Pid, is_running: bool) {
-        // A roll that is out of date could name a stranger, so it goes with its reaper.
+    /// Tells the reaper whether to kill `group` if this process dies.
+    pub(super) fn set_running(&self, group: Pid, is_running: bool) {
+        // A stale list could name a reused process id, so a failed update stops the reaper.
         lock(&self.reaper).take_if(|reaper| reaper.set_running(group, is_running).is_err());
     }
 
-    /// Kills what earlier runs left outside their groups. No run may be under way.
+    /// Kills the processes that left their run's group. Call it only between runs.
     pub fn sweep(&self) {
         #[cfg(target_os = "linux")]
         self.orphans.kill();
     }
 
-    /// Says that nothing more will be run, so that a signal may take effect at once.
+    /// Call this after the last run. From then on, signals take effect at once.
     pub fn release(&self) {
         self.sweep();
         *lock(&self.reaper) = None;
         self.is_released.store(true, Ordering::SeqCst);
     }
 
-    /// Dies of the signal that was put off, if there was one, so that a shell's loop stops too.
+    /// Raises the deferred signal, if there is one, so that a calling shell loop stops too.
     pub fn obey_signal(&self) {
         if let signal @ 1.. = self.signal.load(Ordering::SeqCst) {
             let _ = low_level::emulate_default_handler(signal as i32);
@@ -81,7 +81,7 @@ impl Guard {
     }
 }
 
-/// Whether our parent left `signal` ignored, as far as the system tells.
+/// Whether our parent left `signal` ignored, if `/proc` says so.
 fn is_ignored(signal: i32) -> bool {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));

@@ -1,4 +1,4 @@
-//! Runs a program that may do anything, and leaves nothing of it behind.
+//! Runs an untrusted program within limits, and kills every process that it started.
 
 #[cfg(not(unix))]
 mod fallback;
@@ -33,7 +33,7 @@ pub(crate) struct Limits<'a> {
     pub time: Duration,
     /// In bytes of standard output. Standard error has no limit, as judges ignore it.
     pub output: usize,
-    /// Asked every so often: whether the result is no longer wanted.
+    /// Polled during the run; `true` cancels it.
     pub is_unwanted: &'a dyn Fn() -> bool,
 }
 
@@ -46,8 +46,8 @@ pub(crate) enum End {
 }
 
 impl Limits<'_> {
-    /// Why a program that is still running must stop, if it must.
-    fn verdict(&self, started: Instant, output_len: usize) -> Option<End> {
+    /// The reason to stop a running program, if there is one.
+    fn exceeded(&self, started: Instant, output_len: usize) -> Option<End> {
         if output_len > self.output {
             Some(End::Flooded)
         } else if (self.is_unwanted)() {
@@ -82,13 +82,13 @@ pub(crate) fn run(
     guard: &Guard,
 ) -> io::Result<(End, Written)> {
     let mut command = Command::new(&words[0]);
-    command.args(&words[1..]).stdin(file_holding(input)?);
+    command.args(&words[1..]).stdin(file_with(input)?);
     let (end, written) = supervise(command, limits, guard)?;
     Ok((if written.output.len() > limits.output { End::Flooded } else { end }, written))
 }
 
 /// Input comes from a file, as at a judge: a solution may map it, or never read it.
-fn file_holding(input: &[u8]) -> io::Result<File> {
+fn file_with(input: &[u8]) -> io::Result<File> {
     #[cfg(target_os = "linux")]
     let file = rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC)
         .map_or_else(|_| tempfile::tempfile(), |memory| Ok(memory.into()));

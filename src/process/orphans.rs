@@ -9,7 +9,7 @@ use rustix::process::{
 
 use crate::input::uninterrupted;
 
-pub(crate) struct Orphans {
+pub(super) struct Orphans {
     /// Children that we did not start, such as the `tee` of a shell's `> >(tee log)`.
     inherited: Vec<Pid>,
 }
@@ -22,20 +22,20 @@ impl Orphans {
         Orphans { inherited: children() }
     }
 
-    /// Kills and reaps every adopted process, and then those that it leaves to us in turn.
+    /// Kills and reaps every adopted process, and then its children, which we adopt in turn.
     pub fn kill(&self) {
-        let is_stray =
+        let is_orphan =
             |child: &Pid| !self.inherited.contains(child) && getpgid(Some(*child)) != Ok(getpgrp());
         let is_killed = |child: &Pid| {
             kill_process(*child, Signal::KILL).is_ok()
                 && uninterrupted(|| Ok(waitpid(Some(*child), WaitOptions::empty())?)).is_ok()
         };
-        while children().into_iter().filter(is_stray).filter(is_killed).count() > 0 {}
+        while children().into_iter().filter(is_orphan).filter(is_killed).count() > 0 {}
     }
 }
 
 fn children() -> Vec<Pid> {
-    // This fails if there are none, which spares the search.
+    // This fails if there are no children, which saves the scan of `/proc`.
     let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     if waitid(WaitId::All, peek).is_err() {
         return Vec::new();

@@ -1,4 +1,4 @@
-//! Ends the runs under way if this process gets SIGKILL, which no handler sees.
+//! Kills the running programs if this process gets SIGKILL, which cannot be handled.
 
 use std::fs::File;
 use std::io;
@@ -8,35 +8,35 @@ use std::process::{Child, Command, Stdio};
 
 use rustix::process::Pid;
 
-use super::file_holding;
+use super::file_with;
 
-/// The first `read` returns when its pipe closes, as it does when we die. The second reads the roll.
-const ORDERS: &str = "read -r nothing; read -r groups <&1; kill -s KILL -- $groups";
+/// The first `read` returns when we die and its pipe closes. The second reads the list of groups.
+const SCRIPT: &str = "read -r nothing; read -r groups <&1; kill -s KILL -- $groups";
 
-/// A sleeping shell, dismissed on drop.
-pub(crate) struct Reaper {
+/// A shell that waits for this process to die. Dropping it kills the shell.
+pub(super) struct Reaper {
     shell: Child,
     /// Its first line lists `groups`, as `kill` spells them.
-    roll: File,
+    list: File,
     groups: Vec<Pid>,
 }
 
 impl Reaper {
-    pub fn post() -> io::Result<Reaper> {
-        let roll = file_holding(b"\n")?;
+    pub fn spawn() -> io::Result<Reaper> {
+        let list = file_with(b"\n")?;
         let mut command = Command::new("/bin/sh");
-        command.args(["-c", ORDERS]).env_clear();
-        command.stdin(Stdio::piped()).stdout(roll.try_clone()?).stderr(Stdio::null());
+        command.args(["-c", SCRIPT]).env_clear();
+        command.stdin(Stdio::piped()).stdout(list.try_clone()?).stderr(Stdio::null());
         // A signal to our whole group must not reach it.
-        Ok(Reaper { shell: command.process_group(0).spawn()?, roll, groups: Vec::new() })
+        Ok(Reaper { shell: command.process_group(0).spawn()?, list, groups: Vec::new() })
     }
 
-    /// A group must be struck off before its leader is reaped, which frees the id for others.
+    /// A group must be removed before its leader is reaped, since its id can then be reused.
     pub fn set_running(&mut self, group: Pid, is_running: bool) -> io::Result<()> {
         self.groups.retain(|&listed| listed != group);
         self.groups.extend(is_running.then_some(group));
         let words = self.groups.iter().map(|group| format!("-{} ", group.as_raw_nonzero()));
-        self.roll.write_all_at((words.collect::<String>() + "\n").as_bytes(), 0)
+        self.list.write_all_at((words.collect::<String>() + "\n").as_bytes(), 0)
     }
 }
 

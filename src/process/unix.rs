@@ -1,4 +1,4 @@
-//! One run on Unix. The program leads a process group, which is killed whole when the run ends.
+//! One run on Unix. The program leads a process group, all of which is killed when the run ends.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -19,7 +19,7 @@ use crate::input::uninterrupted;
 /// The longest that the limits go unchecked.
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
 
-/// The first pause where nothing announces an exit. It doubles from there.
+/// The first polling interval on a system without `pidfd_open`. It doubles from there.
 const SHORTEST_PAUSE: Duration = Duration::from_micros(50);
 
 const READ_SIZE: usize = 16 << 10;
@@ -27,7 +27,7 @@ const READ_SIZE: usize = 16 << 10;
 /// Enough reads to empty the largest pipe. A process that left the group could write for ever.
 const LAST_READS: usize = (1 << 20) / READ_SIZE;
 
-pub(crate) fn supervise(
+pub(super) fn supervise(
     mut command: Command,
     limits: &Limits<'_>,
     guard: &Guard,
@@ -40,7 +40,7 @@ pub(crate) fn supervise(
     let stopped = watch(leader, &mut pipes, limits);
 
     // The leader is not reaped yet, so its id cannot have passed to another process. It is killed
-    // by name too, in case it has moved to another group. Both calls fail only if nothing is left.
+    // by its id too, in case it has moved to another group. Both calls fail only if nothing is left.
     let _ = kill_process_group(leader, Signal::KILL);
     let _ = child.kill();
     guard.set_running(leader, false);
@@ -57,10 +57,10 @@ pub(crate) fn supervise(
     Ok((end, pipes.written))
 }
 
-/// Collects output until the leader exits, or returns why it must be stopped. The end of the output
-/// proves nothing: a program may close its pipes and go on, or exit while a child holds them.
+/// Collects output until the leader exits, or returns why it must be stopped. End of file on the
+/// pipes is no sign of an exit: a program may close them and go on, or leave them to a child.
 fn watch(leader: Pid, pipes: &mut Pipes, limits: &Limits<'_>) -> io::Result<Option<End>> {
-    let (started, exit) = (Instant::now(), exit_notice(leader));
+    let (started, exit) = (Instant::now(), exit_descriptor(leader));
     let mut pause = SHORTEST_PAUSE;
     loop {
         let was_active = pipes.read(exit.as_ref(), pause)?;
@@ -68,7 +68,7 @@ fn watch(leader: Pid, pipes: &mut Pipes, limits: &Limits<'_>) -> io::Result<Opti
         if waitid(WaitId::Pid(leader), peek)?.is_some() {
             return Ok(None);
         }
-        if let Some(end) = limits.verdict(started, pipes.written.output.len()) {
+        if let Some(end) = limits.exceeded(started, pipes.written.output.len()) {
             return Ok(Some(end));
         }
         pause = match exit {
@@ -79,8 +79,8 @@ fn watch(leader: Pid, pipes: &mut Pipes, limits: &Limits<'_>) -> io::Result<Opti
     }
 }
 
-/// A descriptor that becomes readable when the process exits, if the system has such.
-fn exit_notice(_process: Pid) -> Option<OwnedFd> {
+/// A descriptor that becomes readable when the process exits, on Linux.
+fn exit_descriptor(_process: Pid) -> Option<OwnedFd> {
     #[cfg(target_os = "linux")]
     return rustix::process::pidfd_open(_process, rustix::process::PidfdFlags::empty()).ok();
     #[cfg(not(target_os = "linux"))]
