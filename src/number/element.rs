@@ -1,10 +1,8 @@
-//! The three integer widths in which values reach a solver, and the sums that each can bear.
+//! The three integer widths in which values reach a solver, and the types of their sums.
 
 use std::ops::{Add, AddAssign, Mul, Range, Shl, Shr, Sub};
 
 use ethnum::I256;
-
-use crate::buffer::LazyVec;
 
 /// A [`Chunk`] holds fewer values than this.
 pub(crate) const MAX_CHUNK: usize = 1 << 17;
@@ -33,7 +31,7 @@ impl<'a, E> Chunk<'a, E> {
     }
 }
 
-/// The arithmetic that folds need, whatever the width.
+/// The arithmetic that solvers need from an integer of any width.
 pub(crate) trait Integer:
     Copy
     + Default
@@ -56,7 +54,7 @@ impl Integer for I256 {}
 pub(crate) trait Element: Integer + Into<i128> {
     /// Every value is less than 2^`BITS` in size.
     const BITS: u32;
-    /// Bits of room left in [`Element::Sum`] that a fold may spend on a binary fraction.
+    /// Unused bits of [`Element::Sum`], which a solver may use for a binary fraction.
     const SPARE_BITS: u32;
     /// Holds the sum of [`STRIP`] values with the weights 1 to [`STRIP`]: `BITS` + 14 bits.
     type Strip: Integer + From<Self>;
@@ -113,22 +111,9 @@ pub(crate) trait Sum:
 
     /// The low 128 bits.
     fn truncated(self) -> i128;
-
-    /// This width's part of `buffer`.
-    fn part(buffer: &mut SumBuffer) -> &mut Vec<(Self, Self)>;
 }
 
-/// Room for pairs of sums of either width. Only the part in use is ever allocated.
-pub(crate) struct SumBuffer {
-    narrow: LazyVec<(i64, i64)>,
-    wide: LazyVec<(I256, I256)>,
-}
-
-impl SumBuffer {
-    pub fn with_capacity(pairs: usize) -> SumBuffer {
-        SumBuffer { narrow: LazyVec::new(pairs), wide: LazyVec::new(pairs) }
-    }
-}
+pub(crate) struct SumBuffer;
 
 impl Sum for i64 {
     type Product = i128;
@@ -152,11 +137,6 @@ impl Sum for i64 {
     fn truncated(self) -> i128 {
         self.into()
     }
-
-    #[inline(always)]
-    fn part(buffer: &mut SumBuffer) -> &mut Vec<(i64, i64)> {
-        buffer.narrow.get_mut()
-    }
 }
 
 impl Sum for I256 {
@@ -179,10 +159,5 @@ impl Sum for I256 {
     #[inline(always)]
     fn truncated(self) -> i128 {
         self.as_i128()
-    }
-
-    #[inline(always)]
-    fn part(buffer: &mut SumBuffer) -> &mut Vec<(I256, I256)> {
-        buffer.wide.get_mut()
     }
 }

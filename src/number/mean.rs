@@ -61,7 +61,7 @@ impl Mean {
         u128::from(self.count) * u128::from(power_of_ten(self.scale))
     }
 
-    /// The size of the numerator, and the denominator, in lowest terms.
+    /// The absolute numerator, and the denominator, in lowest terms.
     pub fn lowest_terms(&self) -> (U256, u128) {
         let (size, denominator) = (self.sum.unsigned_abs(), self.denominator());
         if let (Ok(size), Ok(denominator)) = (u64::try_from(size), u64::try_from(denominator)) {
@@ -79,7 +79,7 @@ impl Mean {
             // Both convert exactly, and IEEE division rounds once.
             size.as_u64() as f64 / denominator.as_u64() as f64
         } else {
-            // A quotient of 60 or 61 bits, whose last bit says whether more follow, rounds as the
+            // A quotient of 60 or 61 bits, with a sticky last bit for the remainder, rounds as the
             // exact one does.
             let shift = 60 + size.leading_zeros() as i32 - denominator.leading_zeros() as i32;
             let (quotient, rest) = (size << shift.max(0)).div_rem(denominator << (-shift).max(0));

@@ -1,4 +1,4 @@
-//! What a solver gives, and how that is written.
+//! The traits through which answers are printed.
 
 use std::fmt;
 
@@ -9,7 +9,7 @@ use crate::number::Mean;
 /// one long one.
 pub(crate) const BATCH: usize = 64;
 
-/// A case's answer, with its reason.
+/// A case's answer, and the details that JSON output gives as its reason.
 pub(crate) trait Answer: Copy + Send + fmt::Debug {
     /// Appends the answer itself. A mean gets `places` places.
     fn push_value(&self, out: &mut Vec<u8>, places: u8);
@@ -18,7 +18,7 @@ pub(crate) trait Answer: Copy + Send + fmt::Debug {
     fn push_reason(&self, out: &mut Vec<u8>);
 }
 
-/// The answers to up to [`BATCH`] cases of one chunk. A `Vec` will do, unless printing them is slow.
+/// The answers to up to [`BATCH`] cases of one chunk. Only `roy` needs more than a `Vec`.
 pub(crate) trait Answers<A>: Default + Send {
     fn clear(&mut self);
 

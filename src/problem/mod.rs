@@ -1,4 +1,4 @@
-//! The problems, and what the engine asks of each. A solver sees numbers, never bytes or threads.
+//! The built-in problems and the [`Solver`] trait. A solver sees values, never bytes or threads.
 
 mod answer;
 pub(crate) mod dima;
@@ -75,7 +75,7 @@ impl fmt::Display for Problem {
     }
 }
 
-/// The counts that open a case, each from 1 to [`MAX_VALUES`]. An unused one is 0.
+/// The counts at the start of a case, each from 1 to [`MAX_VALUES`]. An unused one is 0.
 pub(crate) type Header = [u64; 2];
 
 /// A case whose values are all in one chunk.
@@ -85,10 +85,10 @@ pub(crate) struct Case {
     pub values: Range<usize>,
 }
 
-/// Why a solver could not take a chunk of values.
+/// Why a solver failed on a chunk.
 #[derive(Debug)]
 pub(crate) struct Rejection {
-    /// The value at fault, or `None` if the system failed.
+    /// The index of the invalid value in the chunk, or `None` for an I/O error.
     pub index: Option<usize>,
     pub cause: Cause,
 }
@@ -101,10 +101,10 @@ impl From<Cause> for Box<Rejection> {
 
 /// One problem's algorithm. A value of the type is one thread's scratch space.
 ///
-/// A case that lies within one block is solved at once. A longer one arrives as chunks: any thread
-/// summarises a chunk as a [`Solver::Summary`], and the summaries are merged in order into the
-/// [`Solver::Open`] case. `offset` is the number of the case's values before the chunk, and no chunk is
-/// empty. No method allocates, except to report a fault.
+/// A case that lies within one block is solved in one call. A longer one arrives as non-empty
+/// chunks: any thread reduces a chunk to a [`Solver::Summary`], and the summaries are merged in
+/// input order into [`Solver::Open`], the state of the unfinished case. `offset` is the number of
+/// the case's values before the chunk. No method allocates, except to report an error.
 ///
 /// The methods that take a [`Chunk`] are `#[inline(always)]`, so that they are compiled for each
 /// back end's instruction set.
@@ -136,7 +136,7 @@ pub(crate) trait Solver: Send + Sized + 'static {
         chunk: Chunk<'_, E>,
     ) -> Result<Self::Answer, Box<Rejection>>;
 
-    /// Appends the answers to some whole cases of `chunk`, as far as the first that is rejected.
+    /// Appends the answers to some whole cases of `chunk`, stopping at the first invalid one.
     #[inline(always)]
     fn solve_many<E: Element>(
         &mut self,

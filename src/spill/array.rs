@@ -1,8 +1,8 @@
-//! An array of integers of any length.
+//! An array of integers that can outgrow memory.
 
 use std::io::{Read, Write};
 
-use super::Overflow;
+use super::SpillFile;
 use crate::buffer::LazyVec;
 use crate::error::Cause;
 use crate::number::Integer;
@@ -35,22 +35,22 @@ macro_rules! entry {
 }
 entry!(i64, i128);
 
-/// All zeros at first, and meant to be swept in order.
+/// All zeros at first. Access should be sequential, as each change of page is a write and a read.
 ///
 /// An array that fits the memory is one page. A longer one keeps one small page in memory, and
 /// the others in slots of a sparse file: a byte for the width, then the entries cut to that width.
 /// A slot never written reads as width 0, a page of zeros.
 pub(crate) struct SpillArray<T> {
     page: LazyVec<T>,
-    /// Which page that is.
+    /// The index of the page in memory.
     current: Option<u64>,
-    is_changed: bool,
+    is_dirty: bool,
     page_len: usize,
     len: u64,
     /// The most entries to keep in memory.
     capacity: usize,
     encoded: Vec<u8>,
-    file: Overflow,
+    file: SpillFile,
 }
 
 impl<T: Entry> SpillArray<T> {
@@ -58,12 +58,12 @@ impl<T: Entry> SpillArray<T> {
         SpillArray {
             page: LazyVec::new(capacity),
             current: None,
-            is_changed: false,
+            is_dirty: false,
             page_len: 1,
             len: 0,
             capacity,
             encoded: Vec::new(),
-            file: Overflow::default(),
+            file: SpillFile::default(),
         }
     }
 
@@ -71,11 +71,11 @@ impl<T: Entry> SpillArray<T> {
     pub fn reset(&mut self, len: u64) -> Result<(), Cause> {
         let fits = len <= self.capacity as u64;
         self.page_len = if fits { len as usize } else { PAGE_ENTRIES.min(self.capacity) };
-        (self.len, self.current, self.is_changed) = (len, None, false);
+        (self.len, self.current, self.is_dirty) = (len, None, false);
         self.file.clear()
     }
 
-    /// Whether nothing has been asked of the array since it was reset.
+    /// Whether no entry has been accessed since the last reset.
     pub fn is_untouched(&self) -> bool {
         self.current.is_none()
     }
@@ -83,24 +83,24 @@ impl<T: Entry> SpillArray<T> {
     /// The entries from `index` to the end of its page.
     #[inline(always)]
     pub fn entries(&mut self, index: u64) -> Result<&[T], Cause> {
-        let start = self.turn_to(index)?;
+        let start = self.select_page(index)?;
         Ok(&self.page[start..])
     }
 
     /// The entries from `index` to the end of its page.
     #[inline(always)]
     pub fn entries_mut(&mut self, index: u64) -> Result<&mut [T], Cause> {
-        let start = self.turn_to(index)?;
-        self.is_changed = true;
+        let start = self.select_page(index)?;
+        self.is_dirty = true;
         Ok(&mut self.page.get_mut()[start..])
     }
 
-    /// Brings in the page of `index`, and returns the entry's place in it.
+    /// Loads the page that holds `index`, and returns the entry's index within it.
     #[inline(always)]
-    fn turn_to(&mut self, index: u64) -> Result<usize, Cause> {
+    fn select_page(&mut self, index: u64) -> Result<usize, Cause> {
         let page = index / self.page_len as u64;
         if self.current != Some(page) {
-            if let Some(current) = self.current.filter(|_| self.is_changed) {
+            if let Some(current) = self.current.filter(|_| self.is_dirty) {
                 self.save(current)?;
             }
             self.load(page)?;
@@ -147,7 +147,7 @@ impl<T: Entry> SpillArray<T> {
         }
         let len = (self.len - page * self.page_len as u64).min(self.page_len as u64) as usize;
         let mut width = [0];
-        // A first page is new, and any later one follows a page that was saved if it was changed.
+        // Nothing can be in the file before the first page has been replaced.
         if self.current.is_some() && self.file.0.is_some() {
             self.file.at(page * self.slot_len() as u64, |file| {
                 crate::input::uninterrupted(|| file.read(&mut width))?;
@@ -163,7 +163,7 @@ impl<T: Entry> SpillArray<T> {
             8 => decode(bytes, self.page.get_mut(), |bytes| i64::from_le_bytes(bytes).into()),
             _ => decode(bytes, self.page.get_mut(), i128::from_le_bytes),
         }
-        (self.current, self.is_changed) = (Some(page), false);
+        (self.current, self.is_dirty) = (Some(page), false);
         Ok(())
     }
 }

@@ -11,11 +11,11 @@ pub(crate) use stack::SpillStack;
 
 use crate::error::Cause;
 
-/// A file that is made when first needed. It has no name, so it goes when the process does.
+/// A temporary file, created on first use. It has no name, so it disappears with the process.
 #[derive(Default)]
-struct Overflow(Option<File>);
+struct SpillFile(Option<File>);
 
-impl Overflow {
+impl SpillFile {
     /// Runs `access` on the file at `offset`.
     fn at<T>(
         &mut self,
@@ -33,7 +33,7 @@ impl Overflow {
         attempt().map_err(|error| Cause::Spill { folder: tempfile::env::temp_dir(), error })
     }
 
-    /// Gives the space back.
+    /// Frees the disk space.
     fn clear(&mut self) -> Result<(), Cause> {
         if self.0.is_some() { self.at(0, |file| file.set_len(0)) } else { Ok(()) }
     }

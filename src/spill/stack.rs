@@ -1,20 +1,20 @@
-//! A stack of bytes of any height.
+//! A stack of bytes that can outgrow memory.
 
 use std::io::{Read, Write};
 
-use super::Overflow;
+use super::SpillFile;
 use crate::buffer::LazyVec;
 use crate::error::Cause;
 
 /// The top is in memory, and the rest in a file.
 ///
-/// Each move to or from the file leaves the memory half full, so that pushing and popping around
-/// one height cannot cause another soon.
+/// Each move to or from the file leaves the memory half full, so the I/O for each byte pushed
+/// or popped is amortised O(1).
 pub(crate) struct SpillStack {
     /// At most `2 * half` bytes.
     top: LazyVec<u8>,
     half: usize,
-    file: Overflow,
+    file: SpillFile,
     /// How many bytes the file holds.
     spilled: u64,
 }
@@ -22,7 +22,7 @@ pub(crate) struct SpillStack {
 impl SpillStack {
     pub fn new(memory: usize) -> SpillStack {
         let half = memory / 2;
-        SpillStack { top: LazyVec::new(2 * half), half, file: Overflow::default(), spilled: 0 }
+        SpillStack { top: LazyVec::new(2 * half), half, file: SpillFile::default(), spilled: 0 }
     }
 
     pub fn clear(&mut self) -> Result<(), Cause> {

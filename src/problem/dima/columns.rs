@@ -1,16 +1,16 @@
-//! Column totals of values that are in hand, and the least of them.
+//! The column totals of one chunk, and the search for the least total.
 
 use super::Start;
 use crate::number::Element;
 use crate::spill::Entry;
 
 /// The most columns that are added up at once.
-pub(super) const BAND: usize = 2048;
+pub(super) const MAX_COLUMNS: usize = 2048;
 
 /// Rows shorter than this are added several at a time, so that vectors stay full.
 const SHORT_ROW: usize = 128;
 
-/// Adds `values` to `totals` as far as both reach, and returns how far that is.
+/// Adds `values` to `totals` pairwise, and returns the number of pairs.
 #[inline(always)]
 pub(super) fn add_to<T: Entry, V: Copy + Into<i128>>(totals: &mut [T], values: &[V]) -> usize {
     for (total, &value) in totals.iter_mut().zip(values) {
@@ -25,13 +25,13 @@ pub(super) struct ColumnSums<T> {
 
 impl<T: Entry> ColumnSums<T> {
     pub fn new() -> ColumnSums<T> {
-        ColumnSums { totals: Vec::with_capacity(BAND) }
+        ColumnSums { totals: Vec::with_capacity(MAX_COLUMNS) }
     }
 
-    /// The totals of up to [`BAND`] columns from `first` on, with `values` in rows of `step`.
+    /// The totals of up to [`MAX_COLUMNS`] columns from `first` on, with `values` in rows of `step`.
     #[inline(always)]
-    pub fn band<E: Element>(&mut self, values: &[E], step: usize, first: usize) -> &[T] {
-        let columns = (step - first).min(BAND);
+    pub fn add_up<E: Element>(&mut self, values: &[E], step: usize, first: usize) -> &[T] {
+        let columns = (step - first).min(MAX_COLUMNS);
         // 16 rows at a time are a whole number of vectors.
         let rows = match step < SHORT_ROW && values.len() >= 64 * step.max(16) {
             true => 16 * 16usize.div_ceil(step),
@@ -52,28 +52,28 @@ impl<T: Entry> ColumnSums<T> {
     /// The answer to a whole case.
     #[inline(always)]
     pub fn cheapest<E: Element>(&mut self, values: &[E], step: usize) -> Start {
-        let mut least = Least::new();
+        let mut least = Minimum::new();
         while least.seen < step as u64 {
-            least.consider(self.band(values, step, least.seen as usize));
+            least.consider(self.add_up(values, step, least.seen as usize));
         }
         least.start
     }
 }
 
 /// The first of the least totals among those seen.
-pub(super) struct Least {
+pub(super) struct Minimum {
     pub start: Start,
     pub seen: u64,
 }
 
-impl Least {
-    pub fn new() -> Least {
-        Least { start: Start { index: 0, total: i128::MAX }, seen: 0 }
+impl Minimum {
+    pub fn new() -> Minimum {
+        Minimum { start: Start { index: 0, total: i128::MAX }, seen: 0 }
     }
 
     #[inline(always)]
     pub fn consider<T: Entry>(&mut self, totals: &[T]) {
-        // Finding a minimum vectorises and finding its place does not, so that is done rarely.
+        // Finding a minimum vectorises and finding its index does not, so that is done rarely.
         for totals in totals.chunks(512) {
             let least = totals.iter().fold(totals[0], |least, &total| least.min(total));
             if Into::<i128>::into(least) < self.start.total {

@@ -3,13 +3,13 @@
 //! Since `k` divides `n`, going round the circle from `s` in steps of `k` visits exactly the
 //! positions that equal `s` modulo `k`. So lay the values in rows of `k`: the costs are the
 //! columns' totals, and the smallest start of each column is in the first row. Totals add up over
-//! chunks, so one pass and `k` totals suffice.
+//! chunks, so one pass suffices: O(n) time and O(k) space.
 
 mod columns;
 #[cfg(feature = "cli")]
 mod kit;
 
-use columns::{ColumnSums, Least, add_to};
+use columns::{ColumnSums, MAX_COLUMNS, Minimum, add_to};
 
 use super::{Answer, Header, Rejection, Solver};
 use crate::buffer::LazyVec;
@@ -18,8 +18,8 @@ use crate::number::{Chunk, Element, push_integer};
 use crate::spill::{Entry, SpillArray};
 use crate::tokenize::{Backend, Numbers};
 
-/// A total has at most 2^40 values. Those of the shortest lane add up in 64 bits, and any others,
-/// of up to 2^63 in size, in 128.
+/// Whether totals fit 64 bits. A total has at most 2^40 values, so 17-bit ones need 57 bits; any
+/// others, up to 2^63 in size, need 104.
 const fn is_narrow<E: Element>() -> bool {
     E::BITS + 40 < 64
 }
@@ -29,14 +29,14 @@ pub(crate) struct Dima {
     wide: ColumnSums<i128>,
 }
 
-/// A chunk's values added up by column, the column of its first value first. Both are empty if that
-/// would hardly be shorter than the chunk.
-pub(crate) struct Folded {
+/// A chunk's values added up by column, the column of its first value first. Both are empty if the
+/// chunk has few rows; its values are then merged directly.
+pub(crate) struct ChunkTotals {
     narrow: LazyVec<i64>,
     wide: LazyVec<i128>,
 }
 
-/// A column's total is the sum of its two entries.
+/// The totals of an unfinished case. A column's total is the sum of its entries in both arrays.
 pub(crate) struct Totals {
     narrow: SpillArray<i64>,
     wide: SpillArray<i128>,
@@ -57,15 +57,15 @@ impl Solver for Dima {
 
     type Answer = Start;
     type Answers = Vec<Start>;
-    type Summary = Folded;
+    type Summary = ChunkTotals;
     type Open = Totals;
 
     fn new(_: usize, _: Backend) -> Dima {
         Dima { narrow: ColumnSums::new(), wide: ColumnSums::new() }
     }
 
-    fn new_summary(_: usize) -> Folded {
-        Folded { narrow: LazyVec::new(columns::BAND), wide: LazyVec::new(columns::BAND) }
+    fn new_summary(_: usize) -> ChunkTotals {
+        ChunkTotals { narrow: LazyVec::new(MAX_COLUMNS), wide: LazyVec::new(MAX_COLUMNS) }
     }
 
     fn new_open(memory: usize) -> Totals {
@@ -93,23 +93,18 @@ impl Solver for Dima {
     #[inline(always)]
     fn summarise<E: Element>(
         &mut self,
-        summary: &mut Folded,
+        summary: &mut ChunkTotals,
         [_, step]: Header,
         _: u64,
         chunk: Chunk<'_, E>,
     ) {
         summary.narrow.clear();
         summary.wide.clear();
-        if step <= columns::BAND.min(chunk.values.len() / 2) as u64 {
+        if step <= MAX_COLUMNS.min(chunk.values.len() / 2) as u64 {
+            let (values, step) = (chunk.values, step as usize);
             match is_narrow::<E>() {
-                true => summary.narrow.get_mut().extend(self.narrow.band(
-                    chunk.values,
-                    step as usize,
-                    0,
-                )),
-                false => {
-                    summary.wide.get_mut().extend(self.wide.band(chunk.values, step as usize, 0))
-                }
+                true => summary.narrow.get_mut().extend(self.narrow.add_up(values, step, 0)),
+                false => summary.wide.get_mut().extend(self.wide.add_up(values, step, 0)),
             }
         }
     }
@@ -117,7 +112,7 @@ impl Solver for Dima {
     #[inline(always)]
     fn merge<E: Element>(
         open: &mut Totals,
-        summary: &Folded,
+        summary: &ChunkTotals,
         [_, step]: Header,
         offset: u64,
         chunk: Chunk<'_, E>,
@@ -127,35 +122,35 @@ impl Solver for Dima {
             open.wide.reset(step)?;
         }
         match (is_narrow::<E>(), summary.narrow.is_empty() && summary.wide.is_empty()) {
-            (true, true) => add_around(&mut open.narrow, step, offset, chunk.values)?,
-            (true, false) => add_around(&mut open.narrow, step, offset, &summary.narrow)?,
-            (false, true) => add_around(&mut open.wide, step, offset, chunk.values)?,
-            (false, false) => add_around(&mut open.wide, step, offset, &summary.wide)?,
+            (true, true) => add_cyclic(&mut open.narrow, step, offset, chunk.values)?,
+            (true, false) => add_cyclic(&mut open.narrow, step, offset, &summary.narrow)?,
+            (false, true) => add_cyclic(&mut open.wide, step, offset, chunk.values)?,
+            (false, false) => add_cyclic(&mut open.wide, step, offset, &summary.wide)?,
         }
         Ok(())
     }
 
     #[inline(always)]
     fn finish(open: &mut Totals, [_, step]: Header) -> Result<Start, Cause> {
-        let mut least = Least::new();
+        let mut minimum = Minimum::new();
         let only_narrow = open.wide.is_untouched();
-        while least.seen < step {
-            let narrow = open.narrow.entries(least.seen)?;
+        while minimum.seen < step {
+            let narrow = open.narrow.entries(minimum.seen)?;
             if only_narrow {
-                least.consider(narrow);
+                minimum.consider(narrow);
             } else {
-                for (&narrow, &wide) in narrow.iter().zip(open.wide.entries(least.seen)?) {
-                    least.consider(&[i128::from(narrow) + wide]);
+                for (&narrow, &wide) in narrow.iter().zip(open.wide.entries(minimum.seen)?) {
+                    minimum.consider(&[i128::from(narrow) + wide]);
                 }
             }
         }
-        Ok(least.start)
+        Ok(minimum.start)
     }
 }
 
-/// Adds `values` to the totals from the column of `offset` on, going round as often as it takes.
+/// Adds `values` to the totals from the column of `offset` on, wrapping around at `step`.
 #[inline(always)]
-fn add_around<T: Entry, V: Copy + Into<i128>>(
+fn add_cyclic<T: Entry, V: Copy + Into<i128>>(
     totals: &mut SpillArray<T>,
     step: u64,
     mut offset: u64,

@@ -4,6 +4,7 @@
 //! in every height from its own on: the j-th of M has the weight M - j + 1. So the heights add up
 //! to the weighted sum of the known jumps, less their plain sum times the weight of the unknown one.
 //! All monkeys make M jumps, so these totals rank them as the means do.
+//! The time is O(NM), and the space O(1).
 
 #[cfg(feature = "cli")]
 mod kit;
@@ -34,12 +35,12 @@ pub(crate) struct Rows {
     head: RowPart,
     whole: Best,
     /// The first whole row that does not have one 0, as an offset into the chunk.
-    broken: Option<usize>,
+    invalid: Option<usize>,
     tail: RowPart,
 }
 
 #[derive(Default)]
-pub(crate) struct Standings {
+pub(crate) struct OpenCase {
     best: Best,
     row: RowPart,
 }
@@ -47,7 +48,7 @@ pub(crate) struct Standings {
 /// The index from 0 and the total height of the first highest row, if there has been a row.
 type Best = Option<(u64, I256)>;
 
-fn keep_higher(best: &mut Best, later: Best) {
+fn keep_best(best: &mut Best, later: Best) {
     if later.map(|row| row.1) > best.map(|row| row.1) {
         *best = later;
     }
@@ -66,7 +67,7 @@ impl Solver for Monkeys {
     type Answer = Winner;
     type Answers = Vec<Winner>;
     type Summary = Rows;
-    type Open = Standings;
+    type Open = OpenCase;
 
     fn new(_: usize, _: Backend) -> Monkeys {
         Monkeys
@@ -76,8 +77,8 @@ impl Solver for Monkeys {
         Rows::default()
     }
 
-    fn new_open(_: usize) -> Standings {
-        Standings::default()
+    fn new_open(_: usize) -> OpenCase {
+        OpenCase::default()
     }
 
     #[inline(always)]
@@ -114,21 +115,21 @@ impl Solver for Monkeys {
         *summary = Rows {
             head: RowPart::of(head),
             whole: best.unwrap_or(None).map(|(row, total)| (first_row + row, total)),
-            broken: best.err().map(|start| head.len() + start),
+            invalid: best.err().map(|start| head.len() + start),
             tail: RowPart::of(tail),
         };
     }
 
     #[inline(always)]
     fn merge<E: Element>(
-        open: &mut Standings,
+        open: &mut OpenCase,
         summary: &Rows,
         [_, jumps]: Header,
         offset: u64,
         chunk: Chunk<'_, E>,
     ) -> Result<(), Box<Rejection>> {
         if offset == 0 {
-            *open = Standings::default();
+            *open = OpenCase::default();
         }
         let reject =
             |start, earlier_zeros| Err(reject(chunk.values, start, jumps, offset, earlier_zeros));
@@ -138,13 +139,13 @@ impl Solver for Monkeys {
         }
         open.row = row;
         if row.len == jumps {
-            keep_higher(&mut open.best, Some((offset / jumps, row.total_height())));
+            keep_best(&mut open.best, Some((offset / jumps, row.total_height())));
             open.row = RowPart::default();
         }
-        if let Some(start) = summary.broken {
+        if let Some(start) = summary.invalid {
             return reject(start, 0);
         }
-        keep_higher(&mut open.best, summary.whole);
+        keep_best(&mut open.best, summary.whole);
         if summary.tail.zeros > 1 {
             return reject(chunk.values.len() - summary.tail.len as usize, 0);
         }
@@ -152,7 +153,7 @@ impl Solver for Monkeys {
         Ok(())
     }
 
-    fn finish(open: &mut Standings, [_, jumps]: Header) -> Result<Winner, Cause> {
+    fn finish(open: &mut OpenCase, [_, jumps]: Header) -> Result<Winner, Cause> {
         Ok(winner(open.best, jumps))
     }
 }
@@ -179,13 +180,13 @@ fn best_row<E: Element>(values: &[E], jumps: usize) -> Result<Best, usize> {
         if row.zeros != 1 {
             return Err(index * jumps);
         }
-        keep_higher(&mut best, Some((index as u64, row.total_height())));
+        keep_best(&mut best, Some((index as u64, row.total_height())));
     }
     Ok(best)
 }
 
-/// Blames the row that goes on at `values[start]`, after `earlier_zeros` in earlier chunks: its second
-/// 0, or else its last value. The chunk has `offset` values before it.
+/// The error for the row that continues at `values[start]` and had `earlier_zeros` in earlier
+/// chunks. It points at the second 0, or else the row's end. `offset` values precede the chunk.
 #[cold]
 fn reject<E: Element>(
     values: &[E],
@@ -197,12 +198,12 @@ fn reject<E: Element>(
     let (row, column) = ((offset + start as u64) / jumps + 1, (offset + start as u64) % jumps);
     let end = (start as u64 + jumps - column).min(values.len() as u64) as usize;
     let mut zeros = (start..end).filter(|&index| values[index] == E::default());
-    let (index, fault) = match zeros.nth(1 - earlier_zeros as usize) {
+    let (index, flaw) = match zeros.nth(1 - earlier_zeros as usize) {
         Some(index) => (index, "has a second 0"),
         None => (end - 1, "ends without a 0"),
     };
     let cause =
-        Cause::Input(format!("row {row} {fault}; a row has exactly one, for its unknown jump"));
+        Cause::Input(format!("row {row} {flaw}; a row has exactly one, for its unknown jump"));
     Box::new(Rejection { index: Some(index), cause })
 }
 

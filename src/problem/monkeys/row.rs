@@ -1,4 +1,4 @@
-//! The sums that one monkey's jumps come down to.
+//! The sums that describe one row of jumps, or a part of one.
 
 use ethnum::I256;
 

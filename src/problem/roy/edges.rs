@@ -1,7 +1,7 @@
-//! The hull of a case so far, as a stack of edges in a few bytes each.
+//! The hull of the values so far, as a stack of edges that take a few bytes each.
 //!
-//! An edge is a stretch of values with its mean, and means rise up the stack. Random values leave a
-//! few dozen edges, but rising ones leave one each, and a low last value can undo any number.
+//! An edge is a range of values with its mean, and means rise towards the top. A new edge is pooled
+//! with the top one while that is at least as steep, so each is pushed and popped once: O(n).
 
 use ethnum::I256;
 
@@ -67,12 +67,12 @@ fn wide_sum(bytes: &[u8]) -> I256 {
 }
 
 /// Pools `edge` with the last of `records` while those are at least as steep and machine words
-/// suffice, and returns how many bytes they take. One low value can set off millions of these steps.
+/// suffice, and returns how many bytes they take. One low value can cause millions of these steps.
 #[inline(always)]
 fn pool_small(records: &[u8], edge: &mut Mean) -> usize {
     let Some(mut sum) = edge.small_sum() else { return 0 };
     let (mut count, mut rest) = (edge.count as i64, records);
-    // Single values, which is what rising ones leave.
+    // Only edges of one value, as rising values have.
     while let Some(&[ref word @ .., scale, lengths]) = rest.last_chunk::<10>()
         && scale == edge.scale
         && lengths % 8 == 0
@@ -118,7 +118,7 @@ pub(crate) struct EdgeStack {
 
 impl EdgeStack {
     pub(super) fn new(memory: usize) -> EdgeStack {
-        // Whatever exceeds the processor's cache may as well be in the system's.
+        // A larger buffer would miss the CPU's cache, and be no faster than the page cache.
         let records = SpillStack::new(memory.clamp(2 * MAX_RECORD, 1 << 20));
         EdgeStack { records, encoded: Vec::with_capacity(MAX_RECORD) }
     }
@@ -137,7 +137,7 @@ impl EdgeStack {
         Ok(())
     }
 
-    /// Pools `edge` with each edge before it that is at least as steep. Says whether there was one.
+    /// Pools `edge` with each edge before it that is at least as steep. Returns whether there was one.
     #[inline(always)]
     fn push(&mut self, mut edge: Mean) -> Result<bool, Cause> {
         let count = edge.count;

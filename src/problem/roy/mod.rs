@@ -1,13 +1,13 @@
 //! `roy`: the largest mean of any suffix.
 //!
-//! Roy picks a start and his opponent a length. From any start the opponent can take the whole
-//! suffix, so Roy gets no more than the largest suffix mean. From the start of the best suffix he
-//! gets that much: if a segment from there had a smaller mean, the rest of the suffix would have a
-//! larger one, and be better still.
+//! Roy picks a start and his opponent a length. The opponent can always take the whole suffix, so
+//! Roy gets at most the largest suffix mean. By starting at the best suffix he gets exactly that:
+//! if a prefix of it had a smaller mean, the remainder would be a better suffix.
 //!
-//! Draw the points (i, sum of the first i values). A suffix's mean is the slope from its start to
-//! the last point, so the best one, and the earliest of equals, is the last edge of the points'
-//! lower convex hull. A chunk is summarised by its own hull, and hulls join in linear time.
+//! Plot the points (i, sum of the first i values). A suffix's mean is the slope from its start to
+//! the last point, so the best suffix (the longest, on ties) is the last edge of the points' lower
+//! convex hull. Each chunk is reduced to its own hull, and hulls are joined on a stack.
+//! The time is O(n). The space is the hull: O(log n) for random values, O(n) for rising ones.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -28,10 +28,14 @@ use crate::error::Cause;
 use crate::number::{Chunk, Element, Mean, Sum, Typed};
 use crate::tokenize::{Backend, Numbers};
 
-/// Up to this many values, trying every suffix beats looking for the hull.
+/// Up to this many values, trying every suffix is faster than finding the hull.
 const SHORT_CASE: usize = 128;
 
-pub(crate) struct Roy(HullFinder);
+pub(crate) struct Roy {
+    short: HullFinder<i32>,
+    medium: HullFinder<i64>,
+    wide: HullFinder<i128>,
+}
 
 impl Solver for Roy {
     const NAME: &'static str = "roy";
@@ -44,7 +48,11 @@ impl Solver for Roy {
     type Open = EdgeStack;
 
     fn new(max_chunk: usize, backend: Backend) -> Roy {
-        Roy(HullFinder::new(max_chunk, backend))
+        Roy {
+            short: HullFinder::new(max_chunk, backend),
+            medium: HullFinder::new(max_chunk, backend),
+            wide: HullFinder::new(max_chunk, backend),
+        }
     }
 
     fn new_summary(max_chunk: usize) -> EdgeList {
@@ -66,11 +74,13 @@ impl Solver for Roy {
         header: Header,
         chunk: Chunk<'_, E>,
     ) -> Result<Suffix, Box<Rejection>> {
-        let (sum, count) = match chunk.values.len() {
-            ..=SHORT_CASE => best_of_all_suffixes(chunk.values),
-            _ => self.0.last_edge(chunk.values),
+        let mean = match E::typed(chunk) {
+            _ if chunk.values.len() <= SHORT_CASE => best_of_all_suffixes(chunk),
+            Typed::Short(chunk) => self.short.last_edge(chunk),
+            Typed::Medium(chunk) => self.medium.last_edge(chunk),
+            Typed::Wide(chunk) => self.wide.last_edge(chunk),
         };
-        Ok(Suffix::new(header, Mean { sum: sum.into(), count: count.into(), scale: chunk.scale }))
+        Ok(Suffix::new(header, mean))
     }
 
     #[inline(always)]
@@ -82,7 +92,8 @@ impl Solver for Roy {
     ) -> Result<(), Box<Rejection>> {
         for cases in cases.chunks(8) {
             #[cfg(target_arch = "x86_64")]
-            if let (Backend::Avx2(proof), Typed::Short(chunk)) = (self.0.backend, E::typed(chunk))
+            if let (Backend::Avx2(proof), Typed::Short(chunk)) =
+                (self.short.backend, E::typed(chunk))
                 && let Some([sums, counts]) = avx2::best_suffixes(proof, cases, chunk.values)
             {
                 answers.extend(sums.map(i64::from), counts.map(i32::cast_unsigned), chunk.scale);
@@ -104,13 +115,11 @@ impl Solver for Roy {
         chunk: Chunk<'_, E>,
     ) {
         summary.clear();
-        self.0.for_each_edge(
-            chunk.values,
-            #[inline(always)]
-            |sum, count| {
-                summary.push(Mean { sum: sum.into(), count: count.into(), scale: chunk.scale })
-            },
-        );
+        match E::typed(chunk) {
+            Typed::Short(chunk) => self.short.find_edges(chunk, summary),
+            Typed::Medium(chunk) => self.medium.find_edges(chunk, summary),
+            Typed::Wide(chunk) => self.wide.find_edges(chunk, summary),
+        }
     }
 
     #[inline(always)]
@@ -129,17 +138,17 @@ impl Solver for Roy {
     }
 }
 
-/// The sum and length of the best suffix of at most [`SHORT_CASE`] values. A sum times a length
-/// then needs 14 bits more than a value, which [`Element::Sum`] has.
+/// The mean of the best suffix of at most [`SHORT_CASE`] values. A sum times a length then
+/// needs 14 bits more than a value, which [`Element::Sum`] has.
 #[inline(always)]
-fn best_of_all_suffixes<E: Element>(values: &[E]) -> (E::Sum, u32) {
+fn best_of_all_suffixes<E: Element>(chunk: Chunk<'_, E>) -> Mean {
     let (mut sum, mut best) = (E::Sum::default(), (E::Sum::default(), E::Sum::default()));
     let mut len = E::Sum::default();
-    for &value in values.iter().rev() {
+    for &value in chunk.values.iter().rev() {
         sum += value.into();
         len += 1.into();
         let is_better = sum * best.1 >= best.0 * len;
         best = std::hint::select_unpredictable(is_better, (sum, len), best);
     }
-    (best.0, best.1.truncated() as u32)
+    Mean { sum: best.0.into(), count: best.1.truncated() as u64, scale: chunk.scale }
 }

@@ -6,7 +6,7 @@ use crate::buffer::LazyVec;
 use crate::number::{Mean, push_integer, push_mean_lines};
 use crate::problem::{Answer, Answers, BATCH, Header, push_mean_fields};
 
-/// The best suffix, and the longest of equals.
+/// The suffix with the largest mean; on ties, the longest.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Suffix {
     /// From 1.
@@ -36,13 +36,13 @@ impl Answer for Suffix {
     }
 }
 
-/// Answers of one scale. They are kept as machine words until a sum does not fit one.
+/// Answers of one scale. They are kept as 64-bit sums until one does not fit; the rest go in `wide`.
 pub(crate) struct Suffixes {
     sums: [i64; BATCH],
     counts: [u32; BATCH],
     narrow_len: usize,
     scale: u8,
-    later: LazyVec<Suffix>,
+    wide: LazyVec<Suffix>,
 }
 
 impl Default for Suffixes {
@@ -52,16 +52,16 @@ impl Default for Suffixes {
             counts: [0; _],
             narrow_len: 0,
             scale: 0,
-            later: LazyVec::new(BATCH),
+            wide: LazyVec::new(BATCH),
         }
     }
 }
 
 impl Suffixes {
-    /// Appends some means, before any that is too wide.
+    /// Appends means with 64-bit sums. `wide` must still be empty.
     #[inline(always)]
     pub(super) fn extend<const N: usize>(&mut self, sums: [i64; N], counts: [u32; N], scale: u8) {
-        debug_assert!(self.later.is_empty());
+        debug_assert!(self.wide.is_empty());
         self.sums[self.narrow_len..][..N].copy_from_slice(&sums);
         self.counts[self.narrow_len..][..N].copy_from_slice(&counts);
         (self.narrow_len, self.scale) = (self.narrow_len + N, scale);
@@ -71,24 +71,24 @@ impl Suffixes {
 impl Answers<Suffix> for Suffixes {
     fn clear(&mut self) {
         self.narrow_len = 0;
-        self.later.clear();
+        self.wide.clear();
     }
 
     fn len(&self) -> usize {
-        self.narrow_len + self.later.len()
+        self.narrow_len + self.wide.len()
     }
 
     #[inline(always)]
     fn push(&mut self, answer: Suffix) {
-        match answer.mean.small_sum().filter(|_| self.later.is_empty()) {
+        match answer.mean.small_sum().filter(|_| self.wide.is_empty()) {
             Some(sum) => self.extend([sum], [answer.mean.count as u32], answer.mean.scale),
-            None => self.later.get_mut().push(answer),
+            None => self.wide.get_mut().push(answer),
         }
     }
 
     fn get(&self, index: usize, header: Header) -> Suffix {
         if index >= self.narrow_len {
-            return self.later[index - self.narrow_len];
+            return self.wide[index - self.narrow_len];
         }
         let (sum, count) = (I256::from(self.sums[index]), self.counts[index].into());
         Suffix::new(header, Mean { sum, count, scale: self.scale })
@@ -97,7 +97,7 @@ impl Answers<Suffix> for Suffixes {
     #[inline(always)]
     fn push_lines(&self, out: &mut Vec<u8>, places: u8) {
         push_mean_lines(out, &self.sums, &self.counts[..self.narrow_len], self.scale, places);
-        for answer in self.later.iter() {
+        for answer in self.wide.iter() {
             answer.push_value(out, places);
             out.push(b'\n');
         }
