@@ -1,39 +1,26 @@
 //! Real judging tools drive casemill. `.ci/clients` installs them and runs these tests.
 
-#![cfg(feature = "cli")]
-#![cfg(unix)]
+#![cfg(all(unix, feature = "cli"))]
 
-#[expect(dead_code, reason = "the kit's tests use the rest")]
-#[path = "kit/support.rs"]
-mod support;
+mod common;
 
-use std::path::Path;
-use std::process::Command;
-use std::{env, fs, iter};
-
-use support::{CASEMILL, Folder, Ran};
+use common::{Folder, Outcome, Run};
 
 const PACKAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/monkeys");
 
 /// Runs a tool in `folder`, with this build of casemill first on its PATH.
-fn client(folder: &Folder, tool: &str, arguments: &[&str]) -> Ran {
-    let (ours, theirs) = (Path::new(CASEMILL).parent().unwrap(), env::var_os("PATH").unwrap());
-    let path = env::join_paths(iter::once(ours.into()).chain(env::split_paths(&theirs))).unwrap();
-    let mut command = Command::new(tool);
-    command.args(arguments).current_dir(folder.path("")).env("PATH", path);
-    command.env("XDG_CACHE_HOME", folder.path("cache"));
-    command.output().unwrap_or_else(|error| panic!("{tool}: {error}; run .ci/clients")).into()
+fn client(folder: &Folder, tool: &str, arguments: &[&str]) -> Outcome {
+    folder.program(tool).args(arguments).env("XDG_CACHE_HOME", folder.path("cache")).run()
 }
 
-fn oj(folder: &Folder, arguments: &[&str]) -> Ran {
+fn oj(folder: &Folder, arguments: &[&str]) -> Outcome {
     // oj looks for updates online unless its cache says that it just has.
     let fresh = r#"{"time": 99999999999, "version": "0.0.0"}"#;
     let cache = format!(r#"{{"online-judge-tools": {fresh}, "online-judge-api-client": {fresh}}}"#);
-    fs::create_dir_all(folder.path("cache/online-judge-tools")).unwrap();
     folder.write("cache/online-judge-tools/pypi.json", &cache);
-    let ran = client(folder, "oj", arguments);
+    let outcome = client(folder, "oj", arguments);
     assert_eq!(folder.read("cache/online-judge-tools/pypi.json"), cache, "oj looked for updates");
-    ran
+    outcome
 }
 
 #[test]
@@ -68,7 +55,7 @@ fn oj_replays_what_stress_saved() {
     oj(&folder, &judged).expect(0, "test success: 1 cases");
 }
 
-fn verify(folder: &Folder, package: &str) -> Ran {
+fn verify(folder: &Folder, package: &str) -> Outcome {
     let parts = ["-p", "config", "validators", "data", "submissions"];
     client(folder, "verifyproblem", &[&[package][..], &parts].concat())
 }

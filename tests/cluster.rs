@@ -2,21 +2,13 @@
 //!
 //! With `parallel` and `spark-submit` on the PATH: `cargo test --test cluster -- --ignored`
 
-#![cfg(feature = "cli")]
 #![cfg(all(unix, feature = "cli"))]
 
-#[allow(dead_code)]
-#[path = "../src/tests/encoding.rs"]
-mod encoding;
-#[allow(dead_code)]
-#[path = "solve/harness.rs"]
-mod harness;
+mod common;
 
-use std::env;
-use std::path::Path;
-use std::process::Command;
-
-use harness::{Folder, PROGRAM, piped, run};
+use assert_cmd::Command;
+use common::encoding;
+use common::{Folder, Run, program};
 
 const RECIPES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/recipes");
 
@@ -29,30 +21,24 @@ fn verify(recipe: impl Fn() -> Command) {
         ("last.zst", encoding::zstd("1\n7\n")),
         ("bad.in", "1\n8\n1\nx\n".into()),
     ]);
-    let own_folder = Path::new(PROGRAM).parent().unwrap().to_owned();
-    let inherited = env::var_os("PATH").unwrap();
-    let path = env::join_paths([own_folder].into_iter().chain(env::split_paths(&inherited)));
-    let path = path.unwrap();
-    let solve = |files: &[&str]| {
-        run(recipe().arg("roy").args(files).current_dir(folder.path("")).env("PATH", &path), "")
-    };
+    let solve = |files: &[&str]| recipe().arg("roy").args(files).current_dir(folder.path("")).run();
 
     let files = ["slow.in", "it's $odd {}.gz", "empty.in", "last.zst"];
-    let ended = solve(&files);
-    assert_eq!(ended.code, Some(0), "{}", ended.stderr);
-    assert_eq!(ended.stdout.lines().count(), 100_003);
-    run(folder.command("roy").args(files), "").prints(&ended.stdout);
+    let outcome = solve(&files);
+    assert_eq!(outcome.code, Some(0), "{}", outcome.stderr);
+    assert_eq!(outcome.stdout.lines().count(), 100_003);
+    folder.command("solve roy").args(files).run().prints(&outcome.stdout);
 
-    let ended = solve(&["last.zst", "bad.in", "empty.in"]);
-    assert_eq!(ended.code, Some(1), "{}", ended.stderr);
-    assert!(ended.stderr.contains("bad.in:4:1: case 2: expected a number"), "{}", ended.stderr);
+    let outcome = solve(&["last.zst", "bad.in", "empty.in"]);
+    assert_eq!(outcome.code, Some(1), "{}", outcome.stderr);
+    assert!(outcome.stderr.contains("bad.in:4:1: case 2: expected a number"), "{}", outcome.stderr);
 }
 
 #[test]
 #[ignore = "needs GNU parallel"]
 fn gnu_parallel_gives_the_same_answers_and_fails_on_a_bad_file() {
     verify(|| {
-        let mut command = piped(&format!("{RECIPES}/parallel.sh"));
+        let mut command = program(&format!("{RECIPES}/parallel.sh"));
         command.env("PARALLEL", "--jobs 2");
         command
     });
@@ -62,7 +48,7 @@ fn gnu_parallel_gives_the_same_answers_and_fails_on_a_bad_file() {
 #[ignore = "needs Spark"]
 fn spark_gives_the_same_answers_and_fails_on_a_bad_file() {
     verify(|| {
-        let mut command = piped("spark-submit");
+        let mut command = program("spark-submit");
         command.env("SPARK_LOCAL_IP", "127.0.0.1").args(["--master", "local[2]"]);
         for setting in ["ui.enabled=false", "driver.host=127.0.0.1", "driver.bindAddress=127.0.0.1"]
         {

@@ -2,20 +2,16 @@
 //!
 //! `cargo test --release --test long -- --ignored --nocapture --test-threads 1`
 
-#![cfg(feature = "cli")]
 #![cfg(all(target_os = "linux", feature = "cli"))]
 
-#[allow(dead_code)]
-#[path = "solve/harness.rs"]
-mod harness;
+mod common;
 
 use std::ops::RangeInclusive;
 
-use harness::{Folder, Running, casemill, wait_until};
+use common::{Folder, Run, Running, casemill, wait_until};
 
 fn start(problem: &str, header: &str) -> Running {
-    let mut running =
-        Running::start(&mut casemill(&format!("solve {problem} --threads 2 --format jsonl")));
+    let mut running = casemill(&format!("solve {problem} --threads 2 --format jsonl")).start();
     running.send(header);
     running
 }
@@ -148,14 +144,14 @@ fn inputs_that_fill_every_buffer_in_every_lane() {
         let folder = Folder::with([("a", &input), ("b", &input)]);
         // The standard input that comes last keeps the program alive to be measured.
         let arguments = format!("{problem} --threads 2 --format jsonl a");
-        let mut running = Running::start(&mut folder.command(&format!("{arguments} -")));
+        let mut running = folder.command(&format!("solve {arguments} -")).start();
         running.send(&input);
         running.stdout.lines(2 * cases);
         assert_small(&running);
         running.finish().prints("");
 
         let batch = format!("{arguments} b /dev/stdin --output-dir out");
-        let running = Running::start(&mut folder.command(&batch));
+        let running = folder.command(&format!("solve {batch}")).start();
         wait_until(|| folder.path("out/b.out").exists());
         assert_small(&running);
         running.finish().prints("");

@@ -1,38 +1,61 @@
 //! Runs the examples in the README and in docs/, and tries the program's own documentation.
 
-#![cfg(feature = "cli")]
-#![cfg(unix)]
+#![cfg(all(unix, feature = "cli"))]
 
+mod common;
+
+use std::collections::BTreeSet;
+use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{env, fs};
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_casemill");
-const COMMANDS: [&str; 7] = ["solve", "gen", "validate", "check", "stress", "completions", "man"];
+use common::{Folder, ROOT, Run, casemill};
 
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-}
-
-fn pages() -> Vec<PathBuf> {
-    let docs = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    docs.chain([root().join("README.md")])
+/// The path and the text of each page.
+fn pages() -> Vec<(PathBuf, String)> {
+    let docs = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
+    docs.chain([Path::new(ROOT).join("README.md")])
         .filter(|path| path.extension() == Some("md".as_ref()))
+        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
         .collect()
 }
 
-/// Both outputs of `script`, run in `folder` with casemill on the path.
-fn shell(script: &str, folder: &Path) -> String {
-    let programs = Path::new(PROGRAM).parent().unwrap();
-    let path = format!("{}:{}", programs.display(), env::var("PATH").unwrap());
-    let mut command = Command::new("sh");
-    command.args(["-c", &format!("exec 2>&1\n{script}")]).current_dir(folder).env("PATH", path);
-    String::from_utf8(command.output().unwrap().stdout).unwrap()
+fn printed(line: &str) -> String {
+    casemill(line).run().expect(0, "").stdout
 }
 
-fn casemill(arguments: &str) -> String {
-    shell(&format!("casemill {arguments}"), root())
+/// The commands that `--help` lists, but for `help` itself.
+fn commands() -> Vec<String> {
+    let help = printed("--help");
+    let list = help.split("\nCommands:\n").nth(1).unwrap().lines();
+    let names = list.map_while(|line| line.strip_prefix("  ")?.split(' ').next());
+    let names: Vec<_> =
+        names.filter(|name| !["", "help"].contains(name)).map(String::from).collect();
+    assert!(names.len() >= 7, "{help}");
+    names
+}
+
+/// The long options that `text` names.
+fn options(text: &str) -> BTreeSet<&str> {
+    let words = text.split(|character: char| character != '-' && !character.is_alphanumeric());
+    words.filter(|word| word.starts_with("--")).collect()
+}
+
+/// The parts of a page that are outside its code blocks.
+fn prose(page: &str) -> impl Iterator<Item = &str> {
+    page.split("```").step_by(2)
+}
+
+/// The anchors that GitHub gives to the headings of a page.
+fn anchors(page: &str) -> Vec<String> {
+    let anchor = |heading: &str| {
+        let title = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        title.replace(
+            |character: char| !character.is_alphanumeric() && !"-_".contains(character),
+            "",
+        )
+    };
+    prose(page).flat_map(str::lines).filter(|line| line.starts_with('#')).map(anchor).collect()
 }
 
 /// In a `console` block, a line that starts with `$ ` is a command, `> ` continues it, and what
@@ -40,16 +63,17 @@ fn casemill(arguments: &str) -> String {
 #[test]
 fn every_console_example_prints_what_it_shows() {
     let mut count = 0;
-    for page in pages() {
-        let folder = tempfile::tempdir().unwrap();
-        symlink(root().join("data"), folder.path().join("data")).unwrap();
-        for block in fs::read_to_string(&page).unwrap().split("```console").skip(1) {
+    for (path, page) in pages() {
+        let folder = Folder::new();
+        symlink(format!("{ROOT}/data"), folder.path("data")).unwrap();
+        for block in page.split("```console").skip(1) {
             for example in block.split("\n```").next().unwrap().split("\n$ ").skip(1) {
                 let end =
                     example.match_indices('\n').find(|(at, _)| !example[*at..].starts_with("\n> "));
                 let (command, shown) = example.split_at(end.map_or(example.len(), |(at, _)| at));
-                let printed = shell(&command.replace("\n> ", "\n"), folder.path());
-                assert_eq!(printed.trim(), shown.trim(), "{}: {command}", page.display());
+                let script = format!("exec 2>&1\n{}", command.replace("\n> ", "\n"));
+                let printed = folder.shell(&script).run().stdout;
+                assert_eq!(printed.trim(), shown.trim(), "{}: {command}", path.display());
                 count += 1;
             }
         }
@@ -58,20 +82,28 @@ fn every_console_example_prints_what_it_shows() {
 }
 
 #[test]
-fn every_link_leads_to_a_file() {
-    for page in pages() {
-        for link in fs::read_to_string(&page).unwrap().split("](").skip(1) {
-            let target = link.split([')', '#']).next().unwrap();
-            assert!(page.parent().unwrap().join(target).exists(), "{}: {target}", page.display());
+fn every_link_leads_to_a_file_and_a_heading() {
+    let mut broken = Vec::new();
+    for (path, page) in pages() {
+        for rest in prose(&page).flat_map(|part| part.split("](").skip(1)) {
+            let link = rest.split(')').next().unwrap();
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let has_anchor =
+                || anchors(&fs::read_to_string(&target).unwrap()).contains(&anchor.into());
+            if !(target.exists() && (anchor.is_empty() || has_anchor())) {
+                broken.push(format!("{}: {link}", path.display()));
+            }
         }
     }
+    assert!(broken.is_empty(), "{broken:#?}");
 }
 
 #[test]
 fn every_command_has_an_example_in_its_help_and_a_section_in_the_man_page() {
-    let page = casemill("man");
-    for command in COMMANDS {
-        let help = casemill(&format!("{command} --help"));
+    let page = printed("man");
+    for command in commands() {
+        let help = printed(&format!("{command} --help"));
         let examples = help.split("\nExample").nth(1).unwrap_or_else(|| panic!("{help}"));
         assert!(examples.contains(&format!("casemill {command}")), "{help}");
         assert!(page.contains(&format!(".SH \"CASEMILL {}\"", command.to_uppercase())));
@@ -81,20 +113,20 @@ fn every_command_has_an_example_in_its_help_and_a_section_in_the_man_page() {
 
 #[test]
 fn the_manual_names_every_option() {
-    let manual: String = pages().iter().map(|page| fs::read_to_string(page).unwrap()).collect();
-    for command in COMMANDS {
-        let help = casemill(&format!("{command} --help"));
-        let words = help.split(|character: char| character != '-' && !character.is_alphabetic());
-        for option in words.filter(|word| word.starts_with("--")) {
-            assert!(manual.contains(option), "{command} {option}");
-        }
+    let manual: String = pages().into_iter().map(|(_, page)| page).collect();
+    let (named, mut missing) = (options(&manual), Vec::new());
+    for command in commands() {
+        let help = printed(&format!("{command} --help"));
+        missing
+            .extend(options(&help).difference(&named).map(|option| format!("{command} {option}")));
     }
+    assert!(missing.is_empty(), "{missing:#?}");
 }
 
 #[test]
 fn completions_know_the_options_of_each_command() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
-        let script = casemill(&format!("completions {shell}"));
+        let script = printed(&format!("completions {shell}"));
         assert!(script.contains("skip-existing") && script.contains("timeout"), "{shell}");
     }
 }

@@ -1,33 +1,33 @@
 //! `stress` finds planted bugs and shrinks them, and passes right solutions.
 
-use crate::support::{Folder, Ran, numbers};
+use crate::common::{Folder, Outcome, numbers};
 
 /// Finds the bug, confirms that the saved input is valid and shows it, and returns that input.
 #[track_caller]
-fn shrunk(problem: &str, edits: &[(&str, &str)]) -> (String, Ran) {
+fn shrunk(problem: &str, edits: &[(&str, &str)]) -> (String, Outcome) {
     let folder = Folder::new();
     let options = format!("{problem} --seed 1 --save .");
-    let ran = folder.build(problem, edits).stress(&options, &["./solution"]).expect(1, "");
+    let outcome = folder.build(problem, edits).stress(&options, &["./solution"]).expect(1, "");
     let name = format!("{problem}-1.in");
     folder.run(&format!("validate {problem} {name}")).expect(0, "");
     assert_eq!(
-        folder.run(&format!("solve {problem} {name}")).out,
+        folder.run(&format!("solve {problem} {name}")).stdout,
         folder.read(&format!("{problem}-1.out"))
     );
-    if !ran.out.contains("only sometimes") {
+    if !outcome.stdout.contains("only sometimes") {
         let again =
             format!("stress {problem} --input {name} --timeout 120 --shrink-time 0 -- ./solution");
         folder.run(&again).expect(1, "");
     }
-    (folder.read(&name), ran)
+    (folder.read(&name), outcome)
 }
 
 #[track_caller]
 fn passes(problem: &str, edits: &[(&str, &str)]) {
-    let ran = Folder::new()
+    let outcome = Folder::new()
         .build(problem, edits)
         .stress(&format!("{problem} --seed 1 --runs 250"), &["./solution"]);
-    ran.expect(0, "ok: no failure in 250 runs of seed 1\n");
+    outcome.expect(0, "ok: no failure in 250 runs of seed 1\n");
 }
 
 #[test]
@@ -49,9 +49,9 @@ fn roy_that_keeps_its_sum_between_cases() {
 
 #[test]
 fn roy_that_answers_one_case_only() {
-    let (input, ran) = shrunk("roy", &[("while (", "if (")]);
+    let (input, outcome) = shrunk("roy", &[("while (", "if (")]);
     assert_eq!(input, "1\n0\n1\n0\n");
-    ran.expect(1, "wrong output format: case 2: ");
+    outcome.expect(1, "wrong output format: case 2: ");
 }
 
 #[test]
@@ -63,11 +63,15 @@ fn roy_in_single_precision() {
 
 #[test]
 fn roy_with_an_array_of_ten_thousand() {
-    let (input, ran) = shrunk("roy", &[("values[100000]", "values[10000]")]);
+    let (input, outcome) = shrunk("roy", &[("values[100000]", "values[10000]")]);
     let numbers = numbers(&input);
-    assert!((10_001..=12_000).contains(&numbers[0]) && numbers.len() <= 12_001, "{}", ran.out);
-    assert!(ran.out.len() < 2000, "{}", ran.out);
-    ran.expect(1, "casemill's own choice").expect(1, "--size 1..10000");
+    assert!(
+        (10_001..=12_000).contains(&numbers[0]) && numbers.len() <= 12_001,
+        "{}",
+        outcome.stdout
+    );
+    assert!(outcome.stdout.len() < 2000, "{}", outcome.stdout);
+    outcome.expect(1, "casemill's own choice").expect(1, "--size 1..10000");
 }
 
 #[test]
@@ -130,9 +134,9 @@ fn right_solutions_pass() {
 fn the_last_tied_monkey_passes_unless_exact() {
     let edits = [("score > best", "score >= best")];
     passes("monkeys", &edits);
-    let ran =
+    let outcome =
         Folder::new().build("monkeys", &edits).stress("monkeys --seed 1 --exact", &["./solution"]);
-    assert_eq!(ran.section("input"), "2 1\n0\n0");
+    assert_eq!(outcome.section("input"), "2 1\n0\n0");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `check`.
 
+use crate::common::{Folder, Outcome, PROBLEMS, numbers};
 use crate::generate::total_height;
-use crate::support::{Folder, PROBLEMS, Ran, numbers};
 
 const WORDS: [&str; 4] = ["ok ", "wrong answer ", "wrong output format ", "FAIL "];
 
@@ -14,12 +14,16 @@ fn one_in_128() -> String {
 const TIED: &str = "3 2\n1 0\n0 3\n0 -1\n";
 
 #[track_caller]
-fn verdict(options: &str, input: &str, output: &str, code: i32) -> Ran {
+fn verdict(options: &str, input: &str, output: &str, code: i32) -> Outcome {
     let folder = Folder::new();
-    let ran =
+    let outcome =
         folder.write("in", input).write("out", output).run(&format!("check {options} in out"));
-    assert!(ran.err.starts_with(WORDS[code as usize]), "{options}, {output:.50}: {}", ran.err);
-    ran.expect(code, "")
+    assert!(
+        outcome.stderr.starts_with(WORDS[code as usize]),
+        "{options}, {output:.50}: {}",
+        outcome.stderr
+    );
+    outcome.expect(code, "")
 }
 
 #[test]
@@ -30,8 +34,8 @@ fn what_solve_prints_is_right() {
         for bounds in
             ["--cases 5", "--size 1..6 --cases 30000", &format!("--size 1..9 --cases 99 {widest}")]
         {
-            let input = folder.run(&format!("gen {problem} --seed 1 {bounds}")).out;
-            let output = folder.feed(&format!("solve {problem}"), &input).expect(0, "").out;
+            let input = folder.run(&format!("gen {problem} --seed 1 {bounds}")).stdout;
+            let output = folder.feed(&format!("solve {problem}"), &input).expect(0, "").stdout;
             verdict(problem, &input, &output, 0);
             verdict(&format!("{problem} --exact"), &input, &output, 0);
         }
@@ -91,7 +95,7 @@ fn any_tied_monkey_is_right_but_only_the_first_tied_start() {
 #[test]
 fn claims_are_scored_across_blocks() {
     let folder = Folder::new();
-    let input = folder.run("gen monkeys --size 7 --jumps 50000 --shape ties --seed 1").out;
+    let input = folder.run("gen monkeys --size 7 --jumps 50000 --shape ties --seed 1").stdout;
     let totals: Vec<_> = input.lines().skip(1).map(|row| total_height(&numbers(row))).collect();
     let codes: Vec<_> =
         totals.iter().map(|total| i32::from(Some(total) != totals.iter().max())).collect();
@@ -99,7 +103,7 @@ fn claims_are_scored_across_blocks() {
     for (index, code) in codes.into_iter().enumerate() {
         verdict("monkeys", &input, &(index + 1).to_string(), code);
     }
-    let input = folder.run("gen dima --size 210000 --k 7 --seed 1").out;
+    let input = folder.run("gen dima --size 210000 --k 7 --seed 1").stdout;
     let cost: i128 = numbers(&input)[2..].iter().skip(2).step_by(7).sum();
     verdict("dima", &input, "10", 1).expect(1, &format!("found 10 (costs {cost})"));
 }
@@ -133,8 +137,8 @@ fn a_fault_of_the_jury_outranks_the_contestants() {
     let folder = Folder::new();
     folder.write("in", "1 1 1 2").write("out", "7 2");
     for (answer, code) in [("1 2", 1), ("", 1), ("1 3", 3), ("1", 3), ("1 2 3", 3), ("1 x", 3)] {
-        let ran = folder.write("ans", answer).run("check roy in out ans");
-        assert!(ran.expect(code, "").err.starts_with(WORDS[code as usize]));
+        let outcome = folder.write("ans", answer).run("check roy in out ans");
+        assert!(outcome.expect(code, "").stderr.starts_with(WORDS[code as usize]));
     }
 }
 
@@ -163,8 +167,8 @@ fn bad_usage_is_a_fail() {
         "roy --kattis in out . float_tolerence 1",
         "roy --kattis in out . float_tolerance 1 --exact",
     ] {
-        let ran = folder.feed(&format!("check {line}"), "1").expect(3, "");
-        assert!(ran.err.starts_with("FAIL "), "{line}: {}", ran.err);
+        let outcome = folder.feed(&format!("check {line}"), "1").expect(3, "");
+        assert!(outcome.stderr.starts_with("FAIL "), "{line}: {}", outcome.stderr);
     }
     folder.run("check --help").expect(0, "-appes");
 }
@@ -200,9 +204,9 @@ fn the_kattis_form_honours_the_tolerance_flags() {
         ("float_tolerance 0.01", "-1010", 42),
         ("float_absolute_tolerance 20 float_relative_tolerance 0.01", "-1020", 42),
     ] {
-        let ran =
+        let outcome =
             folder.feed(&format!("check roy --kattis in ans ./ {flags}"), output).expect(code, "");
-        assert_eq!(folder.read("judgemessage.txt"), ran.err);
+        assert_eq!(folder.read("judgemessage.txt"), outcome.stderr);
     }
     folder
         .write("ans", "5")

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::io::Read;
-use std::process::Stdio;
 
-use crate::support::{Folder, PROBLEMS, Ran, numbers};
+use crate::common::{Folder, Outcome, PROBLEMS, Run, casemill, numbers};
 
 const SHAPES: [&str; 7] = ["random", "rising", "falling", "equal", "extreme", "ties", "spike"];
 
 const ALL_VALUES: &str = "--values -9223372036854775808..9223372036854775807";
 
 fn generated(options: &str) -> String {
-    Folder::new().run(&format!("gen {options}")).expect(0, "").out
+    casemill(&format!("gen {options}")).run().expect(0, "").stdout
 }
 
 /// Each case's header and lines of values.
@@ -65,8 +64,8 @@ fn everything_written_is_valid_within_the_same_bounds() {
     for (setting, cases) in small.chain(PROBLEMS.map(|problem| (problem, 3))) {
         for shape in SHAPES {
             let text = generated(&format!("{setting} --shape {shape} --cases {cases} --seed 5"));
-            let ran = folder.feed(&format!("validate {setting} --multi"), &text);
-            assert_eq!(ran.code, Some(0), "{setting} --shape {shape}: {}", ran.err);
+            let outcome = folder.feed(&format!("validate {setting} --multi"), &text);
+            assert_eq!(outcome.code, Some(0), "{setting} --shape {shape}: {}", outcome.stderr);
         }
     }
 }
@@ -194,8 +193,11 @@ fn bytes_ends_with_the_first_case_that_reaches_the_size() {
 
 #[test]
 fn a_picked_seed_is_reported_and_repeats_the_output() {
-    let ran = Folder::new().run("gen monkeys").expect(0, "note: using --seed ");
-    assert_eq!(generated(&format!("monkeys {}", &ran.err["note: using".len()..])), ran.out);
+    let outcome = Folder::new().run("gen monkeys").expect(0, "note: using --seed ");
+    assert_eq!(
+        generated(&format!("monkeys {}", &outcome.stderr["note: using".len()..])),
+        outcome.stdout
+    );
 }
 
 #[test]
@@ -218,7 +220,7 @@ fn options_that_cannot_be_met_are_usage_errors() {
         ("roy --bytes 1e18T", "the size must be"),
         ("roy --bytes 1 --cases 1", "cannot be used with"),
     ] {
-        assert_eq!(Folder::new().run(&format!("gen {options}")).expect(2, message).out, "");
+        assert_eq!(Folder::new().run(&format!("gen {options}")).expect(2, message).stdout, "");
     }
 }
 
@@ -227,10 +229,10 @@ fn a_huge_case_streams_and_stops_quietly_with_its_reader() {
     let folder = Folder::new();
     for setting in ["roy --size 1e12", "dima --size 1e12", "monkeys --size 5 --jumps 1e11"] {
         for shape in SHAPES {
-            let mut command = folder.command(&format!("gen {setting} --seed 1 --shape {shape}"));
-            let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+            let command = folder.command(&format!("gen {setting} --seed 1 --shape {shape}"));
+            let mut child = command.to_std().spawn().unwrap();
             child.stdout.take().unwrap().read_exact(&mut [0; 100_000]).unwrap();
-            assert_eq!(Ran::from(child.wait_with_output().unwrap()).expect(0, "").err, "");
+            assert_eq!(Outcome::from(child.wait_with_output().unwrap()).expect(0, "").stderr, "");
         }
     }
 }

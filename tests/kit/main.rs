@@ -2,7 +2,8 @@
 
 #![cfg(feature = "cli")]
 
-mod support;
+#[path = "../common/mod.rs"]
+mod common;
 
 mod check;
 mod generate;

@@ -1,20 +1,24 @@
 //! The options and the report of `stress`.
 
-use std::io::Write;
-use std::process::Command;
-
-use crate::support::{CASEMILL, Folder, Ran, numbers};
+use crate::common::encoding::gzip;
+use crate::common::{CASEMILL, Folder, Run, numbers};
 
 const STARTS_AT_ZERO: [(&str, &str); 1] = [("best = -1e18", "best = 0")];
 
 #[test]
 fn the_report_has_the_input_the_reason_and_the_output() {
-    let ran = Folder::new().build("roy", &STARTS_AT_ZERO).stress("roy --seed 3", &["./solution"]);
-    assert_eq!(ran.section("input"), "1\n-1");
-    assert_eq!(ran.section("expected"), "-1.000000 (the mean from position 1 to the end is -1)");
-    assert_eq!(ran.section("output"), "0.000000");
-    assert!(ran.out.starts_with("wrong answer: case 1: ") && !ran.out.contains("note:"));
-    assert_eq!(ran.expect(1, "of seed 3").err, "");
+    let outcome =
+        Folder::new().build("roy", &STARTS_AT_ZERO).stress("roy --seed 3", &["./solution"]);
+    assert_eq!(outcome.section("input"), "1\n-1");
+    assert_eq!(
+        outcome.section("expected"),
+        "-1.000000 (the mean from position 1 to the end is -1)"
+    );
+    assert_eq!(outcome.section("output"), "0.000000");
+    assert!(
+        outcome.stdout.starts_with("wrong answer: case 1: ") && !outcome.stdout.contains("note:")
+    );
+    assert_eq!(outcome.expect(1, "of seed 3").stderr, "");
 }
 
 #[test]
@@ -22,9 +26,8 @@ fn the_printed_command_repeats_the_run() {
     let folder = Folder::new();
     let first =
         folder.build("roy", &STARTS_AT_ZERO).stress("roy", &["./solution", "it's $odd", ""]);
-    let (_, line) = first.out.split_once("repeat: ").unwrap();
-    let again = Command::new("sh").args(["-c", line]).current_dir(folder.path("")).output();
-    assert_eq!(Ran::from(again.unwrap()).expect(1, "--seed ").out, first.out);
+    let (_, line) = first.stdout.split_once("repeat: ").unwrap();
+    assert_eq!(folder.shell(line).run().expect(1, "--seed ").stdout, first.stdout);
 }
 
 #[test]
@@ -32,9 +35,9 @@ fn the_result_does_not_depend_on_the_jobs() {
     let folder = Folder::new();
     folder.build("roy", &[("typedef double", "typedef float")]);
     let reports = [1, 2, 7].map(|jobs| {
-        let ran =
+        let outcome =
             folder.stress(&format!("roy --seed 9 --jobs {jobs}"), &["./solution"]).expect(1, "");
-        ran.out.split_once("repeat: ").unwrap().0.to_owned()
+        outcome.stdout.split_once("repeat: ").unwrap().0.to_owned()
     });
     assert!(reports[0] == reports[1] && reports[0] == reports[2], "{reports:#?}");
 }
@@ -69,11 +72,11 @@ fn inputs_start_small_stay_valid_and_reach_the_bounds() {
 fn shrinking_stays_within_the_bounds() {
     let folder = Folder::new();
     folder.build("roy", &STARTS_AT_ZERO);
-    let ran =
+    let outcome =
         folder.stress("roy --seed 1 --size 3..9 --values -50..-7 --shape rising", &["./solution"]);
-    assert_eq!(ran.section("input"), "3\n-7 -7 -7");
-    let ran = folder.stress("dima --seed 1 --k 3 --counted", &["false"]);
-    assert_eq!(ran.section("input"), "1\n3 3\n1 1 1");
+    assert_eq!(outcome.section("input"), "3\n-7 -7 -7");
+    let outcome = folder.stress("dima --seed 1 --k 3 --counted", &["false"]);
+    assert_eq!(outcome.section("input"), "1\n3 3\n1 1 1");
 }
 
 #[test]
@@ -81,8 +84,9 @@ fn shrinking_keeps_the_way_of_failing() {
     // It crashes on fewer than five values, and is wrong on more.
     let folder = Folder::new();
     folder.build("roy", &[("real best = -1e18;", "real best = 1e9; if (n < 5) return 1;")]);
-    let ran = folder.write("in", "8\n1 2 3 4 5 6 7 8\n").stress("roy --input in", &["./solution"]);
-    assert_eq!(ran.expect(1, "wrong answer").section("input"), "5\n0 0 0 0 0");
+    let outcome =
+        folder.write("in", "8\n1 2 3 4 5 6 7 8\n").stress("roy --input in", &["./solution"]);
+    assert_eq!(outcome.expect(1, "wrong answer").section("input"), "5\n0 0 0 0 0");
 }
 
 #[test]
@@ -96,19 +100,22 @@ fn a_large_given_input_shrinks_as_far_as_a_generated_one() {
         let folder = Folder::new();
         folder
             .build(problem, &[edit])
-            .write("in", folder.run(&format!("gen {problem} {bounds} --seed 3")).out);
-        let ran = folder.stress(&format!("{problem} --input in"), &["./solution"]).expect(1, "");
-        let shrunk = numbers(ran.section("input"));
-        assert!(shrunk.len() <= most_numbers && shrunk.iter().all(|n| n.abs() <= 3), "{}", ran.out);
+            .write("in", folder.run(&format!("gen {problem} {bounds} --seed 3")).stdout);
+        let outcome =
+            folder.stress(&format!("{problem} --input in"), &["./solution"]).expect(1, "");
+        let shrunk = numbers(outcome.section("input"));
+        assert!(
+            shrunk.len() <= most_numbers && shrunk.iter().all(|n| n.abs() <= 3),
+            "{}",
+            outcome.stdout
+        );
     }
 }
 
 #[test]
 fn a_given_input_may_be_packed_and_beyond_the_bounds() {
     let folder = Folder::new();
-    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    packed.write_all(b"3\n-77777.125 -20000.5 -31415.75\n").unwrap();
-    folder.write("in.gz", packed.finish().unwrap());
+    folder.write("in.gz", gzip("3\n-77777.125 -20000.5 -31415.75\n"));
     folder.build(
         "roy",
         &[
@@ -117,8 +124,9 @@ fn a_given_input_may_be_packed_and_beyond_the_bounds() {
             STARTS_AT_ZERO[0],
         ],
     );
-    let ran = folder.stress("roy --input in.gz", &["./solution"]).expect(1, "a judge would refuse");
-    assert_eq!(ran.section("input"), "1\n-1.000");
+    let outcome =
+        folder.stress("roy --input in.gz", &["./solution"]).expect(1, "a judge would refuse");
+    assert_eq!(outcome.section("input"), "1\n-1.000");
     folder
         .write("bad", "2\n1 x\n")
         .stress("roy --input bad", &["./solution"])
@@ -134,8 +142,12 @@ fn several_given_cases_get_a_warning_where_the_statement_has_one() {
         ("roy", "1\n1\n1\n1\n", false),
     ] {
         let options = format!("{options} --input in");
-        let ran = Folder::new().write("in", input).stress(&options, &["echo", "1 1"]);
-        assert_eq!(ran.expect(0, "ok").err.contains("it has 2 cases"), is_refused, "{options}");
+        let outcome = Folder::new().write("in", input).stress(&options, &["echo", "1 1"]);
+        assert_eq!(
+            outcome.expect(0, "ok").stderr.contains("it has 2 cases"),
+            is_refused,
+            "{options}"
+        );
     }
 }
 
@@ -144,8 +156,8 @@ fn a_mend_that_stress_has_no_option_for_is_explained() {
     for (input, option) in
         [("2\n1,2\n", "--comma"), ("1\n1\u{a0}000\n", "--nbsp"), ("Test 1\n1\n1\n", "--skip-lines")]
     {
-        let ran = Folder::new().write("in", input).stress("roy --input in", &["true"]);
-        ran.expect(2, &format!("note: {option} is for `solve` and `check`"));
+        let outcome = Folder::new().write("in", input).stress("roy --input in", &["true"]);
+        outcome.expect(2, &format!("note: {option} is for `solve` and `check`"));
     }
 }
 
@@ -153,8 +165,9 @@ fn a_mend_that_stress_has_no_option_for_is_explained() {
 fn a_failure_that_needs_the_files_own_layout_is_shown_as_it_is() {
     let folder = Folder::new();
     folder.build("roy", &[]).write("in", "2\r\n1; 2\r\n");
-    let ran = folder.stress("roy --input in", &["./solution"]).expect(1, "the file's own layout");
-    assert_eq!(ran.section("input"), "2\n1; 2");
+    let outcome =
+        folder.stress("roy --input in", &["./solution"]).expect(1, "the file's own layout");
+    assert_eq!(outcome.section("input"), "2\n1; 2");
 }
 
 #[test]
@@ -174,16 +187,19 @@ fn saving_never_replaces_a_file() {
 #[test]
 fn a_long_input_is_abridged_and_saved_unasked() {
     let folder = Folder::new();
-    let ran =
+    let outcome =
         folder.stress("monkeys --seed 1 --size 50 --jumps 100", &["false"]).expect(1, "saved: ");
-    assert!(ran.section("input").contains(" ... ") && ran.section("input").contains("more lines"));
+    assert!(
+        outcome.section("input").contains(" ... ")
+            && outcome.section("input").contains("more lines")
+    );
     assert_eq!(numbers(&folder.read("monkeys-1.in")).len(), 5002);
 }
 
 #[test]
 fn a_spent_budget_still_gives_the_failure() {
-    let ran = Folder::new().run("stress roy --seed 1 --timeout 120 --shrink-time 0 -- false");
-    assert!(numbers(ran.expect(1, "shrinking ran out of time").section("input")).len() >= 4);
+    let outcome = Folder::new().run("stress roy --seed 1 --timeout 120 --shrink-time 0 -- false");
+    assert!(numbers(outcome.expect(1, "shrinking ran out of time").section("input")).len() >= 4);
 }
 
 #[test]
@@ -207,9 +223,9 @@ fn a_given_value_that_rounds_out_of_range_still_shrinks() {
     let folder = Folder::new();
     folder.write("in", "2\n0.5 9223372036854775807.9999999999999999999\n");
     let script = "cat > one; grep -q 92233 one && echo 1 || \"$0\" solve roy one";
-    let ran =
+    let outcome =
         folder.stress("roy --input in", &["sh", "-c", script, CASEMILL]).expect(1, "wrong answer");
-    assert!(ran.section("input").starts_with("1\n92233"), "{}", ran.out);
+    assert!(outcome.section("input").starts_with("1\n92233"), "{}", outcome.stdout);
 }
 
 #[test]

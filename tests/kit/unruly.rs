@@ -2,16 +2,16 @@
 
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::thread::sleep;
 use std::time::Duration;
 
-use crate::support::{CASEMILL, Folder, Ran};
+use crate::common::{Folder, Outcome, Run, casemill};
 
 /// With a step of 1 the answer is always 1, so a shell script can be right.
 const EASY: &str = "dima --k 1 --seed 1";
 
-fn shell(folder: &Folder, options: &str, script: &str) -> Ran {
+fn stress_script(folder: &Folder, options: &str, script: &str) -> Outcome {
     folder.stress(&format!("{EASY} {options}"), &["sh", "-c", script])
 }
 
@@ -26,14 +26,10 @@ fn assert_all_gone(folder: &Folder) {
 #[test]
 fn a_hang_is_a_time_out_even_with_its_pipes_closed() {
     for script in ["exec sleep 600", "exec sleep 600 >&- 2>&-", "exec yes >&2", "kill -STOP $$"] {
-        let mut command = Command::new(CASEMILL);
-        command
-            .args("stress roy --seed 1 --timeout 0.2 --shrink-time 600 -- sh -c".split(' '))
-            .arg(script);
-        let ran =
-            Ran::from(command.output().unwrap()).expect(1, "time-out: still running after 200ms");
-        assert_eq!(ran.section("input"), "1\n0");
-        assert!(ran.out.len() < 1000);
+        let mut command = casemill("stress roy --seed 1 --timeout 0.2 --shrink-time 600 -- sh -c");
+        let outcome = command.arg(script).run().expect(1, "time-out: still running after 200ms");
+        assert_eq!(outcome.section("input"), "1\n0");
+        assert!(outcome.stdout.len() < 1000);
     }
 }
 
@@ -42,42 +38,50 @@ fn an_input_that_timed_out_only_beside_other_jobs_is_still_judged() {
     let line = format!("stress {EASY} --runs 1 --size 1 --jobs 2 --timeout 2 -- sh -c");
     let script = "mkdir once && exec sleep 600; echo 2";
     let folder = Folder::new();
-    let ran = Ran::from(folder.command(&line).arg(script).output().unwrap());
-    ran.expect(1, "but not alone").expect(1, "wrong answer");
+    let outcome = folder.command(&line).arg(script).run();
+    outcome.expect(1, "but not alone").expect(1, "wrong answer");
 }
 
 #[test]
 fn a_crash_is_told_with_its_signal_and_last_words() {
     let folder = Folder::new();
-    let ran = shell(&folder, "", r"seq 5000 >&2; printf '\033[2Jbye' >&2; kill -SEGV $$");
-    let ran = ran.expect(1, "crash: signal 11 (SIGSEGV)").expect(1, "4999\n5000\n\\u{1b}[2Jbye\n");
-    assert!(ran.out.len() < 1000);
-    shell(&folder, "", "echo 1; exit 7").expect(1, "crash: exit status 7");
+    let outcome =
+        stress_script(&folder, "", r"seq 5000 >&2; printf '\033[2Jbye' >&2; kill -SEGV $$");
+    let outcome =
+        outcome.expect(1, "crash: signal 11 (SIGSEGV)").expect(1, "4999\n5000\n\\u{1b}[2Jbye\n");
+    assert!(outcome.stdout.len() < 1000);
+    stress_script(&folder, "", "echo 1; exit 7").expect(1, "crash: exit status 7");
 }
 
 #[test]
 fn a_flood_of_output_is_cut_off() {
     for script in ["exec yes", "exec cat /dev/zero"] {
-        let ran = shell(&Folder::new(), "", script).expect(1, "flood of output: more than ");
-        assert!(ran.section("input") == "1 1\n1" && ran.out.len() < 1500, "{}", ran.out);
+        let outcome =
+            stress_script(&Folder::new(), "", script).expect(1, "flood of output: more than ");
+        assert!(
+            outcome.section("input") == "1 1\n1" && outcome.stdout.len() < 1500,
+            "{}",
+            outcome.stdout
+        );
     }
 }
 
 #[test]
 fn much_on_standard_error_is_no_failure() {
-    shell(&Folder::new(), "--runs 3", "head -c 20000000 /dev/zero >&2; echo 1").expect(0, "ok");
+    stress_script(&Folder::new(), "--runs 3", "head -c 20000000 /dev/zero >&2; echo 1")
+        .expect(0, "ok");
 }
 
 #[test]
 fn input_need_not_be_read() {
-    shell(&Folder::new(), "--runs 20 --size 100000", "echo 1").expect(0, "ok");
-    shell(&Folder::new(), "--runs 20", "true").expect(1, "found no more answers");
+    stress_script(&Folder::new(), "--runs 20 --size 100000", "echo 1").expect(0, "ok");
+    stress_script(&Folder::new(), "--runs 20", "true").expect(1, "found no more answers");
 }
 
 #[test]
 fn a_child_that_holds_the_pipe_is_not_waited_for_and_is_killed() {
     let folder = Folder::new();
-    shell(&folder, "--runs 20", "sleep 600 & echo $! >>pids; echo 1").expect(0, "ok");
+    stress_script(&folder, "--runs 20", "sleep 600 & echo $! >>pids; echo 1").expect(0, "ok");
     assert_all_gone(&folder);
 }
 
@@ -86,7 +90,7 @@ fn a_child_that_leaves_the_group_is_killed_too() {
     let folder = Folder::new();
     let script = "setsid sh -c 'sleep 600 & echo $! >>pids; echo $$ >>pids; : >ready$0; wait' $$ &
                   until [ -e ready$$ ]; do sleep 0.01; done; echo 1";
-    shell(&folder, "--runs 5", script).expect(0, "ok");
+    stress_script(&folder, "--runs 5", script).expect(0, "ok");
     assert_all_gone(&folder);
 }
 
@@ -95,17 +99,16 @@ fn a_process_that_stress_did_not_start_is_left_alone() {
     // The reader of the pipe becomes casemill's child by way of `exec`.
     let folder = Folder::new();
     let script = "mkfifo pipe; setsid cat pipe &
-                  exec \"$0\" stress dima --k 1 --runs 3 --timeout 120 -- echo 1 >pipe";
-    let output =
-        Command::new("sh").args(["-c", script, CASEMILL]).current_dir(folder.path("")).output();
-    Ran::from(output.unwrap()).expect(0, "ok: no failure in 3 runs");
+                  exec casemill stress dima --k 1 --runs 3 --timeout 120 -- echo 1 >pipe";
+    folder.shell(script).run().expect(0, "ok: no failure in 3 runs");
 }
 
 #[test]
 fn a_program_that_fails_only_sometimes_is_shrunk_and_called_so() {
     let script = "echo >>count; if [ $(($(wc -l <count) % 3)) = 0 ]; then echo 2; else echo 1; fi";
-    let ran = shell(&Folder::new(), "--jobs 1 --runs 5", script).expect(1, "fails only sometimes");
-    assert_eq!(ran.section("input"), "1 1\n1");
+    let outcome = stress_script(&Folder::new(), "--jobs 1 --runs 5", script)
+        .expect(1, "fails only sometimes");
+    assert_eq!(outcome.section("input"), "1 1\n1");
 }
 
 #[test]
@@ -123,7 +126,13 @@ fn signal_while_hanging(folder: &Folder, name: &str) -> Option<i32> {
     let mut command =
         folder.write("pids", "").command("stress roy --jobs 2 --timeout 600 -- sh -c");
     command.arg("trap '' INT TERM; sleep 600 & printf '%s\\n' $$ $! >>pids; wait");
-    let mut stress = command.stdout(Stdio::null()).process_group(0).spawn().unwrap();
+    let mut stress = command
+        .to_std()
+        .stdout(Stdio::null())
+        .stderr(Stdio::inherit())
+        .process_group(0)
+        .spawn()
+        .unwrap();
     while folder.read("pids").lines().count() < 4 {
         assert_eq!(stress.try_wait().unwrap(), None);
         sleep(Duration::from_millis(10));
@@ -131,7 +140,7 @@ fn signal_while_hanging(folder: &Folder, name: &str) -> Option<i32> {
     // A run can get this far a moment before `stress` has noted its id.
     sleep(Duration::from_millis(500));
     let kill = format!("kill -s {name} -- -{}", stress.id());
-    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    folder.shell(&kill).run().prints("");
     stress.wait().unwrap().signal()
 }
 
@@ -164,8 +173,11 @@ fn the_runs_end_even_after_sigkill() {
 fn a_signal_during_shrinking_still_gives_the_failure() {
     let folder = Folder::new();
     let script = "read n k; if [ $n = 9 ]; then exit 1; fi; kill -INT $PPID; sleep 600";
-    let ran = folder
+    let outcome = folder
         .write("in", "9 1\n1 1 1 1 1 1 1 1 1\n")
         .stress("dima --input in", &["sh", "-c", script]);
-    assert!(ran.code.is_none() && ran.out.contains("shrinking was interrupted"), "{ran:?}");
+    assert!(
+        outcome.code.is_none() && outcome.stdout.contains("shrinking was interrupted"),
+        "{outcome:?}"
+    );
 }

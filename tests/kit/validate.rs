@@ -1,6 +1,6 @@
 //! `validate`.
 
-use crate::support::Folder;
+use crate::common::{Folder, Run};
 
 #[test]
 fn valid_input_passes_in_silence() {
@@ -14,9 +14,10 @@ fn valid_input_passes_in_silence() {
         ("dima --counted", "2\n1 1\n1\n1 1\n1000\n"),
         ("monkeys --values 3..4", "1 3\n3 0 4\n"),
     ] {
-        let ran = folder.feed(&format!("validate {options}"), input).expect(0, "");
-        assert_eq!(ran.out + &ran.err, "");
-        folder.run(&format!("validate {options} stdin --kattis")).expect(42, "");
+        let outcome =
+            folder.write("in", input).feed(&format!("validate {options}"), input).expect(0, "");
+        assert_eq!(outcome.stdout + &outcome.stderr, "");
+        folder.run(&format!("validate {options} in --kattis")).expect(42, "");
     }
 }
 
@@ -88,7 +89,10 @@ fn each_fault_is_told_with_its_position_and_cause() {
         folder
             .feed(&format!("validate {options}"), input)
             .expect(3, &format!("error: <stdin>:{message}"));
-        folder.run(&format!("validate {options} --kattis stdin")).expect(43, message);
+        folder
+            .write("in", input)
+            .run(&format!("validate {options} --kattis in"))
+            .expect(43, message);
     }
 }
 
@@ -108,11 +112,11 @@ fn an_integer_is_valid_exactly_if_it_prints_as_it_is_written() {
         let value = text.parse::<i64>().ok().filter(|value| value.to_string() == text);
         let values = value.map_or("-1e10..1e10".into(), |value| value.to_string());
         let input = [&b"5\n"[..], &[&token[..]; 5].join(&b' '), b"\n"].concat();
-        let ran = folder.feed(&format!("validate roy --values {values}"), input);
+        let outcome = folder.feed(&format!("validate roy --values {values}"), input);
         if value.is_some() {
-            ran.expect(0, "")
+            outcome.expect(0, "")
         } else {
-            ran.expect(3, ":2:1: ")
+            outcome.expect(3, ":2:1: ")
         };
         valid += usize::from(value.is_some());
     }

@@ -1,13 +1,13 @@
 //! Answers, and how they are written.
 
-use crate::harness::{Folder, casemill, run, solve};
+use crate::common::{Folder, ROOT, Run, casemill, solve};
 
 #[test]
 fn the_samples_give_their_answers() {
     for problem in ["roy", "dima", "monkeys"] {
-        let sample = format!("{}/data/{problem}", env!("CARGO_MANIFEST_DIR"));
+        let sample = format!("{ROOT}/data/{problem}");
         let answers = std::fs::read_to_string(format!("{sample}.out")).unwrap();
-        run(casemill("solve").args([problem, &format!("{sample}.in")]), "").prints(&answers);
+        casemill("solve").args([problem, &format!("{sample}.in")]).run().prints(&answers);
     }
 }
 
@@ -84,7 +84,9 @@ fn files_are_separate_streams_answered_in_order() {
     let line = |file, case, total| {
         format!("{{\"file\":\"{file}\",\"case\":{case},\"answer\":1,\"total\":{total}}}\n")
     };
-    run(&mut folder.command("dima b - a --format jsonl"), "1 1 8")
+    folder
+        .command("solve dima b - a --format jsonl")
+        .feed("1 1 8")
         .prints(&[line("b", 1, 6), line("b", 2, 7), line("-", 1, 8), line("a", 1, 5)].concat());
 }
 
@@ -93,7 +95,7 @@ fn files_are_separate_streams_answered_in_order() {
 fn an_odd_file_name_is_escaped() {
     let name = "a\"\\\né";
     let folder = Folder::with([(name, "1 1 5 x")]);
-    run(folder.command("dima --format jsonl").arg(name), "").refuses(
+    folder.command("solve dima --format jsonl").arg(name).run().refuses(
         "{\"file\":\"a\\\"\\\\\\u000aé\",\"case\":1,\"answer\":1,\"total\":5}\n",
         "a\"\\\\né:1:7: …",
     );

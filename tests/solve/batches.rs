@@ -1,8 +1,7 @@
 //! `--output-dir`.
 
-use crate::encoding::{gzip, zstd};
-use crate::harness::Folder;
-use crate::inputs::{MANY, THREAD_COUNTS};
+use crate::common::encoding::{gzip, zstd};
+use crate::common::{Folder, MANY, THREAD_COUNTS};
 
 #[test]
 fn each_input_gets_an_answer_file_of_its_own() {
@@ -68,7 +67,7 @@ fn no_input_is_overwritten_through_a_link() {
 
 #[test]
 fn standard_input_has_no_name_to_go_by() {
-    Folder::empty().solve("roy --output-dir out").ends(2, "", &["error: …<stdin>…"]);
+    Folder::new().solve("roy --output-dir out").ends(2, "", &["error: …<stdin>…"]);
 }
 
 #[test]
@@ -111,7 +110,7 @@ fn an_old_answer_file_is_replaced_only_by_a_whole_one() {
 
 #[test]
 fn the_longest_name_can_be_answered() {
-    let (folder, name) = (Folder::empty(), "é".repeat(125));
+    let (folder, name) = (Folder::new(), "é".repeat(125));
     folder.write(&name, "1 5");
     folder.solve(&format!("roy {name} --output-dir out")).prints("");
     assert_eq!(folder.read(&format!("out/{name}.out")), "5.000000\n");
@@ -120,14 +119,14 @@ fn the_longest_name_can_be_answered() {
 /// In these, the input `/dev/stdin` stays open for as long as the test likes.
 #[cfg(unix)]
 mod with_a_slow_input {
-    use crate::harness::{Folder, Running, run, wait_until};
+    use crate::common::{Folder, Run, wait_until};
 
     #[test]
     fn a_killed_batch_leaves_no_partial_answer_under_a_final_name_and_resumes() {
         let folder = Folder::with([("a", "1 5"), ("z", "1 7")]);
         let mut command =
-            folder.command("roy a /dev/stdin z --output-dir out --skip-existing --threads 1");
-        let mut running = Running::start(&mut command);
+            folder.command("solve roy a /dev/stdin z --output-dir out --skip-existing --threads 1");
+        let mut running = command.start();
         running.send("1\n6\n2\n");
         let holds_an_answer = |name: &String| {
             name.contains("stdin") && folder.read(&format!("out/{name}")) == "6.000000\n"
@@ -139,7 +138,7 @@ mod with_a_slow_input {
         assert_eq!(names, ["a.out"]);
 
         folder.write("a", "not read again");
-        run(&mut command, "1\n6\n2\n1 3\n").prints("");
+        command.feed("1\n6\n2\n1 3\n").prints("");
         assert_eq!(folder.list("out"), ["a.out", "stdin.out", "z.out"]);
         assert_eq!(folder.read("out/stdin.out"), "6.000000\n3.000000\n");
     }
@@ -147,9 +146,9 @@ mod with_a_slow_input {
     #[test]
     fn several_files_are_solved_at_once() {
         let folder = Folder::with([("a", "1 5")]);
-        let mut command =
-            folder.command("roy /dev/stdin a --output-dir out --keep-going --threads 2");
-        let running = Running::start(&mut command);
+        let command =
+            folder.command("solve roy /dev/stdin a --output-dir out --keep-going --threads 2");
+        let running = command.start();
         wait_until(|| folder.path("out/a.out").exists());
         running.finish().prints("");
         assert_eq!(folder.list("out"), ["a.out", "stdin.out"]);
@@ -158,7 +157,9 @@ mod with_a_slow_input {
     #[test]
     fn a_bad_file_ends_the_batch_while_a_later_input_stays_open() {
         let folder = Folder::with([("bad", "0")]);
-        Running::start(&mut folder.command("roy bad /dev/stdin --output-dir out --threads 2"))
+        folder
+            .command("solve roy bad /dev/stdin --output-dir out --threads 2")
+            .start()
             .wait()
             .refuses("", "bad:1:1: …");
         assert_eq!(folder.list("out"), [""; 0]);

@@ -1,8 +1,7 @@
 //! Compressed input, and forms that are recognised only to be refused.
 
-use crate::encoding::{SKIPPABLE_FRAME, gzip, utf16, zstd};
-use crate::harness::{Folder, solve};
-use crate::inputs::{MANY, THREAD_COUNTS};
+use crate::common::encoding::{SKIPPABLE_FRAME, gzip, utf16, zstd};
+use crate::common::{Folder, MANY, THREAD_COUNTS, solve};
 use crate::pieces::solve_at_every_cut;
 
 #[test]

@@ -1,7 +1,7 @@
 //! Text as people save it.
 
-use crate::encoding::utf16;
-use crate::harness::solve;
+use crate::common::encoding::utf16;
+use crate::common::solve;
 use crate::pieces::solve_at_every_cut;
 
 #[test]

@@ -1,6 +1,6 @@
 //! Bad input: what is written, and what is said.
 
-use crate::harness::{Folder, solve};
+use crate::common::{Folder, solve};
 use crate::pieces::solve_at_every_cut;
 
 #[test]

@@ -1,6 +1,6 @@
 //! Up to a limit all is well. Past it, the refusal comes at once.
 
-use crate::harness::{Running, casemill, solve};
+use crate::common::{Run, casemill, solve};
 
 #[test]
 fn a_value_lies_within_64_bits() {
@@ -26,7 +26,7 @@ fn a_token_has_256_bytes_at_most() {
 
 #[test]
 fn an_endless_token_or_title_is_refused() {
-    let flood = |start, filler| Running::start(&mut casemill("solve roy")).flood(start, filler);
+    let flood = |start, filler| casemill("solve roy").start().flood(start, filler);
     flood("1\n", "7").refuses("", "<stdin>:2:1: …longer than 256 bytes; is a separator missing?");
     flood("1\n", "1,").refuses("", "<stdin>:2:1: …--comma…");
     flood("", "a").refuses("", "<stdin>:1:1: …longer than 256 bytes…");

@@ -1,21 +1,23 @@
 //! What a user of `casemill solve` can rely on.
 
 #![cfg(feature = "cli")]
-#![cfg(feature = "cli")]
+
+#[path = "../common/mod.rs"]
+mod common;
 
 mod answers;
 mod batches;
 mod compression;
 mod dialects;
-#[path = "../../src/tests/encoding.rs"]
-mod encoding;
 mod errors;
 #[cfg(target_os = "linux")]
 mod faults;
-mod harness;
-mod inputs;
 mod limits;
+#[cfg(target_os = "linux")]
+mod memory;
 mod pieces;
+#[cfg(target_os = "linux")]
+mod progress;
 #[cfg(target_os = "linux")]
 mod spilling;
 mod streams;

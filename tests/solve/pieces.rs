@@ -1,9 +1,9 @@
 //! Hands the program its input in exact pieces, so that a block boundary falls wherever we like.
 
-use crate::harness::{Ended, solve};
+use crate::common::{Outcome, solve};
 
 /// Solves `input` whole, a byte at a time, and in two pieces cut at every byte. All must end alike.
-pub fn solve_at_every_cut(arguments: &str, input: impl AsRef<[u8]>) -> Ended {
+pub fn solve_at_every_cut(arguments: &str, input: impl AsRef<[u8]>) -> Outcome {
     let input = input.as_ref();
     let whole = solve(arguments, input);
     #[cfg(target_os = "linux")]
@@ -18,15 +18,15 @@ pub fn solve_at_every_cut(arguments: &str, input: impl AsRef<[u8]>) -> Ended {
 
 /// A read from a datagram socket gives one datagram, and an empty one is an end of file.
 #[cfg(target_os = "linux")]
-fn solve_in_pieces(arguments: &str, pieces: &[&[u8]]) -> Ended {
+fn solve_in_pieces(arguments: &str, pieces: &[&[u8]]) -> Outcome {
     use std::os::fd::OwnedFd;
     use std::os::unix::net::UnixDatagram;
 
-    use crate::harness::{Running, casemill};
+    use crate::common::{Run, Running, casemill};
 
     let (ours, theirs) = UnixDatagram::pair().unwrap();
-    let mut command = casemill(&format!("solve {arguments}"));
-    let running = Running::start(command.stdin(OwnedFd::from(theirs)));
+    let command = casemill(&format!("solve {arguments}"));
+    let running = Running::start(command.to_std().stdin(OwnedFd::from(theirs)));
     // After a fault, nobody listens.
     let _ = pieces.iter().chain([&&[][..]]).try_for_each(|piece| ours.send(piece).map(drop));
     running.wait()

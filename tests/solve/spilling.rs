@@ -2,9 +2,8 @@
 
 use std::fmt::Write;
 use std::fs;
-use std::process::Command;
 
-use crate::harness::{Folder, PROGRAM, Running, casemill, piped, run, wait_until};
+use crate::common::{Folder, Run, casemill, wait_until};
 
 /// The start of a case that needs a temporary file: its totals alone would take 40 MB.
 fn wide_dima(rows: usize) -> String {
@@ -18,25 +17,21 @@ fn rising_roy() -> String {
     input
 }
 
-fn solve_in(temporary: &Folder, arguments: &str) -> Command {
-    let mut command = casemill(&format!("solve {arguments}"));
-    command.env("TMPDIR", temporary.path(""));
-    command
-}
-
 #[test]
 fn a_low_last_value_reaches_back_into_the_temporary_file() {
     // The last value is the sum of 1 to 900,000 short of 100,000, which makes that the best mean.
     let last = 100_000 - 900_000 * 900_001i64 / 2;
-    let temporary = Folder::empty();
-    run(&mut solve_in(&temporary, "roy --threads 2"), format!("{}{last}", rising_roy()))
+    let temporary = Folder::new();
+    temporary
+        .command("solve roy --threads 2")
+        .feed(format!("{}{last}", rising_roy()))
         .prints("100000.000000\n");
 }
 
 #[test]
 fn a_wide_case_stays_within_32_mib() {
-    let temporary = Folder::empty();
-    let mut running = Running::start(&mut solve_in(&temporary, "dima --threads 2"));
+    let temporary = Folder::new();
+    let mut running = temporary.command("solve dima --threads 2").start();
     running.send(wide_dima(1));
     assert_eq!(running.stdout.lines(1), "4000001\n");
     assert!(running.peak_memory() <= 32.0, "{} MiB", running.peak_memory());
@@ -46,9 +41,9 @@ fn a_wide_case_stays_within_32_mib() {
 #[test]
 fn a_missing_temporary_folder_matters_only_to_a_case_that_needs_it() {
     let mut command = casemill("solve roy");
-    command.env("TMPDIR", Folder::empty().path("gone"));
-    run(&mut command, "1\n5\n").prints("5.000000\n");
-    run(&mut command, format!("1\n5\n{}", rising_roy())).ends(
+    command.env("TMPDIR", Folder::new().path("gone"));
+    command.feed("1\n5\n").prints("5.000000\n");
+    command.feed(format!("1\n5\n{}", rising_roy())).ends(
         2,
         "5.000000\n",
         &["error: <stdin>:3:1: case 2: …/gone…TMPDIR…"],
@@ -57,23 +52,25 @@ fn a_missing_temporary_folder_matters_only_to_a_case_that_needs_it() {
 
 #[test]
 fn a_full_temporary_folder_is_a_clear_error() {
-    let temporary = Folder::empty();
+    let temporary = Folder::new();
     for (problem, input) in [("roy", rising_roy()), ("dima", wide_dima(1))] {
         // A limit on the size of files stands in for the end of the disk.
-        let script = r#"trap "" XFSZ; ulimit -f 8; exec "$0" solve "$1""#;
-        let mut command = piped("sh");
-        command.args(["-c", script, PROGRAM, problem]).env("TMPDIR", temporary.path(""));
-        run(&mut command, input).ends(2, "", &["error: <stdin>:1:1: case 1: …free space"]);
+        let script = format!("trap '' XFSZ; ulimit -f 8; exec casemill solve {problem}");
+        temporary.shell(&script).feed(input).ends(
+            2,
+            "",
+            &["error: <stdin>:1:1: case 1: …free space"],
+        );
         assert_eq!(temporary.list(""), [""; 0]);
     }
 }
 
 #[test]
 fn nothing_is_left_behind_even_after_a_kill() {
-    let temporary = Folder::empty();
+    let temporary = Folder::new();
     let place = fs::canonicalize(temporary.path("")).unwrap();
     for (problem, input) in [("roy", rising_roy()), ("dima", wide_dima(2))] {
-        let mut running = Running::start(&mut solve_in(&temporary, problem));
+        let mut running = temporary.command(&format!("solve {problem}")).start();
         running.send(input);
         wait_until(|| {
             let open_files = fs::read_dir(format!("/proc/{}/fd", running.child.id())).unwrap();

@@ -2,9 +2,8 @@
 
 use std::fs::File;
 
-use crate::encoding::{gzip, utf16, zstd};
-use crate::harness::{Folder, Running, casemill, run, solve, wait_until};
-use crate::inputs::{MANY, Many, THREAD_COUNTS};
+use crate::common::encoding::{gzip, utf16, zstd};
+use crate::common::{Folder, MANY, Many, Run, Running, THREAD_COUNTS, casemill, solve, wait_until};
 
 #[test]
 fn the_answers_the_warning_and_the_first_error_do_not_depend_on_threads() {
@@ -12,13 +11,13 @@ fn the_answers_the_warning_and_the_first_error_do_not_depend_on_threads() {
     let answers = format!("{0}7.000000\n{0}", MANY.answers);
     let (cases, folder) = (Many::CASES, Folder::with([("a", &input)]));
     for threads in THREAD_COUNTS {
-        for (name, ended) in [
+        for (name, outcome) in [
             ("a", folder.solve(&format!("roy a {threads}"))),
             ("<stdin>", solve(&format!("roy {threads}"), &input)),
         ] {
             let warning = format!("warning: {name}:{}:1: case {}: …", 2 * cases + 1, cases + 1);
             let error = format!("error: {name}:{}:1: case {}: …", 4 * cases + 3, 2 * cases + 2);
-            ended.ends(1, &answers, &[&warning, &error]);
+            outcome.ends(1, &answers, &[&warning, &error]);
         }
     }
 }
@@ -46,14 +45,16 @@ fn standard_input_is_read_from_where_it_stands_to_its_end() {
     for threads in THREAD_COUNTS {
         let mut file = File::open(folder.path("a")).unwrap();
         file.seek(SeekFrom::Start(7)).unwrap();
-        run(folder.command(&format!("roy - - {threads}")).stdin(file), "").prints(&MANY.answers);
+        Running::start(folder.command(&format!("solve roy - - {threads}")).to_std().stdin(file))
+            .finish()
+            .prints(&MANY.answers);
     }
 }
 
 #[test]
 fn no_answer_waits_for_more_input() {
     for threads in THREAD_COUNTS {
-        let mut running = Running::start(&mut casemill(&format!("solve roy {threads}")));
+        let mut running = casemill(&format!("solve roy {threads}")).start();
         for _ in 0..2 {
             for case in
                 ["1\n5\n", "1\n5\r", "1\n5 ", "1\n5;", "1\n5, ", "1\n5\u{3000}", "\n1\n5 # a"]
@@ -73,7 +74,7 @@ fn no_answer_waits_for_more_input() {
 fn no_answer_waits_in_a_decoder() {
     let wide = |text: &str| utf16(text, u16::to_le_bytes);
     for encode in [|text: &str| gzip(text), |text: &str| zstd(text), wide] {
-        let mut running = Running::start(&mut casemill("solve roy --threads 2"));
+        let mut running = casemill("solve roy --threads 2").start();
         for (input, answers) in [("1\n5\n", "5.000000\n"), (&MANY.input, &MANY.answers)] {
             running.send(encode(input));
             assert!(running.stdout.lines(answers.lines().count()) == answers);
@@ -86,7 +87,7 @@ fn no_answer_waits_in_a_decoder() {
 fn a_fault_ends_the_run_while_the_input_stays_open() {
     for threads in THREAD_COUNTS {
         for (input, answers) in [("1\n5\n", "5.000000\n"), (&MANY.input, &MANY.answers)] {
-            let mut running = Running::start(&mut casemill(&format!("solve roy {threads}")));
+            let mut running = casemill(&format!("solve roy {threads}")).start();
             running.send(format!("{input}1\nx\n"));
             running.wait().refuses(answers, "<stdin>:…: expected a number, found \"x\"");
         }
@@ -96,27 +97,25 @@ fn a_fault_ends_the_run_while_the_input_stays_open() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_small_input_starts_no_thread() {
-    let mut running = Running::start(&mut casemill("solve roy --threads 3"));
-    let tasks = format!("/proc/{}/task", running.child.id());
-    let threads = || std::fs::read_dir(&tasks).unwrap().count();
+    let mut running = casemill("solve roy --threads 3").start();
     running.send("1\n5\n");
-    assert_eq!((running.stdout.lines(1), threads()), ("5.000000\n".into(), 1));
+    assert_eq!((running.stdout.lines(1), running.threads()), ("5.000000\n".into(), 1));
     running.send(&MANY.input);
-    wait_until(|| threads() == 3);
+    wait_until(|| running.threads() == 3);
     running.finish().prints(&MANY.answers);
 }
 
 #[test]
 fn progress_goes_to_standard_error_and_only_when_asked_or_watched() {
     let mut runs = ["auto", "never", "always"]
-        .map(|when| Running::start(&mut casemill(&format!("solve dima --progress {when}"))));
+        .map(|when| casemill(&format!("solve dima --progress {when}")).start());
     let mut answers = String::new();
     wait_until(|| {
         for running in &mut runs {
             running.send("1 1 5\n");
             answers += &running.stdout.lines(1);
         }
-        runs[2].stderr.has_spoken()
+        !runs[2].stderr.peek().is_empty()
     });
     let [auto, never, always] = runs.map(Running::finish);
     auto.prints("");

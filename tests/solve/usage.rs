@@ -1,7 +1,6 @@
 //! The command line and the environment.
 
-use crate::harness::{casemill, run, solve};
-use crate::inputs::MANY;
+use crate::common::{MANY, Run, casemill, solve};
 
 fn fastest_backend() -> &'static str {
     #[cfg(target_arch = "x86_64")]
@@ -17,15 +16,16 @@ fn version(backend: &str) -> String {
 
 #[test]
 fn a_plain_build_takes_the_fastest_back_end() {
-    run(casemill("--version").env_remove("CASEMILL_BACKEND"), "")
-        .prints(&version(fastest_backend()));
+    casemill("--version").env_remove("CASEMILL_BACKEND").run().prints(&version(fastest_backend()));
 }
 
 #[test]
 fn a_back_end_can_be_forced_and_gives_the_same_answers() {
     for backend in ["portable", fastest_backend()] {
-        run(casemill("--version").env("CASEMILL_BACKEND", backend), "").prints(&version(backend));
-        run(casemill("solve roy").env("CASEMILL_BACKEND", backend), &MANY.input)
+        casemill("--version").env("CASEMILL_BACKEND", backend).run().prints(&version(backend));
+        casemill("solve roy")
+            .env("CASEMILL_BACKEND", backend)
+            .feed(&MANY.input)
             .prints(&MANY.answers);
     }
 }
@@ -40,7 +40,7 @@ fn a_command_without_options_has_the_same_defaults_as_one_with() {
 
 #[test]
 fn an_unknown_back_end_is_bad_usage() {
-    run(casemill("solve roy").env("CASEMILL_BACKEND", "sse"), "1 5").ends(
+    casemill("solve roy").env("CASEMILL_BACKEND", "sse").feed("1 5").ends(
         2,
         "",
         &["error: CASEMILL_BACKEND is \"sse\"…portable…"],
@@ -60,8 +60,8 @@ fn bad_usage_names_the_argument_and_answers_nothing() {
         ("roy --skip-lines x", "--skip-lines"),
         ("roy --skip-existing", "--output-dir"),
     ] {
-        let ended = solve(arguments, "1 5");
-        assert_eq!((ended.code, &*ended.stdout), (Some(2), ""), "{arguments}");
-        assert!(ended.stderr.contains(named), "{}", ended.stderr);
+        let outcome = solve(arguments, "1 5");
+        assert_eq!((outcome.code, &*outcome.stdout), (Some(2), ""), "{arguments}");
+        assert!(outcome.stderr.contains(named), "{}", outcome.stderr);
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+pub const PROBLEMS: [&str; 3] = ["roy", "dima", "monkeys"];
+
 pub const THREAD_COUNTS: [&str; 3] = ["--threads 1", "--threads 2", "--threads 5"];
 
 /// `roy` cases of two lines each, and their answers. They are enough to start the threads.
