@@ -1,6 +1,6 @@
 //! `validate`.
 
-use crate::common::{Folder, Run};
+use crate::common::Folder;
 
 #[test]
 fn valid_input_passes_in_silence() {
@@ -80,7 +80,11 @@ fn each_fault_is_told_with_its_position_and_cause() {
         ("dima", "3 2\n1 1 1\n", "1:3: case 1: k = 2 does not divide n = 3"),
         ("dima", "1 1\n0\n", "2:1: case 1: a value must be in 1..1000, found 0"),
         ("dima --k 2", "2 1\n1 1\n", "1:3: case 1: k must be 2, found 1"),
-        ("dima", "1 1\n1\n1 1\n1\n", "3:1: expected the end of the input, found \"1\"; --multi"),
+        (
+            "dima",
+            "1 1\n1\n1 1\n1\n",
+            "3:1: expected the end of the input, found \"1\"; to allow more cases, use --multi",
+        ),
         ("monkeys", "2 2\n0 1\n0 0\n", "3:3: case 1: this row has a second 0"),
         ("monkeys", "1 2\n1 1\n", "2:3: case 1: this row ends without a 0"),
         ("monkeys", "1 101\n", "1:3: case 1: M must be in 1..100, found 101"),
