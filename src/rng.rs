@@ -8,7 +8,8 @@ use rand_pcg::rand_core::Rng as _;
 
 use crate::number::Interval;
 
-/// A copy replays the same draws, which repeats values without storing them.
+/// A random number generator. A clone repeats its draws, so values can be written twice without
+/// being stored.
 #[derive(Clone)]
 pub(crate) struct Rng(Pcg64Mcg);
 
@@ -20,7 +21,7 @@ impl Rng {
         Rng(Pcg64Mcg::new(u128::from(high) << 64 | u128::from(low)))
     }
 
-    /// Rng that go their own way from here.
+    /// A new generator, seeded from this one.
     pub fn fork(&mut self) -> Rng {
         Rng::new(self.0.next_u64(), 0)
     }
@@ -29,7 +30,8 @@ impl Rng {
     #[inline(always)]
     pub fn below(&mut self, count: u64) -> u64 {
         loop {
-            // The high half is the draw. Refusing 2^64 mod `count` of the low halves makes it fair.
+            // Lemire's method: the high half is the draw, and rejecting 2^64 mod `count` of the low
+            // halves removes its bias.
             let product = u128::from(self.0.next_u64()) * u128::from(count);
             let low = product as u64;
             if low >= count || low >= count.wrapping_neg() % count {
@@ -77,7 +79,7 @@ impl Rng {
         *self = rng;
     }
 
-    /// [`Rng::below`] for `count`^4, as its four digits in base `count`, from one word.
+    /// Four draws below `count` from one word: the digits of a draw below `count`^4.
     #[inline(always)]
     fn four_below(&mut self, count: u64) -> [u64; 4] {
         let all = count.pow(4);
@@ -94,7 +96,7 @@ impl Rng {
         }
     }
 
-    /// From 0 to `last`, with each number of binary digits about as likely as any other.
+    /// Log-uniform from 0 to `last`: each bit length is about as likely as any other.
     pub fn skewed(&mut self, last: u128) -> u128 {
         let digits = self.below(u64::from(u128::BITS - last.leading_zeros()) + 1);
         self.up_to(last.min((1 << digits) - 1))
