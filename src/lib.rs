@@ -40,6 +40,9 @@ mod number;
 #[cfg(feature = "cli")]
 mod rng;
 
+#[cfg(feature = "cli")]
+mod shrink;
+
 mod dialect;
 
 mod input;

@@ -3,9 +3,9 @@
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum, value_parser};
 
-use crate::number::{MAX_PLACES, Spelling, power_of_ten};
+use crate::number::{Interval, MAX_PLACES, Spelling, power_of_ten};
 use crate::problem::MAX_VALUES;
-use crate::problem::kit::{Bounds, Interval, Kit, Shape};
+use crate::problem::testing::{Bounds, Conflict, Generator, Shape};
 use crate::tokenize::Numbers;
 
 #[derive(Args)]
@@ -34,24 +34,24 @@ pub(super) struct BoundsOptions {
 
 impl BoundsOptions {
     /// Fails if the options do not suit the problem, or no case meets them all.
-    pub fn resolve<K: Kit>(&self) -> Result<Bounds, String> {
-        let size = self.size.unwrap_or(K::SIZE);
-        let (own_option, mut second) = K::second_count(size).unwrap_or(("", Interval::only(0)));
-        let foreign = |option| format!("--{option} does not apply to {}", K::NAME);
-        for (option, given) in [("k", self.k), ("jumps", self.jumps)] {
+    pub fn resolve<P: Generator>(&self) -> Result<Bounds, String> {
+        let size = self.size.unwrap_or(P::SIZE);
+        let mut second = P::second_count(size);
+        let foreign = |option| format!("--{option} does not apply to {}", P::NAME);
+        for (problem, option, given) in [("dima", "k", self.k), ("monkeys", "jumps", self.jumps)] {
             match given {
-                Some(given) if option == own_option => second = given,
+                Some(given) if problem == P::NAME => second = given,
                 Some(_) => return Err(foreign(option)),
                 None => {}
             }
         }
         let decimals = self.decimals.unwrap_or(0);
-        if decimals > 0 && K::NUMBERS == Numbers::Integers {
+        if decimals > 0 && P::NUMBERS == Numbers::Integers {
             return Err(foreign("decimals"));
         }
         let [unit, excess] = [decimals, MAX_PLACES - decimals].map(|n| i128::from(power_of_ten(n)));
         let values = match self.values {
-            None => Interval::new(K::VALUES.low * unit, K::VALUES.high * unit),
+            None => Interval::new(P::VALUES.low * unit, P::VALUES.high * unit),
             // Each end is rounded inwards.
             Some(Interval { low, high }) => {
                 Interval::new(-(-low).div_euclid(excess), high.div_euclid(excess))
@@ -61,7 +61,11 @@ impl BoundsOptions {
             return Err(format!("--values holds no number with {decimals} decimal places"));
         }
         let bounds = Bounds { header: [size, second], values, decimals, counted: self.counted };
-        K::headers(&bounds).map(|_| bounds)
+        P::headers(&bounds).map(|_| bounds).map_err(|conflict| match conflict {
+            Conflict::NoDivisor => format!("no k in --k {second} divides an n in --size {size}"),
+            Conflict::OnlyZero => "a known jump cannot be 0, so --values 0 needs --jumps 1".into(),
+            Conflict::Header(why) => why,
+        })
     }
 }
 

@@ -7,11 +7,12 @@ use clap::Args;
 use super::bounds::{BoundsOptions, count, spelling};
 use super::{Exit, after_writing, fail, say};
 use crate::Problem;
-use crate::harness::generate::{Amount, Generator};
-use crate::input::{BlockingWriter, standard_output};
+use crate::harness::generate::{Amount, InputWriter};
 use crate::number::{MAX_PLACES, power_of_ten};
-use crate::problem::kit::{Kit, Rng, Shape};
+use crate::output::standard_output;
+use crate::problem::testing::{Generator, Shape};
 use crate::problem::with_solver;
+use crate::rng::Rng;
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -42,18 +43,19 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Exit {
-    with_solver!(arguments.problem, K => generate::<K>(arguments)).unwrap_or_else(fail)
+    with_solver!(arguments.problem, P => generate::<P>(arguments)).unwrap_or_else(fail)
 }
 
-fn generate<K: Kit>(arguments: &Arguments) -> Result<Exit, String> {
-    let generator = Generator::<K>::new(arguments.bounds.resolve::<K>()?, arguments.shape)?;
+fn generate<P: Generator>(arguments: &Arguments) -> Result<Exit, String> {
+    let bounds = arguments.bounds.resolve::<P>()?;
+    let writer = InputWriter::<P>::new(bounds, arguments.shape).expect("the bounds hold a case");
     let seed = arguments.seed.unwrap_or_else(|| {
         let seed = fresh_seed();
         say(format_args!("note: using --seed {seed}"));
         seed
     });
     let amount = arguments.bytes.map_or(Amount::Cases(arguments.cases.unwrap_or(1)), Amount::Bytes);
-    let write = |file| generator.write(Rng::new(seed, 0), amount, &mut BlockingWriter(file));
+    let write = |mut out| writer.write(Rng::new(seed, 0), amount, &mut out);
     Ok(after_writing(standard_output().and_then(write)))
 }
 

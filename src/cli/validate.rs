@@ -9,7 +9,7 @@ use super::bounds::BoundsOptions;
 use super::reading::InputPath;
 use super::{fail, say};
 use crate::harness::validate::validate;
-use crate::problem::kit::Kit;
+use crate::problem::testing::Generator;
 use crate::problem::with_solver;
 use crate::{ErrorKind, Problem};
 
@@ -38,16 +38,16 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> ExitCode {
-    match with_solver!(arguments.problem, K => is_valid::<K>(arguments)) {
+    match with_solver!(arguments.problem, P => is_valid::<P>(arguments)) {
         Ok(true) => ExitCode::from(if arguments.kattis { 42 } else { 0 }),
         Ok(false) => ExitCode::from(if arguments.kattis { 43 } else { 3 }),
         Err(message) => fail(message).into(),
     }
 }
 
-fn is_valid<K: Kit>(arguments: &Arguments) -> Result<bool, String> {
-    let (bounds, path) = (arguments.bounds.resolve::<K>()?, InputPath(&arguments.file));
-    match validate::<K>(&mut path.reader()?, &bounds, arguments.multi) {
+fn is_valid<P: Generator>(arguments: &Arguments) -> Result<bool, String> {
+    let (bounds, path) = (arguments.bounds.resolve::<P>()?, InputPath(&arguments.file));
+    match validate::<P>(&mut path.reader()?, &bounds, arguments.multi) {
         Ok(_) => Ok(true),
         Err(error) if error.kind() == ErrorKind::Input => {
             say(format_args!("error: {}", path.describe(&error)));

@@ -1,9 +1,10 @@
-//! Writes valid input.
+//! Writes valid input for a built-in problem.
 
 use std::io::{self, Write};
 
 use super::text::Text;
-use crate::problem::kit::{Bounds, Kit, Rng, Shape, ValueRange};
+use crate::problem::testing::{Bounds, Conflict, Generator, Shape};
+use crate::rng::Rng;
 
 /// How much to write. Either way it is at least one case.
 #[derive(Clone, Copy, Debug)]
@@ -13,16 +14,15 @@ pub(crate) enum Amount {
     Bytes(u64),
 }
 
-pub(crate) struct Generator<K: Kit> {
+pub(crate) struct InputWriter<P: Generator> {
     bounds: Bounds,
-    headers: K::Headers,
+    headers: P::Headers,
     shape: Shape,
 }
 
-impl<K: Kit> Generator<K> {
-    /// Fails if no case lies within `bounds`, and says why.
-    pub fn new(bounds: Bounds, shape: Shape) -> Result<Generator<K>, String> {
-        Ok(Generator { bounds, headers: K::headers(&bounds)?, shape })
+impl<P: Generator> InputWriter<P> {
+    pub fn new(bounds: Bounds, shape: Shape) -> Result<InputWriter<P>, Conflict> {
+        Ok(InputWriter { bounds, headers: P::headers(&bounds)?, shape })
     }
 
     pub fn write(&self, rng: Rng, amount: Amount, out: &mut dyn Write) -> io::Result<()> {
@@ -31,7 +31,7 @@ impl<K: Kit> Generator<K> {
         }
         let cases = match amount {
             Amount::Cases(cases) => cases,
-            // The count comes first, and only a rehearsal can tell it.
+            // The count comes first, and only a dry run can tell it.
             Amount::Bytes(_) => self.write_cases(rng.clone(), amount, &mut io::sink())?,
         };
         out.write_all(format!("{cases}\n").as_bytes())?;
@@ -40,12 +40,11 @@ impl<K: Kit> Generator<K> {
 
     /// Returns how many cases that took.
     fn write_cases(&self, mut rng: Rng, amount: Amount, out: &mut dyn Write) -> io::Result<u64> {
-        let range = ValueRange::new::<K>(&self.bounds);
         let (mut text, mut cases) = (Text::new(out, self.bounds.decimals), 0);
         loop {
-            let header = K::draw_header(&self.headers, &mut rng);
-            text.counts(&header[..K::HEADER.len()])?;
-            self.shape.write::<K>(header, range, &mut rng, &mut text)?;
+            let header = P::draw_header(&self.headers, &mut rng);
+            text.counts(&header[..P::HEADER.len()])?;
+            self.shape.write::<P>(header, self.bounds.values, &mut rng, &mut text)?;
             cases += 1;
             let is_enough = match amount {
                 Amount::Cases(wanted) => cases >= wanted,

@@ -1,13 +1,14 @@
-//! The special judge: reads claimed answers in step with the cases that it is shown.
+//! Judges a program's answers to a built-in problem, reading them in step with the cases.
 
 use std::io::Read;
 
 use super::counted;
 use crate::error::{Error, ErrorKind, Excerpt};
 use crate::number::{Chunk, Element, MAX_PLACES, MAX_TOKEN};
-use crate::problem::kit::{Checker, Kit, Tolerance};
+use crate::problem::testing::{Checker, Statement, Tolerance};
 use crate::problem::{Answer, Header};
 use crate::stream::Scanner;
+use crate::tokenize::Backend;
 
 /// The places to which `solve` prints a mean by default.
 const PLACES: u8 = 6;
@@ -23,35 +24,35 @@ pub(crate) enum Comparison {
 
 /// The first thing that is wrong with some claimed answers.
 #[derive(Debug)]
-pub(crate) enum Objection {
+pub(crate) enum Fault {
     WrongAnswer(String),
     WrongFormat(String),
     Unreadable(Error),
 }
 
-/// Judges a stream of claims, and stops reading it at the first objection.
-pub(crate) struct Judge<'a, K: Kit> {
+/// Judges a stream of claims, and stops reading it at the first fault.
+pub(crate) struct Judge<'a, P: Statement> {
     claims: Scanner<&'a mut dyn Read>,
     comparison: Comparison,
-    checker: K::Checker,
-    /// The current case's claim, and room for the text of its answer.
+    checker: P::Checker,
+    /// The current case's claimed and right answers, as text.
     claim: Vec<u8>,
     expected: Vec<u8>,
-    /// What stood in the place of the current case's claim, if that was not one.
-    misfit: Option<String>,
-    pub objection: Option<Objection>,
+    /// Describes the current case's claim, if it is missing or has the wrong form.
+    malformed: Option<String>,
+    pub fault: Option<Fault>,
 }
 
-impl<'a, K: Kit> Judge<'a, K> {
-    pub fn new(claims: &'a mut dyn Read, comparison: Comparison) -> Judge<'a, K> {
+impl<'a, P: Statement> Judge<'a, P> {
+    pub fn new(claims: &'a mut dyn Read, comparison: Comparison, backend: Backend) -> Judge<'a, P> {
         Judge {
-            claims: Scanner::with_capacity(16 << 10, claims),
+            claims: Scanner::with_backend(16 << 10, backend, claims),
             comparison,
-            checker: K::Checker::default(),
+            checker: P::Checker::new(backend),
             claim: Vec::with_capacity(MAX_TOKEN),
             expected: Vec::new(),
-            misfit: None,
-            objection: None,
+            malformed: None,
+            fault: None,
         }
     }
 
@@ -63,7 +64,7 @@ impl<'a, K: Kit> Judge<'a, K> {
             Ok(Some(token)) => self.claim.extend_from_slice(token),
             Err(error) if error.kind() == ErrorKind::Input => self.claim.resize(MAX_TOKEN + 1, 0),
             Err(error) => {
-                self.objection = Some(Objection::Unreadable(error));
+                self.fault = Some(Fault::Unreadable(error));
                 return false;
             }
         }
@@ -79,34 +80,34 @@ impl<'a, K: Kit> Judge<'a, K> {
 
     /// Sees the values of the current case, chunk by chunk.
     pub(super) fn watch<E: Element>(&mut self, header: Header, offset: u64, chunk: Chunk<'_, E>) {
-        if self.objection.is_none() && offset == 0 {
+        if self.fault.is_none() && offset == 0 {
             self.open_case();
         }
-        if self.objection.is_none() && self.misfit.is_none() {
+        if self.fault.is_none() && self.malformed.is_none() {
             self.checker.watch(header, offset, chunk);
         }
     }
 
     fn open_case(&mut self) {
         if !self.read_claim() {
-            self.misfit = Some("no more answers".into());
+            self.malformed = Some("no more answers".into());
         } else if self.claim.len() > MAX_TOKEN || !self.checker.parse(&self.claim) {
-            self.misfit = Some(format!("{}, which is not {}", self.found(), K::Checker::FORM));
+            self.malformed = Some(format!("{}, which is not {}", self.found(), P::Checker::FORM));
         }
     }
 
-    pub(super) fn close_case(&mut self, case: u64, answer: &K::Answer) {
-        if self.objection.is_some() {
+    pub(super) fn close_case(&mut self, case: u64, answer: &P::Answer) {
+        if self.fault.is_some() {
             return;
         }
-        let complaint = |found: &str| {
+        let message = |found: &str| {
             format!(
                 "case {case}: expected {}, found {found}",
-                explained::<K>(answer, self.comparison)
+                explained::<P>(answer, self.comparison)
             )
         };
-        if let Some(misfit) = &self.misfit {
-            self.objection = Some(Objection::WrongFormat(complaint(misfit)));
+        if let Some(malformed) = &self.malformed {
+            self.fault = Some(Fault::WrongFormat(message(malformed)));
             return;
         }
         let is_right = match self.comparison {
@@ -121,29 +122,29 @@ impl<'a, K: Kit> Judge<'a, K> {
             let remark = self.checker.remark().map(|remark| format!(" ({remark})"));
             let found =
                 format!("{}{}", String::from_utf8_lossy(&self.claim), remark.unwrap_or_default());
-            self.objection = Some(Objection::WrongAnswer(complaint(&found)));
+            self.fault = Some(Fault::WrongAnswer(message(&found)));
         }
     }
 
     pub(super) fn close(&mut self, cases: u64) {
-        if self.objection.is_none() && self.read_claim() {
+        if self.fault.is_none() && self.read_claim() {
             let (cases, found) = (counted(cases, "case"), self.found());
-            let complaint = format!("expected no more answers after {cases}, found {found}");
-            self.objection = Some(Objection::WrongFormat(complaint));
+            let message = format!("expected no more answers after {cases}, found {found}");
+            self.fault = Some(Fault::WrongFormat(message));
         }
     }
 }
 
 /// The answer as `solve` prints it, with more places if `comparison` would refuse that.
-pub(super) fn printed<K: Kit>(answer: &K::Answer, comparison: Comparison) -> String {
+pub(super) fn printed<P: Statement>(answer: &P::Answer, comparison: Comparison) -> String {
     let mut text = Vec::new();
     answer.push_value(&mut text, places_for(comparison));
     String::from_utf8_lossy(&text).into_owned()
 }
 
 /// The answer and its reason.
-pub(super) fn explained<K: Kit>(answer: &K::Answer, comparison: Comparison) -> String {
-    format!("{} ({})", printed::<K>(answer, comparison), K::reason(answer))
+pub(super) fn explained<P: Statement>(answer: &P::Answer, comparison: Comparison) -> String {
+    format!("{} ({})", printed::<P>(answer, comparison), P::Checker::reason(answer))
 }
 
 fn places_for(comparison: Comparison) -> u8 {

@@ -1,4 +1,8 @@
-//! The stress-test kit's commands, for any problem. What differs is in each problem's `Kit`.
+//! Tests other programs: generates and validates inputs, judges answers, and searches for failures.
+//!
+//! Only [`stress`] serves any problem. The other modules serve the built-in ones.
+
+pub(crate) mod stress;
 
 mod text;
 
@@ -10,7 +14,7 @@ pub(crate) mod judge;
 
 pub(crate) mod observer;
 
-pub(crate) mod stress;
+pub(crate) mod builtin;
 
 /// `1 case`, `2 cases`.
 pub(crate) fn counted(count: u64, noun: &str) -> String {

@@ -1,5 +1,5 @@
-//! The kit's one way into the engine. The engine is compiled anew for each type of listener, so
-//! judging and recording share one.
+//! Feeds an input's cases to judges, or records them. The engine is compiled anew for each type of
+//! listener, so both share one.
 
 use std::io::Read;
 
@@ -8,43 +8,51 @@ use crate::engine::{Listener, Notify, Options, Tuning, listen};
 use crate::error::Error;
 use crate::number::{Chunk, Element, MAX_PLACES, power_of_ten};
 use crate::problem::Header;
-use crate::problem::kit::{Kit, OwnedCase};
+use crate::problem::testing::{OwnedCase, Statement};
 
 /// Shows every case of `input` to each judge, and returns how many there were.
 ///
-/// The input is read to its end whatever the judges object to, because a fault in it outranks that.
-pub(crate) fn check<K: Kit>(
+/// The input is read to its end even after a wrong answer, because bad input outranks that.
+pub(crate) fn check<P: Statement>(
     input: &mut dyn Read,
-    judges: &mut [Judge<'_, K>],
+    judges: &mut [Judge<'_, P>],
     options: &Options,
     tuning: &Tuning,
     notify: Notify,
 ) -> Result<u64, Error> {
     let mut observer = Observer { judges, record: None, cases: 0 };
-    listen::<K, _>(input, &mut observer, &mut |_| Ok(()), options, tuning, notify)?;
+    listen::<P, _>(input, &mut observer, &mut |_| Ok(()), options, tuning, notify)?;
     let cases = observer.cases;
     observer.judges.iter_mut().for_each(|judge| judge.close(cases));
     Ok(cases)
 }
 
-/// A whole input and its answers.
-pub(super) struct Record<K: Kit> {
-    /// Their values are times 10^18.
-    pub cases: Vec<OwnedCase>,
-    pub answers: Vec<K::Answer>,
+/// `tuning` with buffers no larger than `input` needs. Setting up full ones would cost more than
+/// running a small program.
+pub(super) fn fitted(tuning: &Tuning, input: &[u8]) -> Tuning {
+    let block = input.len().next_multiple_of(1 << 10).clamp(1 << 10, tuning.block);
+    let case_memory = input.len().saturating_mul(64).clamp(16 << 10, tuning.case_memory);
+    Tuning { block, case_memory, ..*tuning }
 }
 
-impl<K: Kit> Record<K> {
+/// A whole input and its answers.
+pub(super) struct Record<P: Statement> {
+    /// Their values are times 10^18.
+    pub cases: Vec<OwnedCase>,
+    pub answers: Vec<P::Answer>,
+}
+
+impl<P: Statement> Record<P> {
     pub fn of(
         mut text: &[u8],
         counted: bool,
         tuning: &Tuning,
         notify: Notify,
-    ) -> Result<Record<K>, Error> {
+    ) -> Result<Record<P>, Error> {
         let mut record = Record { cases: Vec::new(), answers: Vec::new() };
         let mut observer = Observer { judges: &mut [], record: Some(&mut record), cases: 0 };
-        let options = Options::new().counted(counted);
-        listen::<K, _>(&mut text, &mut observer, &mut |_| Ok(()), &options, tuning, notify)?;
+        let (options, tuning) = (Options::new().counted(counted), fitted(tuning, text));
+        listen::<P, _>(&mut text, &mut observer, &mut |_| Ok(()), &options, &tuning, notify)?;
         Ok(record)
     }
 
@@ -58,13 +66,13 @@ impl<K: Kit> Record<K> {
     }
 }
 
-struct Observer<'a, 'b, K: Kit> {
-    judges: &'a mut [Judge<'b, K>],
-    record: Option<&'a mut Record<K>>,
+struct Observer<'a, 'b, P: Statement> {
+    judges: &'a mut [Judge<'b, P>],
+    record: Option<&'a mut Record<P>>,
     cases: u64,
 }
 
-impl<K: Kit> Listener<K> for Observer<'_, '_, K> {
+impl<P: Statement> Listener<P> for Observer<'_, '_, P> {
     #[inline(never)]
     fn values<E: Element>(&mut self, header: Header, offset: u64, chunk: Chunk<'_, E>) {
         self.judges.iter_mut().for_each(|judge| judge.watch(header, offset, chunk));
@@ -74,7 +82,7 @@ impl<K: Kit> Listener<K> for Observer<'_, '_, K> {
     }
 
     #[inline(never)]
-    fn answer(&mut self, case: u64, answer: &K::Answer) {
+    fn answer(&mut self, case: u64, answer: &P::Answer) {
         self.cases = case;
         self.judges.iter_mut().for_each(|judge| judge.close_case(case, answer));
         if let Some(record) = &mut self.record {

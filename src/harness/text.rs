@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::number::power_of_ten;
-use crate::problem::kit::{Sink, VALUES_PER_BATCH};
+use crate::problem::testing::{Sink, VALUES_PER_BATCH};
 
 /// How much is collected for one write.
 const BUFFER: usize = 64 << 10;

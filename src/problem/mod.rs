@@ -2,10 +2,10 @@
 
 mod answer;
 pub(crate) mod dima;
-#[cfg(feature = "cli")]
-pub(crate) mod kit;
 pub(crate) mod monkeys;
 pub(crate) mod roy;
+#[cfg(feature = "cli")]
+pub(crate) mod testing;
 
 use std::fmt;
 use std::ops::Range;

@@ -15,11 +15,11 @@ use super::say;
 use crate::Problem;
 use crate::engine::Tuning;
 use crate::harness::counted;
-use crate::harness::judge::{Comparison, Judge, Objection};
+use crate::harness::judge::{Comparison, Fault, Judge};
 use crate::harness::observer::check;
 use crate::input::uninterrupted;
 use crate::number::MAX_PLACES;
-use crate::problem::kit::{Kit, Tolerance};
+use crate::problem::testing::{Statement, Tolerance};
 use crate::problem::with_solver;
 use crate::tokenize::Backend;
 use verdict::{Outcome, Protocol, Verdict};
@@ -112,7 +112,7 @@ pub(super) fn run(arguments: &Arguments, backend: Backend) -> ExitCode {
     };
     let mut remarks = Vec::new();
     let verdict =
-        with_solver!(arguments.problem, K => task.judge::<K>(arguments, backend, &mut remarks));
+        with_solver!(arguments.problem, P => task.judge::<P>(arguments, backend, &mut remarks));
     let exit =
         verdict.unwrap_or_else(|why| Verdict::new(Outcome::Fail, why)).deliver(task.protocol);
     // Harnesses read the verdict from the start of standard error.
@@ -146,7 +146,7 @@ impl<'a> Task<'a> {
     }
 
     /// An error is the reason for a FAIL.
-    fn judge<K: Kit>(
+    fn judge<P: Statement>(
         &self,
         arguments: &Arguments,
         backend: Backend,
@@ -159,23 +159,23 @@ impl<'a> Task<'a> {
         }
         let (mut input, mut output) = (self.input.reader()?, self.output.reader()?);
         let mut answer = self.answer.map(unless_empty).transpose()?.flatten();
-        let mut judges = vec![Judge::<K>::new(&mut output, comparison)];
-        judges.extend(answer.as_mut().map(|answer| Judge::new(answer, comparison)));
+        let mut judges = vec![Judge::<P>::new(&mut output, comparison, backend)];
+        judges.extend(answer.as_mut().map(|answer| Judge::new(answer, comparison, backend)));
 
         let (options, tuning) = (arguments.reading.options(), Tuning::new(backend));
         let notify = &mut |notice| remarks.push(self.input.remark(&notice));
         let cases = check(&mut input, &mut judges, &options, &tuning, notify)
             .map_err(|error| self.input.describe(&error))?;
 
-        let mut objections = judges.into_iter().map(|judge| judge.objection);
-        match (objections.next().flatten(), self.answer.zip(objections.next().flatten())) {
-            (_, Some((path, Objection::Unreadable(error)))) => Err(path.describe(&error)),
-            (_, Some((path, Objection::WrongAnswer(why) | Objection::WrongFormat(why)))) => {
+        let mut faults = judges.into_iter().map(|judge| judge.fault);
+        match (faults.next().flatten(), self.answer.zip(faults.next().flatten())) {
+            (_, Some((path, Fault::Unreadable(error)))) => Err(path.describe(&error)),
+            (_, Some((path, Fault::WrongAnswer(why) | Fault::WrongFormat(why)))) => {
                 Err(format!("the answer file {path} is wrong: {why}"))
             }
-            (Some(Objection::Unreadable(error)), _) => Err(self.output.describe(&error)),
-            (Some(Objection::WrongAnswer(why)), _) => Ok(Verdict::new(Outcome::WrongAnswer, why)),
-            (Some(Objection::WrongFormat(why)), _) => Ok(Verdict::new(Outcome::WrongFormat, why)),
+            (Some(Fault::Unreadable(error)), _) => Err(self.output.describe(&error)),
+            (Some(Fault::WrongAnswer(why)), _) => Ok(Verdict::new(Outcome::WrongAnswer, why)),
+            (Some(Fault::WrongFormat(why)), _) => Ok(Verdict::new(Outcome::WrongFormat, why)),
             (None, None) => Ok(Verdict::new(Outcome::Ok, counted(cases, "case"))),
         }
     }

@@ -3,12 +3,14 @@
 mod record;
 
 use std::ffi::OsString;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Read};
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clap::{Args, value_parser};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::bounds::{BoundsOptions, count, counts};
 use super::check::Judging;
@@ -18,9 +20,12 @@ use super::solve::cores;
 use super::{Exit, after_writing, fail, say};
 use crate::engine::Tuning;
 use crate::error::Hint;
+use crate::harness::builtin::{Builtin, Schedule};
 use crate::harness::counted;
-use crate::harness::stress::{Event, Finding, RunError, Schedule, Stress, Subject, UserInput};
-use crate::problem::kit::{Interval, Kit, Shape};
+use crate::harness::stress::{Event, Finding, Note, Repeats, RunError, Stress, Subject};
+use crate::input::{Decoded, read_failure};
+use crate::number::Interval;
+use crate::problem::testing::{Shape, Table};
 use crate::problem::with_solver;
 use crate::process::Guard;
 use crate::tokenize::Backend;
@@ -38,6 +43,9 @@ const FOUND: u8 = 1;
 
 /// In a run of an input that may hold several: enough to catch what one case leaves to the next.
 const SEVERAL_CASES: Interval<u64> = Interval::new(2, 4);
+
+/// An input is held in memory, several times over while it shrinks.
+const MAX_VALUES: u64 = 1 << 26;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -89,54 +97,51 @@ fn time_limit(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub(super) fn run(arguments: &Arguments, backend: Backend) -> ExitCode {
-    with_solver!(arguments.problem, K => stress::<K>(arguments, Tuning::new(backend)))
+    with_solver!(arguments.problem, P => stress::<P>(arguments, Tuning::new(backend)))
         .unwrap_or_else(|message| fail(message).into())
 }
 
-fn stress<K: Kit>(arguments: &Arguments, tuning: Tuning) -> Result<ExitCode, String> {
-    let bounds = arguments.bounds.resolve::<K>()?;
+fn stress<P: Table>(arguments: &Arguments, tuning: Tuning) -> Result<ExitCode, String> {
+    let bounds = arguments.bounds.resolve::<P>()?;
     // A given input needs no luck, and should shrink the same way each time.
     let seed = arguments.seed.or(arguments.input.as_ref().map(|_| 0)).unwrap_or_else(fresh_seed);
-    let has_many_cases = bounds.allows_many_cases::<K>();
+    let has_many_cases = bounds.allows_many_cases::<P>();
     let cases =
         arguments.cases.unwrap_or(if has_many_cases { SEVERAL_CASES } else { Interval::only(1) });
     let schedule = Schedule { bounds, seed, runs: arguments.runs, cases, shape: arguments.shape };
-    let given = match arguments.input.as_deref().map(InputPath) {
-        None => schedule.verify::<K>().map(|()| None)?,
-        Some(path) => {
-            let notify = &mut |notice| say(path.remark(&notice));
-            let given = UserInput::read::<K>(&mut path.reader()?, &bounds, &tuning, notify);
-            Some(given.map_err(|error| cannot_use(path, &error))?)
-        }
-    };
+    if arguments.input.is_none() && schedule.max_values::<P>() > MAX_VALUES {
+        return Err(format!(
+            "one run could have more than {MAX_VALUES} values; lower the bounds or --cases, or \
+             use `gen` and `check`, which have no such limit"
+        ));
+    }
+    let comparison = arguments.judging.comparison();
+    let builtin = Builtin::<P> { schedule, comparison, tuning, problem: PhantomData };
+    let given =
+        arguments.input.as_deref().map(|path| read(InputPath(path), &builtin)).transpose()?;
     if let Some(folder) = &arguments.save {
         std::fs::create_dir_all(folder)
             .map_err(|error| format!("{}: cannot make the folder: {error}", InputPath(folder)))?;
     }
 
     let guard = Guard::new().map_err(|error| format!("cannot watch for signals: {error}"))?;
-    let status = StatusLine::new(arguments.runs);
+    let status = ProgressBar::new(arguments.runs).with_style(style("{pos} of {len} runs passed"));
     let stress = Stress {
         subject: Subject {
             words: &arguments.words,
             timeout: arguments.timeout,
-            comparison: arguments.judging.comparison(),
-            counted: bounds.counted,
-            tuning,
+            oracle: &builtin,
             guard: &guard,
         },
-        bounds,
+        inputs: &builtin,
         seed,
         jobs: arguments.jobs.map_or_else(cores, usize::from),
         shrink_time: arguments.shrink_time,
-        tell: &|event| status.show(event),
+        on_event: &|event| show(&status, event),
     };
-    let result = match given {
-        Some(given) => stress.examine::<K>(given),
-        None => stress.explore::<K>(&schedule),
-    };
+    let result = given.map_or_else(|| stress.search(arguments.runs), |text| stress.try_input(text));
     guard.release();
-    status.replace("");
+    status.finish_and_clear();
     let exit = match result {
         Ok(None) => Ok(print(&all_clear(arguments, seed)).into()),
         Ok(Some(finding)) => Ok(present(arguments, seed, &finding)),
@@ -148,6 +153,18 @@ fn stress<K: Kit>(arguments: &Arguments, tuning: Tuning) -> Result<ExitCode, Str
     exit
 }
 
+/// The program gets the file unpacked, and otherwise as it is.
+fn read<P: Table>(path: InputPath<'_>, builtin: &Builtin<P>) -> Result<Vec<u8>, String> {
+    let mut text = Vec::new();
+    let read = Decoded::open(path.reader()?).and_then(|mut source| source.read_to_end(&mut text));
+    read.map_err(|error| path.describe(&read_failure(error).into()))?;
+    let refusal = builtin.refusal(&text, &mut |notice| say(path.remark(&notice)));
+    if let Some(why) = refusal.map_err(|error| cannot_use(path, &error))? {
+        say(format_args!("warning: a judge would refuse this input: {why}"));
+    }
+    Ok(text)
+}
+
 fn all_clear(arguments: &Arguments, seed: u64) -> String {
     match &arguments.input {
         Some(path) => format!("ok: no failure on {}\n", InputPath(path)),
@@ -157,6 +174,7 @@ fn all_clear(arguments: &Arguments, seed: u64) -> String {
 
 fn present(arguments: &Arguments, seed: u64, finding: &Finding) -> ExitCode {
     let mut text = format!("{}\n", finding.report);
+    text.extend(finding.notes.iter().map(|&note| format!("note: {}\n\n", worded(note))));
     if finding.is_abridged || arguments.save.is_some() {
         let folder = arguments.save.clone().unwrap_or_else(tempfile::env::temp_dir);
         let name = match arguments.input {
@@ -178,8 +196,29 @@ fn present(arguments: &Arguments, seed: u64, finding: &Finding) -> ExitCode {
     }
 }
 
+fn worded(note: Note) -> String {
+    match note {
+        Note::Flaky(Repeats { made, failed }) => format!(
+            "the program fails only sometimes: in {failed} of {} on one input",
+            counted(made, "repeat")
+        ),
+        Note::Interrupted => "shrinking was interrupted".into(),
+        Note::OutOfTime => "shrinking ran out of time; --shrink-time gives it more".into(),
+        Note::Layout => {
+            "nothing simpler fails in the statement's layout; the file's own layout or \
+                         spelling may be the cause"
+                .into()
+        }
+        Note::AssumedSize { size, limit } => format!(
+            "this failure has N = {size}. The statement sets no bounds: N up to {limit} is \
+             casemill's own choice. If your judge's N is smaller, say so, as in --size 1..{}",
+            10u64.pow((size - 1).ilog10()),
+        ),
+    }
+}
+
 fn print(text: &str) -> Exit {
-    after_writing(io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()))
+    after_writing(crate::output::print(text.as_bytes()))
 }
 
 /// The reader's hint may be an option that `stress` lacks.
@@ -210,33 +249,17 @@ fn cannot_run(program: &Path, error: &io::Error) -> String {
     format!("cannot run {name}: {error}{hint}")
 }
 
-/// One line on a terminal that says how far a long test has got.
-struct StatusLine {
-    is_on_terminal: bool,
-    started: Instant,
-    runs: u64,
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("a valid template")
 }
 
-impl StatusLine {
-    fn new(runs: u64) -> StatusLine {
-        StatusLine { is_on_terminal: io::stderr().is_terminal(), started: Instant::now(), runs }
-    }
-
-    fn show(&self, event: Event<'_>) {
-        match event {
-            Event::Passed(_) if self.started.elapsed() < Duration::from_secs(1) => {}
-            Event::Passed(runs) => self.replace(&format!("{runs} of {} runs passed", self.runs)),
-            Event::Shrinking => self.replace("found a failure; shrinking it"),
-            Event::Warning(text) => {
-                self.replace("");
-                say(format_args!("warning: {text}"));
-            }
+fn show(status: &ProgressBar, event: Event<'_>) {
+    match event {
+        Event::Passed(runs) => status.set_position(runs),
+        Event::Shrinking => {
+            status.set_style(style("found a failure; shrinking it"));
+            status.force_draw();
         }
-    }
-
-    fn replace(&self, text: &str) {
-        if self.is_on_terminal {
-            let _ = io::stderr().write_all(format!("\r{:50}\r{text}", "").as_bytes());
-        }
+        Event::Warning(text) => status.suspend(|| say(format_args!("warning: {text}"))),
     }
 }

@@ -30,19 +30,12 @@ fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// This run's own command line, for a POSIX shell, with the seed that it picked.
 pub(super) fn command_line(picked_seed: Option<u64>) -> String {
-    let mut words: Vec<_> =
-        std::env::args_os().map(|word| quoted(&word.to_string_lossy())).collect();
+    let mut words: Vec<_> = std::env::args_os()
+        .map(|word| shell_words::quote(&word.to_string_lossy()).into_owned())
+        .collect();
     if let Some(seed) = picked_seed {
         let end_of_options = words.iter().position(|word| word == "--").unwrap_or(words.len());
         words.insert(end_of_options, format!("--seed {seed}"));
     }
     words.join(" ")
-}
-
-fn quoted(word: &str) -> String {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_./=:,+@%".contains(&byte);
-    match !word.is_empty() && word.bytes().all(is_plain) {
-        true => word.to_owned(),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
-    }
 }

@@ -1,40 +1,43 @@
-//! Looks for an input on which a program fails, and makes it small.
+//! Looks for an input on which a program fails, and makes it small. It knows no problem: inputs
+//! come from [`Inputs`], and verdicts from an [`Oracle`].
 //!
 //! ```text
-//! schedule -> search (several jobs) -> repeat (is it flaky?) -> shrink (one job) -> report
+//! search (several jobs) -> repeat (is it flaky?) -> shrink (one job) -> report
 //! ```
 
-mod input;
 mod report;
-mod schedule;
 mod search;
-mod shrink;
-mod steps;
 mod trial;
 
-use std::io;
 use std::time::{Duration, Instant};
 
-pub(crate) use report::Finding;
-pub(crate) use schedule::Schedule;
-pub(crate) use trial::{RunError, Subject};
+pub(crate) use report::{Finding, Note, Repeats};
+pub(crate) use trial::{Expected, FailureKind, Oracle, RunError, Subject};
 
-use super::validate::validate;
-use crate::engine::Notify;
-use crate::problem::kit::{Bounds, Kit};
-use input::Input;
-use report::{Origin, Repeats, Shrinking};
+use crate::shrink::{Predicate, Stopped};
+use report::{Origin, token_count};
 use search::search;
-use shrink::Shrinker;
-use trial::{Failure, FailureKind};
+use trial::Failure;
 
-/// How often a failure is repeated to see whether it is steady. A time-out gets one repeat.
+/// How often a failure is repeated to see whether it is flaky. A time-out gets one repeat.
 const REPEATS: u64 = 4;
 
-/// How many runs each smaller input gets if the program fails only sometimes.
+/// How many runs each smaller input gets if the failure is flaky.
 const FLAKY_ATTEMPTS: u64 = 8;
 
-/// What there is to tell before the end.
+/// A problem's inputs, as text.
+pub(crate) trait Inputs: Sync {
+    /// The input of the run with this number, from 0.
+    fn generate(&self, run: u64) -> Vec<u8>;
+
+    /// Offers `predicate` valid inputs that are simpler than `text`, until it holds for no more.
+    fn shrink(&self, text: &[u8], predicate: &mut dyn Predicate) -> Result<(), Stopped>;
+
+    /// What to tell a user whose program fails on `text`.
+    fn notes(&self, text: &[u8]) -> Vec<Note>;
+}
+
+/// Progress, for the status line.
 pub(crate) enum Event<'a> {
     /// So many runs have passed.
     Passed(u64),
@@ -44,42 +47,25 @@ pub(crate) enum Event<'a> {
 
 pub(crate) struct Stress<'a> {
     pub subject: Subject<'a>,
-    pub bounds: Bounds,
+    pub inputs: &'a dyn Inputs,
     pub seed: u64,
     pub jobs: usize,
     pub shrink_time: Duration,
-    pub tell: &'a dyn Fn(Event<'_>),
-}
-
-/// A file to start from.
-pub(crate) struct UserInput {
-    text: Vec<u8>,
-    input: Input,
-}
-
-impl UserInput {
-    /// Reads `source` as `solve` does. The program gets it unpacked, and otherwise as it is.
-    pub fn read<K: Kit>(
-        source: &mut dyn io::Read,
-        bounds: &Bounds,
-        tuning: &crate::engine::Tuning,
-        notify: Notify,
-    ) -> Result<UserInput, crate::Error> {
-        let text = input::unpacked(source)?;
-        Ok(UserInput { input: Input::parse::<K>(&text, *bounds, tuning, notify)?, text })
-    }
+    pub on_event: &'a dyn Fn(Event<'_>),
 }
 
 impl Stress<'_> {
-    /// Tries the inputs of `schedule`, in order.
-    pub fn explore<K: Kit>(&self, schedule: &Schedule) -> Result<Option<Finding>, RunError> {
-        let (mut first, mut jobs) = (0, self.jobs);
-        let passed = |runs| (self.tell)(Event::Passed(runs));
-        while let Some((run, failure)) = search::<K>(&self.subject, schedule, first, jobs, &passed)?
+    /// Tries so many generated inputs, in order.
+    pub fn search(&self, runs: u64) -> Result<Option<Finding>, RunError> {
+        let (mut first, mut jobs, inputs) = (0, self.jobs, self.inputs);
+        let (generate, passed) =
+            (|run| inputs.generate(run), |runs| (self.on_event)(Event::Passed(runs)));
+        while let Some((run, failure)) =
+            search(&self.subject, &generate, first..runs, jobs, &passed)?
         {
-            let repeats = self.repeat::<K>(&failure)?;
-            if failure.kind == FailureKind::TimeOut && !repeats.is_steady() && jobs > 1 {
-                (self.tell)(Event::Warning(&format!(
+            let repeats = self.repeat(&failure)?;
+            if failure.kind == FailureKind::TimeOut && repeats.is_flaky() && jobs > 1 {
+                (self.on_event)(Event::Warning(&format!(
                     "run {} timed out beside other jobs, but not alone; going on with one job",
                     run + 1
                 )));
@@ -87,36 +73,24 @@ impl Stress<'_> {
                 (first, jobs) = (run, 1);
                 continue;
             }
-            let input = self.subject.parse::<K>(&failure.input, self.bounds)?;
-            let origin = Origin::Run { run: run + 1, seed: self.seed };
-            return self.conclude::<K>(origin, input, failure, repeats).map(Some);
+            return self
+                .shrink(Origin::Run { run: run + 1, seed: self.seed }, failure, repeats)
+                .map(Some);
         }
         Ok(None)
     }
 
     /// Tries the user's own input.
-    pub fn examine<K: Kit>(
-        &self,
-        UserInput { text, input }: UserInput,
-    ) -> Result<Option<Finding>, RunError> {
-        let refusal = match validate::<K>(&mut &text[..], &self.bounds, true) {
-            Ok(cases @ 2..) if !self.bounds.allows_many_cases::<K>() => {
-                Some(format!("it has {cases} cases, and the statement allows one"))
-            }
-            judged => judged.err().map(|error| error.to_string()),
-        };
-        if let Some(why) = refusal {
-            (self.tell)(Event::Warning(&format!("a judge would refuse this input: {why}")));
-        }
-        let Some(failure) = self.subject.try_on::<K>(text, &|| false)? else { return Ok(None) };
-        let repeats = self.repeat::<K>(&failure)?;
-        self.conclude::<K>(Origin::File, input, failure, repeats).map(Some)
+    pub fn try_input(&self, text: Vec<u8>) -> Result<Option<Finding>, RunError> {
+        let Some(failure) = self.subject.run(text, &|| false)? else { return Ok(None) };
+        let repeats = self.repeat(&failure)?;
+        self.shrink(Origin::File, failure, repeats).map(Some)
     }
 
-    fn repeat<K: Kit>(&self, failure: &Failure) -> Result<Repeats, RunError> {
+    fn repeat(&self, failure: &Failure) -> Result<Repeats, RunError> {
         let mut repeats = Repeats::default();
         for _ in 0..if failure.kind == FailureKind::TimeOut { 1 } else { REPEATS } {
-            let again = match self.subject.try_on::<K>(failure.input.clone(), &|| false) {
+            let again = match self.subject.run(failure.input.clone(), &|| false) {
                 Err(RunError::Stopped) => break,
                 again => again?,
             };
@@ -126,28 +100,79 @@ impl Stress<'_> {
         Ok(repeats)
     }
 
-    fn conclude<K: Kit>(
+    fn shrink(
         &self,
         origin: Origin,
-        input: Input,
         failure: Failure,
         mut repeats: Repeats,
     ) -> Result<Finding, RunError> {
-        (self.tell)(Event::Shrinking);
-        let (started, values_before) = (Instant::now(), input.value_count());
-        let attempts = if repeats.is_steady() { 1 } else { FLAKY_ATTEMPTS };
-        let is_late = || started.elapsed() >= self.shrink_time;
-        let mut shrinker = Shrinker::<K>::new(&self.subject, input, failure, attempts, &is_late);
-        let is_complete = match shrinker.shrink(self.seed) {
-            Ok(()) => true,
-            Err(RunError::Stopped) => false,
-            Err(error) => return Err(error),
+        (self.on_event)(Event::Shrinking);
+        let (found, attempts) =
+            (failure.input.clone(), if repeats.is_flaky() { FLAKY_ATTEMPTS } else { 1 });
+        let mut fails = StillFails {
+            stress: self,
+            started: Instant::now(),
+            attempts,
+            failure,
+            runs: 0,
+            error: None,
         };
-        let Shrinker { best, failure, runs, has_improved, .. } = shrinker;
-        if has_improved && failure.kind != FailureKind::TimeOut && repeats.is_steady() {
-            repeats = self.repeat::<K>(&failure)?;
+        let stop = self.inputs.shrink(&found, &mut fails).err().map(|Stopped| {
+            if self.subject.guard.is_interrupted() { Note::Interrupted } else { Note::OutOfTime }
+        });
+        let StillFails { failure, runs, error, .. } = fails;
+        error.map_or(Ok(()), Err)?;
+        let shrunk = (failure.input != found).then(|| (token_count(&found), runs));
+        if shrunk.is_some() && failure.kind != FailureKind::TimeOut && !repeats.is_flaky() {
+            repeats = self.repeat(&failure)?;
         }
-        let shrinking = Shrinking { values_before, runs, has_improved, is_complete };
-        Finding::new::<K>(&self.subject, origin, &best, failure, shrinking, repeats)
+        let mut notes = self.inputs.notes(&failure.input);
+        // The layout is to blame only if all the simpler inputs were tried, and passed.
+        notes.retain(|note| (stop.is_none() && shrunk.is_none()) || *note != Note::Layout);
+        notes.splice(
+            ..0,
+            repeats.is_flaky().then_some(Note::Flaky(repeats)).into_iter().chain(stop),
+        );
+        let expected = self.subject.oracle.expected(&failure.input)?;
+        Ok(Finding::new(origin, shrunk, failure, expected, notes))
+    }
+}
+
+/// Holds for an input on which the program fails in the same way as before.
+struct StillFails<'a> {
+    stress: &'a Stress<'a>,
+    started: Instant,
+    /// How many runs it takes to believe that an input passes.
+    attempts: u64,
+    /// On the simplest input so far.
+    failure: Failure,
+    runs: u64,
+    error: Option<RunError>,
+}
+
+impl Predicate for StillFails<'_> {
+    fn holds(&mut self, text: &[u8]) -> Result<bool, Stopped> {
+        for _ in 0..self.attempts {
+            let result = self.stress.subject.run(text.to_vec(), &|| self.must_stop());
+            self.stress.subject.guard.sweep();
+            self.runs += 1;
+            match result {
+                Ok(Some(failure)) if failure.kind == self.failure.kind => {
+                    self.failure = failure;
+                    return Ok(true);
+                }
+                Ok(_) => {}
+                Err(error) => {
+                    self.error = Some(error).filter(|error| !matches!(error, RunError::Stopped));
+                    return Err(Stopped);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    fn must_stop(&self) -> bool {
+        self.started.elapsed() >= self.stress.shrink_time
+            || self.stress.subject.guard.is_interrupted()
     }
 }

@@ -1,15 +1,12 @@
 //! What a user is told about a failure.
 
-use super::input::Input;
-use super::trial::{Failure, FailureKind, RunError, Subject};
+use super::trial::{Expected, Failure, FailureKind};
+use crate::escape::Escaped;
 use crate::harness::counted;
-use crate::harness::judge::{Comparison, explained, printed};
-use crate::harness::observer::Record;
-use crate::problem::kit::Kit;
 
 /// Text is shown whole up to this many lines, of this many characters.
-const MOST_LINES: usize = 20;
-const WIDEST_LINE: usize = 160;
+const MAX_LINES: usize = 20;
+const MAX_WIDTH: usize = 160;
 
 #[derive(Clone, Copy)]
 pub(super) enum Origin {
@@ -17,31 +14,41 @@ pub(super) enum Origin {
     File,
 }
 
-pub(super) struct Shrinking {
-    pub values_before: u64,
-    pub runs: u64,
-    pub has_improved: bool,
-    /// Whether it ran out of steps, and not out of time.
-    pub is_complete: bool,
-}
-
 /// How a failing input did when it was run again.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Repeats {
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Repeats {
     pub made: u64,
     pub failed: u64,
 }
 
 impl Repeats {
-    pub fn is_steady(self) -> bool {
-        self.failed == self.made
+    pub(super) fn is_flaky(self) -> bool {
+        self.failed < self.made
     }
+}
+
+/// A remark on a failure. The command line words it, since it may name a flag.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Note {
+    Flaky(Repeats),
+    /// Shrinking was cut short by a signal.
+    Interrupted,
+    /// Shrinking was cut short by its time limit.
+    OutOfTime,
+    /// The input is not in the statement's layout, and nothing simpler fails in that.
+    Layout,
+    /// The failure needs a large case, under a limit that is not the statement's.
+    AssumedSize {
+        size: u64,
+        limit: u64,
+    },
 }
 
 /// A failure, ready to be shown and saved.
 pub(crate) struct Finding {
     /// In paragraphs.
     pub report: String,
+    pub notes: Vec<Note>,
     pub input: Vec<u8>,
     /// The right answers, a line each.
     pub answers: String,
@@ -50,59 +57,34 @@ pub(crate) struct Finding {
 }
 
 impl Finding {
-    pub(super) fn new<K: Kit>(
-        subject: &Subject<'_>,
+    /// `shrunk` is the number of tokens before shrinking and the runs it took, if it helped.
+    pub(super) fn new(
         origin: Origin,
-        input: &Input,
-        failure: Failure,
-        shrinking: Shrinking,
-        repeats: Repeats,
-    ) -> Result<Finding, RunError> {
-        let record = Record::<K>::of(&failure.input, subject.counted, &subject.tuning, &mut |_| {});
-        let answers = record.map_err(RunError::Judge)?.answers;
-        let lines = |line: fn(&K::Answer, Comparison) -> String| -> String {
-            answers.iter().map(|answer| line(answer, subject.comparison) + "\n").collect()
-        };
-
-        let (shown_input, is_abridged) = shown(&failure.input);
+        shrunk: Option<(u64, u64)>,
+        Failure { kind, message, input, written }: Failure,
+        Expected { answers, explained }: Expected,
+        notes: Vec<Note>,
+    ) -> Finding {
+        let (shown_input, is_abridged) = shown(&input);
         let mut paragraphs = vec![
             format!(
-                "{}: {}\n{}\n",
-                name(failure.kind),
-                failure.complaint,
-                history(origin, input, &shrinking)
+                "{}: {message}\n{}\n",
+                name(kind),
+                history(origin, shrunk, token_count(&input))
             ),
             section("input", &shown_input),
-            section("expected", &shown(lines(explained::<K>).as_bytes()).0),
-            section("output", &shown(&failure.written.output).0),
+            section("expected", &shown(explained.as_bytes()).0),
+            section("output", &shown(&written.output).0),
         ];
-        if failure.written.error_len > 0 {
-            paragraphs.push(error_section(&failure.written.error_tail, failure.written.error_len));
+        if written.error_len > 0 {
+            paragraphs.push(error_section(&written.error_tail, written.error_len));
         }
-        let mut notes = Vec::new();
-        if !repeats.is_steady() {
-            notes.push(format!(
-                "the program fails only sometimes: in {} of {} on one input",
-                repeats.failed,
-                counted(repeats.made, "repeat")
-            ));
-        }
-        if !shrinking.is_complete {
-            let stopped = match subject.guard.is_interrupted() {
-                true => "was interrupted",
-                false => "ran out of time; --shrink-time gives it more",
-            };
-            notes.push(format!("shrinking {stopped}"));
-        } else if !shrinking.has_improved && input.text::<K>() != failure.input {
-            let cause = "the file's own layout or spelling may be the cause";
-            notes.push(format!("nothing simpler fails in the statement's layout; {cause}"));
-        }
-        let largest = input.cases.iter().max_by_key(|case| case.values.len());
-        notes.extend(largest.and_then(|case| K::caveat(case.header, &input.bounds)));
-        paragraphs.extend(notes.iter().map(|note| format!("note: {note}\n")));
-        let report = paragraphs.join("\n");
-        Ok(Finding { report, input: failure.input, answers: lines(printed::<K>), is_abridged })
+        Finding { report: paragraphs.join("\n"), notes, input, answers, is_abridged }
     }
+}
+
+pub(super) fn token_count(text: &[u8]) -> u64 {
+    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).count() as u64
 }
 
 fn name(kind: FailureKind) -> &'static str {
@@ -115,17 +97,19 @@ fn name(kind: FailureKind) -> &'static str {
     }
 }
 
-fn history(origin: Origin, input: &Input, shrinking: &Shrinking) -> String {
+fn history(origin: Origin, shrunk: Option<(u64, u64)>, tokens: u64) -> String {
     let found = match origin {
         Origin::Run { run, seed } => format!("found on run {run} of seed {seed}"),
         Origin::File => "found on the given input".into(),
     };
-    let (before, runs) =
-        (counted(shrinking.values_before, "value"), counted(shrinking.runs, "run"));
-    match shrinking.has_improved {
-        true => format!("{found}; shrunk from {before} to {} in {runs}", input.value_count()),
-        false => format!("{found}, which has {before}"),
-    }
+    let Some((before, runs)) = shrunk else {
+        return format!("{found}, which has {}", counted(tokens, "token"));
+    };
+    format!(
+        "{found}; shrunk from {} to {tokens} in {}",
+        counted(before, "token"),
+        counted(runs, "run")
+    )
 }
 
 fn section(title: &str, body: &str) -> String {
@@ -135,7 +119,7 @@ fn section(title: &str, body: &str) -> String {
 fn error_section(tail: &[u8], len: u64) -> String {
     let text = String::from_utf8_lossy(tail);
     let lines: Vec<_> = text.lines().collect();
-    let first = lines.len().saturating_sub(MOST_LINES / 2);
+    let first = lines.len().saturating_sub(MAX_LINES / 2);
     let body: String = lines[first..].iter().map(|line| shown_line(line) + "\n").collect();
     match first == 0 && tail.len() as u64 == len {
         true => section("standard error", &body),
@@ -147,12 +131,12 @@ fn error_section(tail: &[u8], len: u64) -> String {
 fn shown(text: &[u8]) -> (String, bool) {
     let text = String::from_utf8_lossy(text);
     let count = text.lines().count();
-    let left_out = if count > MOST_LINES { MOST_LINES / 2..count - MOST_LINES / 4 } else { 0..0 };
+    let left_out = if count > MAX_LINES { MAX_LINES / 2..count - MAX_LINES / 4 } else { 0..0 };
     let (mut kept, mut is_abridged) = (String::new(), !left_out.is_empty());
     for (index, line) in text.lines().enumerate() {
         if !left_out.contains(&index) {
             kept += &(shown_line(line) + "\n");
-            is_abridged |= line.chars().count() > WIDEST_LINE;
+            is_abridged |= line.chars().count() > MAX_WIDTH;
         } else if index == left_out.start {
             kept += &format!("... {} more lines ...\n", left_out.len());
         }
@@ -161,19 +145,15 @@ fn shown(text: &[u8]) -> (String, bool) {
 }
 
 fn shown_line(line: &str) -> String {
-    let escaped = |part: &str| -> String {
-        let escape = |character: char| match character.is_control() && character != '\t' {
-            true => character.escape_default().to_string(),
-            false => character.into(),
-        };
-        part.chars().map(escape).collect()
+    let escaped = |part: &str| {
+        part.split('\t').map(|field| Escaped(field).to_string()).collect::<Vec<_>>().join("\t")
     };
-    if line.chars().count() <= WIDEST_LINE {
+    if line.chars().count() <= MAX_WIDTH {
         return escaped(line);
     }
     let mut starts = line.char_indices().map(|(start, _)| start);
-    let head = &line[..starts.nth(WIDEST_LINE * 3 / 8).unwrap_or(0)];
-    let tail = &line[starts.nth_back(WIDEST_LINE / 8).unwrap_or(0)..];
+    let head = &line[..starts.nth(MAX_WIDTH * 3 / 8).unwrap_or(0)];
+    let tail = &line[starts.nth_back(MAX_WIDTH / 8).unwrap_or(0)..];
     // Half a number would be taken for a whole one.
     let head = head.rsplit_once(' ').map_or(head, |(whole, _)| whole);
     let tail = tail.split_once(' ').map_or(tail, |(_, whole)| whole);

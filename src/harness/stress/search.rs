@@ -1,27 +1,25 @@
-//! Finds the first run that fails, on several threads. Which that is does not depend on them.
+//! Finds the first run that fails, on several threads. The result does not depend on their number.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::{panic, thread};
 
-use super::schedule::Schedule;
 use super::trial::{Failure, RunError, Subject};
-use crate::problem::kit::Kit;
 
-/// The jobs meet after so many runs each, to clear away orphans and to show progress.
+/// The jobs wait for each other after so many runs each, to kill orphans and to show progress.
 const RUNS_PER_JOB: u64 = 64;
 
-/// The first failure from run `first` on, and its run. `passed` hears how many runs are done.
-pub(super) fn search<K: Kit>(
+/// The first run that fails, and its failure. `passed` is told how many runs are done.
+pub(super) fn search(
     subject: &Subject<'_>,
-    schedule: &Schedule,
-    mut first: u64,
+    generate: &(dyn Fn(u64) -> Vec<u8> + Sync),
+    Range { start: mut first, end: last }: Range<u64>,
     jobs: usize,
     passed: &dyn Fn(u64),
 ) -> Result<Option<(u64, Failure)>, RunError> {
-    while first < schedule.runs {
-        let end = first.saturating_add(RUNS_PER_JOB * jobs as u64).min(schedule.runs);
-        let found = search_batch::<K>(subject, schedule, first..end, jobs);
+    while first < last {
+        let end = first.saturating_add(RUNS_PER_JOB * jobs as u64).min(last);
+        let found = search_batch(subject, generate, first..end, jobs);
         subject.guard.sweep();
         if let Some((run, outcome)) = found {
             return outcome.map(|failure| Some((run, failure)));
@@ -32,9 +30,9 @@ pub(super) fn search<K: Kit>(
     Ok(None)
 }
 
-fn search_batch<K: Kit>(
+fn search_batch(
     subject: &Subject<'_>,
-    schedule: &Schedule,
+    generate: &(dyn Fn(u64) -> Vec<u8> + Sync),
     runs: Range<u64>,
     jobs: usize,
 ) -> Option<(u64, Result<Failure, RunError>)> {
@@ -46,7 +44,7 @@ fn search_batch<K: Kit>(
         if is_unwanted() {
             return None;
         }
-        let outcome = subject.try_on::<K>(schedule.input::<K>(run), &is_unwanted);
+        let outcome = subject.run(generate(run), &is_unwanted);
         if let Some(outcome) = outcome.transpose() {
             end.fetch_min(run, Relaxed);
             return Some((run, outcome));

@@ -5,12 +5,7 @@ use std::io;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use super::input::Input;
-use crate::engine::{Options, Tuning};
 use crate::error::Error;
-use crate::harness::judge::{Comparison, Judge, Objection};
-use crate::harness::observer::check;
-use crate::problem::kit::{Bounds, Kit};
 use crate::process::{self, End, Guard, Limits, Written};
 
 /// Output is a flood beyond this, plus [`OUTPUT_PER_INPUT_BYTE`] for each byte of input.
@@ -19,14 +14,28 @@ const OUTPUT_ALLOWANCE: usize = 1 << 20;
 /// A case takes four bytes or more, so that leaves room for the longest token.
 const OUTPUT_PER_INPUT_BYTE: usize = 65;
 
-/// The program under test, and what it is held to.
+/// Says which outputs are right.
+pub(crate) trait Oracle: Sync {
+    /// How `output` is wrong and why, if it is.
+    fn judge(&self, input: &[u8], output: &[u8])
+    -> Result<Option<(FailureKind, String)>, RunError>;
+
+    fn expected(&self, input: &[u8]) -> Result<Expected, RunError>;
+}
+
+/// The right answers to an input, a line each.
+pub(crate) struct Expected {
+    pub answers: String,
+    /// Each with its reason.
+    pub explained: String,
+}
+
+/// The program under test, its limits and its judge.
 pub(crate) struct Subject<'a> {
     /// The program and its arguments.
     pub words: &'a [OsString],
     pub timeout: Duration,
-    pub comparison: Comparison,
-    pub counted: bool,
-    pub tuning: Tuning,
+    pub oracle: &'a dyn Oracle,
     pub guard: &'a Guard,
 }
 
@@ -39,9 +48,9 @@ pub(crate) enum RunError {
     Judge(Error),
 }
 
-/// Two failures are alike if this is equal.
+/// Shrinking keeps this the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum FailureKind {
+pub(crate) enum FailureKind {
     WrongAnswer,
     WrongFormat,
     Crash(ExitStatus),
@@ -51,14 +60,14 @@ pub(super) enum FailureKind {
 
 pub(super) struct Failure {
     pub kind: FailureKind,
-    pub complaint: String,
+    pub message: String,
     pub input: Vec<u8>,
     pub written: Written,
 }
 
 impl Subject<'_> {
     /// `None` if the program is right on `input`.
-    pub(super) fn try_on<K: Kit>(
+    pub(super) fn run(
         &self,
         input: Vec<u8>,
         is_unwanted: &dyn Fn() -> bool,
@@ -72,7 +81,7 @@ impl Subject<'_> {
         let limits = Limits { time: self.timeout, output, is_unwanted };
         let (end, written) =
             process::run(self.words, &input, &limits, self.guard).map_err(RunError::Run)?;
-        let (kind, complaint) = match end {
+        let (kind, message) = match end {
             End::Abandoned => return Err(RunError::Stopped),
             End::TimedOut => {
                 (FailureKind::TimeOut, format!("still running after {:?}", self.timeout))
@@ -83,49 +92,11 @@ impl Subject<'_> {
             End::Exited(status) if !status.success() => {
                 (FailureKind::Crash(status), process::describe(status))
             }
-            End::Exited(_) => {
-                match self.judge::<K>(&input, &written.output).map_err(RunError::Judge)? {
-                    None => return Ok(None),
-                    Some(Objection::WrongAnswer(complaint)) => {
-                        (FailureKind::WrongAnswer, complaint)
-                    }
-                    Some(Objection::WrongFormat(complaint)) => {
-                        (FailureKind::WrongFormat, complaint)
-                    }
-                    Some(Objection::Unreadable(error)) => return Err(RunError::Judge(error)),
-                }
-            }
+            End::Exited(_) => match self.oracle.judge(&input, &written.output)? {
+                Some(wrong) => wrong,
+                None => return Ok(None),
+            },
         };
-        Ok(Some(Failure { kind, complaint, input, written }))
-    }
-
-    fn judge<K: Kit>(
-        &self,
-        mut input: &[u8],
-        mut output: &[u8],
-    ) -> Result<Option<Objection>, Error> {
-        let (mut judges, tuning) =
-            ([Judge::<K>::new(&mut output, self.comparison)], self.tuning_for(input));
-        check(
-            &mut input,
-            &mut judges,
-            &Options::new().counted(self.counted),
-            &tuning,
-            &mut |_| {},
-        )?;
-        Ok(judges[0].objection.take())
-    }
-
-    /// Reads back an input that was generated.
-    pub(super) fn parse<K: Kit>(&self, text: &[u8], bounds: Bounds) -> Result<Input, RunError> {
-        Input::parse::<K>(text, bounds, &self.tuning_for(text), &mut |_| {})
-            .map_err(RunError::Judge)
-    }
-
-    /// Setting up buffers for a large input would cost more than running a small program.
-    fn tuning_for(&self, input: &[u8]) -> Tuning {
-        let block = input.len().next_multiple_of(1 << 10).clamp(1 << 10, self.tuning.block);
-        let case_memory = input.len().saturating_mul(64).clamp(16 << 10, self.tuning.case_memory);
-        Tuning { block, case_memory, ..self.tuning }
+        Ok(Some(Failure { kind, message, input, written }))
     }
 }

@@ -9,11 +9,12 @@ use strict::{Separator, StrictReader};
 use super::counted;
 use super::text::spelled;
 use crate::error::{Error, Hint};
-use crate::problem::kit::{Bounds, Interval, Kit};
+use crate::number::Interval;
+use crate::problem::testing::{Bounds, Statement};
 
 /// Returns the number of cases, or the first fault. `multi` allows several cases where the
 /// statement has one.
-pub(crate) fn validate<K: Kit>(
+pub(crate) fn validate<P: Statement>(
     input: &mut dyn Read,
     bounds: &Bounds,
     multi: bool,
@@ -27,7 +28,7 @@ pub(crate) fn validate<K: Kit>(
     let mut cases = 0;
     loop {
         cases += 1;
-        read_case::<K>(&mut reader, bounds)
+        read_case::<P>(&mut reader, bounds)
             .map_err(|error| Error { case: Some(cases), ..error })?;
         match (reader.has_ended()?, announced) {
             (true, Some(announced)) if cases < announced => {
@@ -40,7 +41,7 @@ pub(crate) fn validate<K: Kit>(
                 let wanted = format!("the end of the input after {}", counted(cases, "case"));
                 return Err(reader.unexpected(&wanted));
             }
-            (false, None) if !(multi || bounds.allows_many_cases::<K>()) => {
+            (false, None) if !(multi || bounds.allows_many_cases::<P>()) => {
                 let mut error = reader.unexpected("the end of the input");
                 if reader.is_at_token() {
                     error.cause = error.cause.with_hint(Hint::Multi);
@@ -55,40 +56,34 @@ pub(crate) fn validate<K: Kit>(
     }
 }
 
-fn read_case<K: Kit>(reader: &mut StrictReader<'_>, bounds: &Bounds) -> Result<(), Error> {
+fn read_case<P: Statement>(reader: &mut StrictReader<'_>, bounds: &Bounds) -> Result<(), Error> {
     let (mut header, mut values) = ([0; 2], 0);
-    for (index, &name) in K::HEADER.iter().enumerate() {
+    for (index, &name) in P::HEADER.iter().enumerate() {
         header[index] = count(reader, name, bounds.header[index])?;
-        let is_last = index + 1 == K::HEADER.len();
+        let is_last = index + 1 == P::HEADER.len();
         if is_last {
-            values = K::value_count(header).map_err(|why| reader.fault_in_number(why))?;
+            values = P::value_count(header).map_err(|why| reader.fault_in_number(why))?;
         }
         reader.separator(Separator::after(is_last), || name.into())?;
     }
-    let line_len = K::line_len(header);
-    (0..values / line_len).try_for_each(|_| read_line::<K>(reader, line_len, bounds))
+    let line_len = P::line_len(header);
+    (0..values / line_len).try_for_each(|_| read_line::<P>(reader, line_len, bounds))
 }
 
-fn read_line<K: Kit>(
+fn read_line<P: Statement>(
     reader: &mut StrictReader<'_>,
     len: u64,
     bounds: &Bounds,
 ) -> Result<(), Error> {
-    let mut has_unknown = false;
+    let mut rule = P::line_rule();
     for index in 1..=len {
         let value = reader.number(bounds.decimals)?;
-        if K::HAS_UNKNOWN && value == 0 {
-            if std::mem::replace(&mut has_unknown, true) {
-                return Err(reader.fault_in_number("this row has a second 0".into()));
-            }
-        } else if !bounds.values.contains(value) {
+        if !bounds.values.contains(value) && P::is_bounded(value) {
             let [value, low, high] = [value, bounds.values.low, bounds.values.high]
                 .map(|number| spelled(number, bounds.decimals));
             return Err(reader.fault_in_number(outside("a value", &value, Interval { low, high })));
         }
-        if K::HAS_UNKNOWN && index == len && !has_unknown {
-            return Err(reader.fault_in_number("this row ends without a 0".into()));
-        }
+        rule(value, index == len).map_err(|why| reader.fault_in_number(why.into()))?;
         reader.separator(Separator::after(index == len), || format!("value {index} of {len}"))?;
     }
     Ok(())

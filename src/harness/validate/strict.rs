@@ -1,4 +1,4 @@
-//! Reads numbers and separators, and forgives nothing.
+//! Reads numbers and separators, allowing only one spelling of each.
 
 use std::io::Read;
 
@@ -8,7 +8,7 @@ use crate::number::{MAX_TOKEN, Spelling};
 
 const BUFFER: usize = 64 << 10;
 
-/// A number is read only with this much in hand, or all that is left: it and what follows it.
+/// This much is buffered before a number is read, so that it and its separator are whole.
 const LOOKAHEAD: usize = 2 * MAX_TOKEN;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -201,7 +201,7 @@ fn short_integer(text: &[u8; 9]) -> Option<(i32, usize)> {
     Some((if sign == 1 { -size } else { size }, end))
 }
 
-/// What a judge would hold against a token that is a number.
+/// Why a judge would refuse this spelling of a number, if it would.
 fn misspelling(token: &[u8], decimals: u8) -> Option<String> {
     let unsigned = token.strip_prefix(b"-").unwrap_or(token);
     let point = unsigned.iter().position(|&byte| byte == b'.');

@@ -7,7 +7,9 @@
 
 mod columns;
 #[cfg(feature = "cli")]
-mod kit;
+mod checker;
+#[cfg(feature = "cli")]
+mod generator;
 
 use columns::{ColumnSums, MAX_COLUMNS, Minimum, add_to};
 

@@ -7,7 +7,9 @@
 //! The time is O(NM), and the space O(1).
 
 #[cfg(feature = "cli")]
-mod kit;
+mod checker;
+#[cfg(feature = "cli")]
+mod generator;
 mod row;
 
 use ethnum::I256;

@@ -15,7 +15,9 @@ mod edges;
 mod groups;
 mod hull;
 #[cfg(feature = "cli")]
-mod kit;
+mod checker;
+#[cfg(feature = "cli")]
+mod generator;
 mod suffix;
 
 use edges::{EdgeList, EdgeStack};

@@ -4,21 +4,27 @@ use ethnum::I256;
 
 use crate::number::{Chunk, Element, MAX_PLACES, Mean, Spelling, power_of_ten};
 use crate::problem::Header;
+use crate::tokenize::Backend;
 
 /// Judges one program's claims against answers of type `A`, a case at a time and in fixed memory.
-pub(crate) trait Checker<A>: Default {
+pub(crate) trait Checker<A> {
     /// What a claim must look like.
     const FORM: &'static str;
+
+    fn new(backend: Backend) -> Self;
+
+    /// Why `answer` is right, in a few words.
+    fn reason(answer: &A) -> String;
 
     /// Starts a case. Says whether `claim` has the right form; if not, the case goes no further.
     fn parse(&mut self, claim: &[u8]) -> bool;
 
     /// Sees the case's values, chunk by chunk.
-    fn watch<E: Element>(&mut self, _header: Header, _offset: u64, _run: Chunk<'_, E>) {}
+    fn watch<E: Element>(&mut self, _header: Header, _offset: u64, _chunk: Chunk<'_, E>) {}
 
     fn accepts(&self, answer: &A, tolerance: Tolerance) -> bool;
 
-    /// What the claim amounts to, to set beside the answer's reason.
+    /// What the claimed choice scores, for comparison with the answer's reason.
     fn remark(&self) -> Option<String> {
         None
     }

@@ -1,11 +1,12 @@
 //! Which input each run gets. That depends on the seed and the run's number alone.
 
-use crate::harness::generate::{Amount, Generator};
-use crate::number::power_of_ten;
-use crate::problem::kit::{Bounds, Interval, Kit, Rng, Shape};
+use crate::harness::generate::{Amount, InputWriter};
+use crate::number::{Interval, power_of_ten};
+use crate::problem::testing::{Bounds, Generator, Shape};
+use crate::rng::Rng;
 
-/// The runs climb through this many stages from tiny to the bounds. Fewer runs take longer strides,
-/// and more runs climb again.
+/// The inputs grow from tiny to the bounds in this many stages. With fewer runs some stages are
+/// skipped, and with more the growth starts again.
 const STAGES: u64 = 1000;
 
 /// Up to this stage the values are small too.
@@ -16,9 +17,6 @@ const SMALL_COUNTS: u64 = 400;
 
 /// The counts grow geometrically, and reach the bounds at this stage.
 const FULL_COUNTS: u64 = 900;
-
-/// An input is held in memory, several times over while it shrinks.
-const MOST_VALUES: u64 = 1 << 26;
 
 /// The runs take these in turn. The two that find the most come twice.
 const ROTATION: [Shape; Shape::ALL.len() + 2] = {
@@ -36,21 +34,13 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
-    /// Why the runs cannot be made, if they cannot.
-    pub fn verify<K: Kit>(&self) -> Result<(), String> {
-        K::headers(&self.bounds)?;
-        let per_case = K::most_values(self.bounds.header.map(|counts| counts.high));
-        match per_case.saturating_mul(self.cases.high) {
-            ..=MOST_VALUES => Ok(()),
-            _ => Err(format!(
-                "one run could have more than {MOST_VALUES} values; lower the bounds or --cases, \
-                 or use `gen` and `check`, which have no such limit"
-            )),
-        }
+    /// The most values that one input may have.
+    pub fn max_values<P: Generator>(&self) -> u64 {
+        P::max_values(self.bounds.header.map(|counts| counts.high)).saturating_mul(self.cases.high)
     }
 
-    /// The input of the run with this number, from 0. The schedule must have been verified.
-    pub(super) fn input<K: Kit>(&self, run: u64) -> Vec<u8> {
+    /// The input of the run with this number, from 0. The bounds must hold a case.
+    pub(super) fn input<P: Generator>(&self, run: u64) -> Vec<u8> {
         let period = self.runs.min(STAGES);
         let stage = (run % period + 1) * STAGES / period;
         // At full size, what is left to find is mostly an end that is off by one.
@@ -88,13 +78,13 @@ impl Schedule {
             .chain((1..=40).map(|doublings| ([sizes, seconds], doublings)))
             .map(|(header, doublings)| header.map(|counts| counts_at(stage, counts, doublings)))
             .map(|header| Bounds { header, values, ..self.bounds });
-        let generator = narrowed
+        let writer = narrowed
             .chain([self.bounds])
-            .find_map(|bounds| Generator::<K>::new(bounds, shape).ok())
+            .find_map(|bounds| InputWriter::<P>::new(bounds, shape).ok())
             .expect("the bounds hold a case");
 
         let (cases, mut text) = (Amount::Cases(rng.among(self.cases)), Vec::new());
-        generator.write(rng, cases, &mut text).expect("a vector takes any write");
+        writer.write(rng, cases, &mut text).expect("a vector takes any write");
         text
     }
 
@@ -124,8 +114,8 @@ fn counts_at(stage: u64, counts: Interval<u64>, doublings: u32) -> Interval<u64>
     let width = match stage.checked_sub(SMALL_COUNTS) {
         None => 1 + stage * 7 / SMALL_COUNTS,
         Some(past) => {
-            let climb = FULL_COUNTS - SMALL_COUNTS;
-            1 << (3 + ((full_bits - 3) * past.min(climb)).div_ceil(climb))
+            let stages = FULL_COUNTS - SMALL_COUNTS;
+            1 << (3 + ((full_bits - 3) * past.min(stages)).div_ceil(stages))
         }
     };
     counts.within(0, counts.low.saturating_add(width.saturating_mul(1 << doublings)))

@@ -1,6 +1,6 @@
 //! A whole input in memory, to and from text.
 
-use std::io::Read;
+use std::marker::PhantomData;
 
 use ethnum::U256;
 
@@ -8,19 +8,18 @@ use crate::engine::{Notify, Tuning};
 use crate::error::Error;
 use crate::harness::observer::Record;
 use crate::harness::text::Text;
-use crate::input::{Decoded, read_failure};
 use crate::number::{MAX_PLACES, power_of_ten};
-use crate::problem::kit::{Bounds, Kit, OwnedCase, Sink};
+use crate::problem::testing::{Bounds, OwnedCase, Sink, Table};
+use crate::shrink::Shrinkable;
 
-#[derive(Clone)]
-pub(super) struct Input {
+pub(super) struct Input<P> {
     pub cases: Vec<OwnedCase>,
     pub bounds: Bounds,
+    problem: PhantomData<P>,
 }
 
-/// Orders inputs from simple to complex. Every step of shrinking lowers it, so shrinking ends.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Weight {
+pub(super) struct Complexity {
     values: u64,
     cases: usize,
     /// The decimal places that the values need, added up.
@@ -30,21 +29,15 @@ pub(super) struct Weight {
     second_counts: u64,
 }
 
-pub(super) fn unpacked(source: &mut dyn Read) -> Result<Vec<u8>, Error> {
-    let mut text = Vec::new();
-    let read = Decoded::open(source).and_then(|mut source| source.read_to_end(&mut text));
-    read.map(|_| text).map_err(|error| read_failure(error).into())
-}
-
-impl Input {
+impl<P: Table> Input<P> {
     /// `bounds` are widened as far as it takes to hold what `text` has.
-    pub fn parse<K: Kit>(
+    pub fn parse(
         text: &[u8],
         mut bounds: Bounds,
         tuning: &Tuning,
         notify: Notify,
-    ) -> Result<Input, Error> {
-        let mut cases = Record::<K>::of(text, bounds.counted, tuning, notify)?.cases;
+    ) -> Result<Self, Error> {
+        let mut cases = Record::<P>::of(text, bounds.counted, tuning, notify)?.cases;
 
         // A value can round up to 2^63, but cannot be written as that.
         let largest = (i128::from(power_of_ten(MAX_PLACES)) << 63) - 1;
@@ -64,16 +57,16 @@ impl Input {
             bounds.header = [0, 1].map(|at| bounds.header[at].including(case.header[at]));
             for value in &mut case.values {
                 *value /= i128::from(power_of_ten(MAX_PLACES - decimals));
-                if !(K::HAS_UNKNOWN && *value == 0) {
+                if P::is_bounded(*value) {
                     bounds.values = bounds.values.including(*value);
                 }
             }
         }
-        Ok(Input { cases, bounds })
+        Ok(Input { cases, bounds, problem: PhantomData })
     }
 
     /// In the statement's layout.
-    pub fn text<K: Kit>(&self) -> Vec<u8> {
+    pub fn text(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         let mut text = Text::new(&mut bytes, self.bounds.decimals);
         let mut write = || {
@@ -81,8 +74,8 @@ impl Input {
                 text.counts(&[self.cases.len() as u64])?;
             }
             for case in &self.cases {
-                text.counts(&case.header[..K::HEADER.len()])?;
-                for line in case.values.chunks(K::line_len(case.header) as usize) {
+                text.counts(&case.header[..P::HEADER.len()])?;
+                for line in case.values.chunks(P::line_len(case.header) as usize) {
                     let mut values = line.iter().copied();
                     text.values(line.len() as u64, || values.next().unwrap_or_default())?;
                     text.end_line();
@@ -98,39 +91,48 @@ impl Input {
         self.cases.iter().flat_map(|case| case.values.iter().copied())
     }
 
-    pub fn value_count(&self) -> u64 {
-        self.cases.iter().map(|case| case.values.len() as u64).sum()
-    }
-
-    pub fn is_valid<K: Kit>(&self) -> bool {
-        !self.cases.is_empty() && self.cases.iter().all(|case| case.is_valid::<K>(&self.bounds))
-    }
-
-    pub fn weight(&self) -> Weight {
-        let mut weight = Weight { cases: self.cases.len(), ..Weight::default() };
-        weight.second_counts = self.cases.iter().map(|case| case.header[1]).sum();
-        for value in self.values() {
-            weight.values += 1;
-            weight.places += u64::from(places(value, self.bounds.decimals));
-            weight.size += value.unsigned_abs();
-            weight.negatives += u64::from(value < 0);
-        }
-        weight
+    pub fn with_cases(&self, cases: Vec<OwnedCase>) -> Self {
+        Input { cases, ..*self }
     }
 
     /// The same input with `case` in place of the one at `index`.
-    pub fn with_case(&self, index: usize, case: OwnedCase) -> Input {
+    pub fn with_case(&self, index: usize, case: OwnedCase) -> Self {
         let (before, after) = (&self.cases[..index], &self.cases[index + 1..]);
         let cases = before.iter().cloned().chain([case]).chain(after.iter().cloned()).collect();
-        Input { cases, bounds: self.bounds }
+        self.with_cases(cases)
     }
 
     /// The same input with each value changed. `change` is told its index among all the values.
-    pub fn with_values(&self, change: impl Fn(usize, i128) -> i128) -> Input {
-        let mut changed = self.clone();
+    pub fn with_values(&self, change: impl Fn(usize, i128) -> i128) -> Self {
+        let mut changed = self.with_cases(self.cases.clone());
         let values = changed.cases.iter_mut().flat_map(|case| &mut case.values);
         values.enumerate().for_each(|(index, value)| *value = change(index, *value));
         changed
+    }
+}
+
+impl<P: Table> Shrinkable for Input<P> {
+    type Complexity = Complexity;
+
+    fn complexity(&self) -> Complexity {
+        let mut total = Complexity { cases: self.cases.len(), ..Complexity::default() };
+        total.second_counts = self.cases.iter().map(|case| case.header[1]).sum();
+        for value in self.values() {
+            total.values += 1;
+            total.places += u64::from(places(value, self.bounds.decimals));
+            total.size += value.unsigned_abs();
+            total.negatives += u64::from(value < 0);
+        }
+        total
+    }
+
+    fn size(&self) -> u64 {
+        self.cases.iter().map(|case| case.values.len() as u64).sum()
+    }
+
+    fn valid_text(&self) -> Option<Vec<u8>> {
+        let is_valid = self.cases.iter().all(|case| case.is_valid::<P>(&self.bounds));
+        (is_valid && !self.cases.is_empty()).then(|| self.text())
     }
 }
 

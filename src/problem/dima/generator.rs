@@ -1,13 +1,16 @@
-//! `dima` in the stress-test kit. A case is a table of `n / k` rows of `k` values.
+//! `dima`'s inputs: their bounds, and how they are generated and shrunk. A case is a table of
+//! `n / k` rows of `k` values.
 
 use std::io;
 
-use super::{Dima, Start};
-use crate::number::{Chunk, Element};
+use super::Dima;
+use super::checker::ClaimedStart;
+use crate::number::Interval;
 use crate::problem::Header;
-use crate::problem::kit::{
-    Bounds, Checker, Interval, Kit, OwnedCase, Rng, Sink, Tolerance, ValueRange, parse_index,
+use crate::problem::testing::{
+    Bounds, Conflict, Generator, OwnedCase, Sink, Statement, Table, ValueRange,
 };
+use crate::rng::Rng;
 
 /// The tables within some bounds, listed by their shorter side, which is at most 2^20.
 pub(crate) struct Tables {
@@ -34,18 +37,21 @@ impl Tables {
     }
 }
 
-impl Kit for Dima {
+impl Statement for Dima {
     const SIZE: Interval<u64> = Interval::new(1, 100_000);
     const VALUES: Interval<i128> = Interval::new(1, 1000);
 
-    type Headers = Tables;
     type Checker = ClaimedStart;
 
-    fn second_count(size: Interval<u64>) -> Option<(&'static str, Interval<u64>)> {
-        Some(("k", Interval::new(1, size.high)))
+    fn second_count(size: Interval<u64>) -> Interval<u64> {
+        Interval::new(1, size.high)
     }
+}
 
-    fn headers(bounds: &Bounds) -> Result<Tables, String> {
+impl Generator for Dima {
+    type Headers = Tables;
+
+    fn headers(bounds: &Bounds) -> Result<Tables, Conflict> {
         let [sizes, steps] = bounds.header;
         let mut tables = Tables { sizes, steps, tall: Vec::new(), wide: Vec::new() };
         for side in 1..=sizes.high.isqrt() {
@@ -57,7 +63,7 @@ impl Kit for Dima {
             }
         }
         match tables.tall.is_empty() && tables.wide.is_empty() {
-            true => Err(format!("no k in --k {steps} divides an n in --size {sizes}")),
+            true => Err(Conflict::NoDivisor),
             false => Ok(tables),
         }
     }
@@ -97,9 +103,9 @@ impl Kit for Dima {
                 }
                 if row == 0 {
                     for value in batch {
-                        let is_dearer = !cheapest.contains(&column) & !rng.one_in(4);
+                        let costs_more = !cheapest.contains(&column) & !rng.one_in(4);
                         (*value, column) =
-                            (*value + extra as i128 * i128::from(is_dearer), column + 1);
+                            (*value + extra as i128 * i128::from(costs_more), column + 1);
                     }
                 }
             })?;
@@ -107,11 +113,9 @@ impl Kit for Dima {
         sink.end_line();
         Ok(())
     }
+}
 
-    fn reason(start: &Start) -> String {
-        format!("the first start that costs {}", start.total)
-    }
-
+impl Table for Dima {
     fn table_size([len, step]: Header) -> [u64; 2] {
         [len / step, step]
     }
@@ -140,38 +144,5 @@ impl Kit for Dima {
             .filter(|&step| case.values.len().is_multiple_of(step))
             .map(|step| OwnedCase::from_table::<Dima>(case.values.clone(), step));
         [case.with_each_row::<Dima>(|row| lower(row))].into_iter().chain(added).chain(narrowed)
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct ClaimedStart {
-    index: u64,
-    /// `None` if there is no such start.
-    total: Option<i128>,
-}
-
-impl Checker<Start> for ClaimedStart {
-    const FORM: &'static str = "an index";
-
-    fn parse(&mut self, claim: &[u8]) -> bool {
-        parse_index(claim).map(|index| *self = ClaimedStart { index, total: None }).is_some()
-    }
-
-    fn watch<E: Element>(&mut self, [len, step]: Header, offset: u64, chunk: Chunk<'_, E>) {
-        if (1..=len).contains(&self.index) {
-            let first = (self.index - 1 + step - offset % step) % step;
-            let [first, step] = [first, step].map(|n| usize::try_from(n).unwrap_or(usize::MAX));
-            let visited = chunk.values.iter().skip(first).step_by(step);
-            *self.total.get_or_insert(0) +=
-                visited.map(|&value| Into::<i128>::into(value)).sum::<i128>();
-        }
-    }
-
-    fn accepts(&self, answer: &Start, _: Tolerance) -> bool {
-        self.index == answer.index
-    }
-
-    fn remark(&self) -> Option<String> {
-        Some(self.total.map_or("no such start".into(), |total| format!("costs {total}")))
     }
 }

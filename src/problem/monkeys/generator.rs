@@ -1,4 +1,4 @@
-//! `monkeys` in the stress-test kit.
+//! `monkeys`' inputs: their bounds, and how they are generated and shrunk.
 //!
 //! With the unknown jump at place z, a row's heights add up to the sum of (z - j) times its j-th
 //! jump. So the jump before the unknown one counts once, and the one after it minus once.
@@ -6,44 +6,66 @@
 use std::io;
 use std::ops::Range;
 
-use super::{Monkeys, Winner};
-use crate::number::{Chunk, Element, MAX_CHUNK, Mean};
-use crate::problem::kit::{
-    Bounds, Checker, Interval, Kit, OwnedCase, Rng, Sink, Tolerance, ValueRange, exact_text,
-    overwrite, parse_index,
+use super::Monkeys;
+use super::checker::ClaimedMonkey;
+use crate::number::Interval;
+use crate::problem::testing::{
+    Bounds, Conflict, Generator, OwnedCase, Sink, Statement, Table, ValueRange, overwrite,
 };
 use crate::problem::{Header, MAX_VALUES, Solver};
-use crate::tokenize::Backend;
+use crate::rng::Rng;
 
-impl Kit for Monkeys {
+impl Statement for Monkeys {
     const SIZE: Interval<u64> = Interval::new(1, 100);
     const VALUES: Interval<i128> = Interval::new(-200, 200);
-    const HAS_UNKNOWN: bool = true;
 
-    type Headers = [Interval<u64>; 2];
     type Checker = ClaimedMonkey;
 
-    fn second_count(_: Interval<u64>) -> Option<(&'static str, Interval<u64>)> {
-        Some(("jumps", Interval::new(1, 100)))
+    fn second_count(_: Interval<u64>) -> Interval<u64> {
+        Interval::new(1, 100)
     }
 
     fn line_len([_, jumps]: Header) -> u64 {
         jumps
     }
 
-    fn most_values([rows, jumps]: Header) -> u64 {
+    fn max_values([rows, jumps]: Header) -> u64 {
         rows.saturating_mul(jumps)
     }
 
-    fn headers(bounds: &Bounds) -> Result<[Interval<u64>; 2], String> {
+    fn is_bounded(jump: i128) -> bool {
+        jump != 0
+    }
+
+    fn line_rule() -> impl FnMut(i128, bool) -> Result<(), &'static str> {
+        let mut zeros = 0;
+        move |jump, is_last| {
+            zeros += u8::from(jump == 0);
+            match zeros {
+                0 if is_last => Err("this row ends without a 0"),
+                0 | 1 => Ok(()),
+                _ => Err("this row has a second 0"),
+            }
+        }
+    }
+}
+
+impl Generator for Monkeys {
+    type Headers = [Interval<u64>; 2];
+
+    fn value_range(values: Interval<i128>) -> ValueRange {
+        ValueRange::new(values, values.contains(0))
+    }
+
+    fn headers(bounds: &Bounds) -> Result<[Interval<u64>; 2], Conflict> {
         let [rows, mut jumps] = bounds.header;
         if bounds.values == Interval::only(0) {
             jumps.high = 1;
         }
         if jumps.is_empty() {
-            return Err("a known jump cannot be 0, so --values 0 needs --jumps 1".into());
+            return Err(Conflict::OnlyZero);
         }
-        Monkeys::value_count([rows.low, jumps.low])?;
+        Monkeys::value_count([rows.low, jumps.low]).map_err(Conflict::Header)?;
         Ok([rows.within(1, MAX_VALUES / jumps.low), jumps])
     }
 
@@ -62,7 +84,7 @@ impl Kit for Monkeys {
         (0..rows).try_for_each(|_| write_row(jumps, rng.below(jumps), rng, sink, &mut fill))
     }
 
-    fn write_alike_lines(
+    fn write_uniform_lines(
         [rows, jumps]: Header,
         rng: &mut Rng,
         sink: &mut impl Sink,
@@ -100,11 +122,9 @@ impl Kit for Monkeys {
         }
         Ok(())
     }
+}
 
-    fn reason(winner: &Winner) -> String {
-        mean_height(&winner.mean)
-    }
-
+impl Table for Monkeys {
     fn table_size(header: Header) -> [u64; 2] {
         header
     }
@@ -119,6 +139,11 @@ impl Kit for Monkeys {
         if row.drain(columns).any(|jump| jump == 0) {
             row[start.saturating_sub(1)] = 0;
         }
+    }
+
+    /// The unknown jump stays 0, and a known one keeps its sign.
+    fn simplest(jump: i128, bounds: &Bounds) -> i128 {
+        if jump == 0 { 0 } else { bounds.values.nearest(jump.signum()) }
     }
 
     /// Each row loses the known jump that suits it: its farthest from the unknown one, its nearest,
@@ -160,65 +185,4 @@ fn write_row(
     })?;
     sink.end_line();
     Ok(())
-}
-
-fn mean_height(mean: &Mean) -> String {
-    format!("mean height {}", exact_text(mean))
-}
-
-/// Scores the claimed monkey by solving its row as a case of its own.
-pub(crate) struct ClaimedMonkey {
-    index: u64,
-    /// `None` if there is no such monkey.
-    mean: Option<Mean>,
-    solver: Monkeys,
-    piece: <Monkeys as Solver>::Summary,
-    open: <Monkeys as Solver>::Open,
-}
-
-impl Default for ClaimedMonkey {
-    fn default() -> ClaimedMonkey {
-        ClaimedMonkey {
-            index: 0,
-            mean: None,
-            solver: Monkeys::new(MAX_CHUNK, Backend::fastest()),
-            piece: Monkeys::new_summary(MAX_CHUNK),
-            open: Monkeys::new_open(0),
-        }
-    }
-}
-
-impl Checker<Winner> for ClaimedMonkey {
-    const FORM: &'static str = "an index";
-
-    fn parse(&mut self, claim: &[u8]) -> bool {
-        parse_index(claim).map(|index| (self.index, self.mean) = (index, None)).is_some()
-    }
-
-    fn watch<E: Element>(&mut self, [rows, jumps]: Header, offset: u64, chunk: Chunk<'_, E>) {
-        if !(1..=rows).contains(&self.index) {
-            return;
-        }
-        let row = (self.index - 1) * jumps..self.index * jumps;
-        let (start, end) = (row.start.max(offset), row.end.min(offset + chunk.values.len() as u64));
-        if start >= end {
-            return;
-        }
-        let values = &chunk.values[(start - offset) as usize..(end - offset) as usize];
-        let (header, offset, chunk) = ([1, jumps], start - row.start, Chunk { values, ..chunk });
-        // The solver has accepted these values already, and this problem never spills.
-        self.solver.summarise(&mut self.piece, header, offset, chunk);
-        Monkeys::merge(&mut self.open, &self.piece, header, offset, chunk).expect("a valid row");
-        if end == row.end {
-            self.mean = Some(Monkeys::finish(&mut self.open, header).expect("a whole row").mean);
-        }
-    }
-
-    fn accepts(&self, answer: &Winner, _: Tolerance) -> bool {
-        self.mean.is_some_and(|mean| mean.compare(&answer.mean).is_eq())
-    }
-
-    fn remark(&self) -> Option<String> {
-        Some(self.mean.as_ref().map_or("no such monkey".into(), mean_height))
-    }
 }

@@ -1,0 +1,113 @@
+//! The shrinking loop: keeps the simplest input for which a predicate holds.
+//!
+//! It knows an ordering and a predicate, and nothing else. The steps that propose simpler inputs
+//! belong to each kind of input.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+use std::ops::Range;
+
+/// Shrinking must end early. The best input so far stands.
+#[derive(Debug)]
+pub(crate) struct Stopped;
+
+/// What must stay true of an input while it shrinks: usually, that a program fails on it.
+pub(crate) trait Predicate {
+    fn holds(&mut self, text: &[u8]) -> Result<bool, Stopped>;
+
+    /// Asked before each candidate, since many never get as far as [`Predicate::holds`].
+    fn must_stop(&self) -> bool {
+        false
+    }
+}
+
+/// A parsed input.
+pub(crate) trait Shrinkable {
+    /// Orders inputs from simple to complex. Each accepted step lowers it, so shrinking ends.
+    type Complexity: Ord + Clone;
+
+    fn complexity(&self) -> Self::Complexity;
+
+    /// About how many tokens it has.
+    fn size(&self) -> u64;
+
+    /// The input as a program reads it, or `None` if it is not valid.
+    fn valid_text(&self) -> Option<Vec<u8>>;
+}
+
+pub(crate) struct Shrinker<'a, T: Shrinkable> {
+    best: T,
+    complexity: T::Complexity,
+    predicate: &'a mut dyn Predicate,
+    /// The hashes of the texts that the predicate has seen.
+    tried: HashSet<u64>,
+    hasher: RandomState,
+}
+
+impl<'a, T: Shrinkable> Shrinker<'a, T> {
+    /// `predicate` is known to hold for `start`.
+    pub fn new(start: T, predicate: &'a mut dyn Predicate) -> Shrinker<'a, T> {
+        let (complexity, tried, hasher) = (start.complexity(), HashSet::new(), RandomState::new());
+        Shrinker { best: start, complexity, predicate, tried, hasher }
+    }
+
+    pub fn best(&self) -> &T {
+        &self.best
+    }
+
+    /// How often the predicate has been asked.
+    pub fn tests(&self) -> usize {
+        self.tried.len()
+    }
+
+    /// Makes `candidate` the best if it is simpler, valid, and the predicate holds. Says whether.
+    pub fn offer(&mut self, candidate: T) -> Result<bool, Stopped> {
+        if self.predicate.must_stop() {
+            return Err(Stopped);
+        }
+        let complexity = candidate.complexity();
+        let is_better = complexity < self.complexity
+            && match candidate.valid_text() {
+                Some(text) if self.tried.insert(self.hasher.hash_one(&text)) => {
+                    self.predicate.holds(&text)?
+                }
+                _ => false,
+            };
+        if is_better {
+            (self.best, self.complexity) = (candidate, complexity);
+        }
+        Ok(is_better)
+    }
+
+    /// In how many places to try one kind of step: all of them in a small input. An input that
+    /// stays large probably needs its size, so further tries cost much and gain little.
+    pub fn max_tries(&self) -> usize {
+        (100_000 / self.best.size().max(1)).clamp(4, 64) as usize
+    }
+
+    /// Tries `edit` on ranges of `0..len`: the whole, then halves, and so on down to single items.
+    /// It goes from the last range to the first, so removing one does not move those still to come.
+    pub fn edit_ranges(
+        &mut self,
+        len: impl Fn(&T) -> usize,
+        edit: impl Fn(&T, Range<usize>) -> Option<T>,
+    ) -> Result<(), Stopped> {
+        let mut width = len(&self.best);
+        while width > 0 {
+            let mut end = len(&self.best);
+            let stride = end / self.max_tries();
+            while end > 0 {
+                let start = end.saturating_sub(width);
+                let is_better = match edit(&self.best, start..end) {
+                    Some(candidate) => self.offer(candidate)?,
+                    None => false,
+                };
+                // After a miss, skip ahead, but never past the first range.
+                let skipped = end.saturating_sub(stride).max(width);
+                end = if is_better { start } else { start.min(skipped) }.min(len(&self.best));
+            }
+            width = if width == 1 { 0 } else { width.min(len(&self.best)).div_ceil(2) };
+        }
+        Ok(())
+    }
+}
