@@ -28,6 +28,8 @@
 #![cfg_attr(not(target_arch = "x86_64"), allow(dead_code, unused_imports, unused_variables))]
 
 // A module imports only from those above it.
+mod escape;
+
 mod error;
 
 mod buffer;
@@ -44,6 +46,12 @@ mod rng;
 mod shrink;
 
 mod dialect;
+
+#[cfg(feature = "cli")]
+mod sys;
+
+#[cfg(feature = "cli")]
+mod output;
 
 mod input;
 
