@@ -3,13 +3,14 @@
 use std::fmt;
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
 use crate::error::{Hint, WithoutHint};
-use crate::input::{Descriptor, standard_input};
-use crate::{Comma, Error, Nbsp, Notice, NoticeKind, Options};
+use crate::escape::Escaped;
+use crate::input::Descriptor;
+use crate::{Comma, Error, Nbsp, Notice, NoticeKind, Options, sys};
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading the input")]
@@ -68,18 +69,30 @@ impl Reading {
 pub(super) struct InputPath<'a>(pub &'a Path);
 
 impl InputPath<'_> {
+    /// The inputs that `files` name. No file at all means standard input.
+    pub fn list(files: &[PathBuf]) -> Vec<InputPath<'_>> {
+        match files {
+            [] => vec![InputPath(Path::new("-"))],
+            _ => files.iter().map(|file| InputPath(file)).collect(),
+        }
+    }
+
     pub fn is_standard_input(self) -> bool {
         self.0.as_os_str() == "-"
     }
 
     pub fn open(self) -> io::Result<File> {
-        if self.is_standard_input() { standard_input() } else { File::open(self.0) }
+        if self.is_standard_input() { sys::duplicate(io::stdin()) } else { File::open(self.0) }
     }
 
-    /// Opens the file for one thread to read, or says why it cannot.
-    pub fn reader(self) -> Result<Descriptor<'static>, String> {
-        let reader = self.open().and_then(|file| Descriptor::new(file, &|_| {}));
+    /// Opens the file, or says why it cannot. `on_read` is called with the size of every read.
+    pub fn open_with(self, on_read: &(dyn Fn(usize) + Sync)) -> Result<Descriptor<'_>, String> {
+        let reader = self.open().and_then(|file| Descriptor::new(file, on_read));
         reader.map_err(|error| format!("{self}: cannot open: {error}"))
+    }
+
+    pub fn reader(self) -> Result<Descriptor<'static>, String> {
+        self.open_with(&|_| {})
     }
 
     /// `FILE:LINE:COLUMN: case N: cause`.
@@ -115,9 +128,6 @@ impl fmt::Display for InputPath<'_> {
         if self.is_standard_input() {
             return f.write_str("<stdin>");
         }
-        self.0.to_string_lossy().chars().try_for_each(|character| match character.is_control() {
-            true => write!(f, "{}", character.escape_default()),
-            false => write!(f, "{character}"),
-        })
+        Escaped(self.0.display()).fmt(f)
     }
 }

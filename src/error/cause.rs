@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::{fmt, io};
 
 use super::{Excerpt, Flaw, Hint};
+use crate::escape::Escaped;
 
 #[derive(Debug)]
 pub(crate) enum Cause {
@@ -47,7 +48,7 @@ impl fmt::Display for Cause {
                 f,
                 "this case needs a temporary file, and {} cannot hold it: {error}; \
                  set TMPDIR to a folder with free space",
-                folder.display()
+                Escaped(folder.display())
             ),
         }
     }

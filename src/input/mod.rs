@@ -4,7 +4,7 @@ mod decode;
 #[cfg(feature = "compression")]
 mod decompress;
 #[cfg(feature = "cli")]
-mod descriptor;
+mod file;
 mod peek;
 mod utf16;
 
@@ -12,7 +12,7 @@ use std::io;
 
 pub(crate) use decode::Decoded;
 #[cfg(feature = "cli")]
-pub(crate) use descriptor::{BlockingWriter, Descriptor, standard_input, standard_output};
+pub(crate) use file::Descriptor;
 
 use crate::error::Cause;
 
@@ -68,7 +68,7 @@ impl std::fmt::Display for Undecodable {
 impl std::error::Error for Undecodable {}
 
 fn undecodable(message: impl Into<String>) -> io::Error {
-    io::Error::other(Undecodable(message.into()))
+    io::Error::new(io::ErrorKind::InvalidData, Undecodable(message.into()))
 }
 
 /// Tells bad input from a failure of the system.

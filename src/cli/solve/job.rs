@@ -1,0 +1,104 @@
+//! Solves inputs with the settings from the command line.
+
+use std::{io, thread};
+
+use crate::cli::progress::{Progress, When};
+use crate::cli::reading::InputPath;
+use crate::cli::{Exit, fail};
+use crate::engine::{Outlet, Tuning, solve_shared};
+use crate::input::Descriptor;
+use crate::output::standard_output;
+use crate::{Error, ErrorKind, Notice, Options, Problem};
+
+/// The default limit for one input. More gain little, as some stages take the blocks in order.
+const MAX_THREADS_FOR_ONE_INPUT: usize = 8;
+
+/// The settings that every input shares.
+pub(super) struct Job {
+    pub problem: Problem,
+    pub options: Options,
+    pub tuning: Tuning,
+    /// `None` unless the user chose a number.
+    pub threads: Option<usize>,
+    pub keep_going: bool,
+    pub progress: When,
+}
+
+/// Why an input was not solved to its end.
+pub(super) struct Failure {
+    pub exit: Exit,
+    pub message: String,
+}
+
+impl Failure {
+    pub fn system(message: String) -> Failure {
+        Failure { exit: Exit::Error, message }
+    }
+
+    pub fn new(input: InputPath<'_>, error: &Error) -> Failure {
+        let exit = if error.kind() == ErrorKind::Input { Exit::BadInput } else { Exit::Error };
+        Failure { exit, message: input.describe(error) }
+    }
+
+    pub fn report(&self, progress: &Progress<'_>) -> Exit {
+        progress.say(format_args!("error: {}", self.message));
+        self.exit
+    }
+}
+
+pub(in crate::cli) fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+impl Job {
+    /// Solves one of `concurrent` inputs that share the threads and the memory.
+    pub fn solve(
+        &self,
+        input: InputPath<'_>,
+        source: &Descriptor<'_>,
+        outlet: Outlet<'_>,
+        concurrent: usize,
+    ) -> Result<(), Error> {
+        let options = self.options.clone().file_name(input.0.to_string_lossy());
+        let tuning = self.tuning.shared_by(concurrent);
+        // Counting the cores reads several files, which a small input should not wait for.
+        let threads = || match self.threads {
+            Some(threads) => threads / concurrent,
+            None => (cores() / concurrent).min(MAX_THREADS_FOR_ONE_INPUT),
+        };
+        solve_shared(self.problem, source, outlet, &options, &tuning, &threads)
+    }
+
+    /// Answers the inputs one after another.
+    pub fn solve_to_standard_output(&self, inputs: &[InputPath<'_>]) -> Exit {
+        let mut output = match standard_output() {
+            Ok(output) => output,
+            Err(error) => return fail(format_args!("cannot write the answers: {error}")),
+        };
+        let progress = Progress::new(self.progress, inputs, true);
+        let on_read = |bytes| progress.advance(bytes);
+        let mut worst = Exit::Done;
+        for &input in inputs {
+            let notify = &mut |notice: Notice| progress.say(input.remark(&notice));
+            let outlet = Outlet { writer: &mut output, notify };
+            let opened = input.open_with(&on_read);
+            let failure = match opened.map(|source| self.solve(input, &source, outlet, 1)) {
+                Ok(Ok(())) => continue,
+                // No later answer could be written either.
+                Ok(Err(error)) if error.kind() == ErrorKind::Write => {
+                    return match error.io_error().map(io::Error::kind) {
+                        Some(io::ErrorKind::BrokenPipe) => worst,
+                        _ => Failure::new(input, &error).report(&progress),
+                    };
+                }
+                Ok(Err(error)) => Failure::new(input, &error),
+                Err(message) => Failure::system(message),
+            };
+            worst = worst.max(failure.report(&progress));
+            if !self.keep_going {
+                break;
+            }
+        }
+        worst
+    }
+}

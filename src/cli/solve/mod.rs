@@ -1,0 +1,85 @@
+//! The `solve` command: its arguments, and the choice between standard output and a batch.
+
+mod batch;
+mod job;
+mod names;
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum, value_parser};
+pub(super) use job::cores;
+
+use super::progress::When;
+use super::reading::{InputPath, Reading};
+use super::{Exit, fail};
+use crate::engine::Tuning;
+use crate::tokenize::Backend;
+use crate::{Format, Problem};
+use job::Job;
+
+pub(super) const EXAMPLES: &str = "\
+Examples:
+  echo 10 2 10 4 6 5 10 10 2 3 2 | casemill solve roy
+  casemill solve dima tests/*.in.gz --output-dir answers --skip-existing
+
+Exit status: 0 done, 1 bad input, 2 bad usage or a failure of the system.";
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// The problem to solve
+    problem: Problem,
+    /// The inputs, plain or compressed; none, or `-`, is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// `jsonl` gives each answer's reason too
+    #[arg(long, default_value = "text")]
+    format: FormatChoice,
+    /// Decimal places of a mean, from 0 to 18
+    #[arg(long, value_name = "PLACES", default_value = "6", value_parser = value_parser!(u8).range(0..=18))]
+    precision: u8,
+    /// The most threads to use [default: the cores, and 8 at most for one input]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Write each input's answers to a file of its own in DIR, several at once
+    #[arg(long, value_name = "DIR")]
+    output_dir: Option<PathBuf>,
+    /// Leave out inputs whose answer file exists
+    #[arg(long, requires = "output_dir")]
+    skip_existing: bool,
+    /// Report a bad file and go on to the next
+    #[arg(long)]
+    keep_going: bool,
+    /// When to show progress on standard error
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    progress: When,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatChoice {
+    Text,
+    Jsonl,
+}
+
+pub(super) fn run(arguments: &Arguments, backend: Backend) -> Exit {
+    let format = match arguments.format {
+        FormatChoice::Text => Format::Text,
+        FormatChoice::Jsonl => Format::Jsonl,
+    };
+    let job = Job {
+        problem: arguments.problem,
+        options: arguments.reading.options().format(format).precision(arguments.precision),
+        tuning: Tuning::new(backend),
+        threads: arguments.threads.map(usize::from),
+        keep_going: arguments.keep_going,
+        progress: arguments.progress,
+    };
+    let inputs = InputPath::list(&arguments.files);
+    match &arguments.output_dir {
+        None => job.solve_to_standard_output(&inputs),
+        Some(folder) => {
+            batch::run(&job, inputs, folder, arguments.skip_existing).unwrap_or_else(fail)
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The names of a batch's answer files.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{self, Component, Path, PathBuf};
+
+use crate::cli::reading::InputPath;
+
+/// The answer file of each input, unless two would collide or one would replace an input.
+pub(super) fn answer_paths(
+    inputs: &[InputPath<'_>],
+    folder: &Path,
+) -> Result<Vec<PathBuf>, String> {
+    let sources: HashMap<_, _> =
+        inputs.iter().map(|input| (canonical(input.0.into()), input)).collect();
+    let real_folder = resolved(folder);
+    let mut claimed = HashMap::new();
+    let claim = |&input: &InputPath<'_>| {
+        let name = answer_name(input).ok_or_else(|| {
+            format!("--output-dir names each answer file after its input, and {input} has no name")
+        })?;
+        let path = folder.join(&name);
+        let shown = InputPath(&path);
+        if let Some(source) = sources.get(&canonical(real_folder.join(&name))) {
+            return Err(format!("the answers to {input} would overwrite the input {source}"));
+        }
+        // These systems usually take names that differ only in case for the same.
+        let key =
+            if cfg!(any(windows, target_os = "macos")) { name.to_ascii_lowercase() } else { name };
+        match claimed.insert(key, input.to_string()) {
+            Some(other) => Err(format!("{other} and {input} would both be answered in {shown}")),
+            None => Ok(path),
+        }
+    };
+    inputs.iter().map(claim).collect()
+}
+
+/// `a.in.zst` gives `a.out`.
+fn answer_name(input: InputPath<'_>) -> Option<OsString> {
+    let mut name = Path::new(input.0.file_name().filter(|_| !input.is_standard_input())?);
+    if name.extension().is_some_and(|end| {
+        ["gz", "zst", "zstd"].iter().any(|known| end.eq_ignore_ascii_case(known))
+    }) {
+        name = Path::new(name.file_stem()?);
+    }
+    Some(name.with_extension("out").into())
+}
+
+/// One spelling for every path to a file, as far as it exists.
+fn canonical(path: PathBuf) -> PathBuf {
+    fs::canonicalize(&path).or_else(|_| path::absolute(&path)).unwrap_or(path)
+}
+
+/// Where `folder` will be once it is made. Until then the system cannot follow `new/..`.
+fn resolved(folder: &Path) -> PathBuf {
+    folder.components().fold(canonical(".".into()), |mut path, part| {
+        match part {
+            Component::ParentDir => drop(path.pop()),
+            part => path.push(part),
+        }
+        canonical(path)
+    })
+}
