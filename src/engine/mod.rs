@@ -1,27 +1,24 @@
 //! Finds the cases among the numbers, solves them, and delivers the answers in order.
 //!
 //! ```text
-//! read -> classify -> cut (in order) -> scan -> locate (in order) -> solve and format -> commit (in order)
+//! read -> classify -> cut (in order) -> tokenize -> frame (in order) -> solve -> commit (in order)
 //! ```
 //!
-//! A worker takes one block through all of that. More threads only add workers.
+//! A worker takes one block through all the stages. More threads only add workers.
 
 mod commit;
-mod locate;
+mod frame;
 mod notice;
 mod options;
-#[cfg(feature = "cli")]
-mod pace;
+mod ordered;
+mod pipeline;
 mod print;
 #[cfg(feature = "cli")]
 mod threads;
-#[cfg(feature = "cli")]
-mod turnstile;
 mod worker;
 
 use std::io::{Read, Write};
 
-pub(crate) use commit::{Drain, Notify};
 pub use notice::{Notice, NoticeKind};
 pub(crate) use options::Tuning;
 pub use options::{Format, Options};
@@ -32,11 +29,15 @@ pub(crate) use threads::{Outlet, solve_shared};
 use crate::error::{Error, Position};
 use crate::input::{Decoded, read_failure};
 use crate::problem::{Problem, Solver, with_solver};
-use crate::tokenize::{Backend, Cutter};
+use crate::tokenize::Backend;
 use commit::Committer;
-use locate::Locator;
+use pipeline::{Pipeline, Progress};
 use print::Printer;
-use worker::Worker;
+
+/// Empties a listener.
+pub(crate) type Drain<'a, K> = &'a mut dyn FnMut(&mut K) -> Result<(), Error>;
+
+pub(crate) type Notify<'a> = &'a mut dyn FnMut(Notice);
 
 /// Answers every case of `problem` in `input`, a line each, on the calling thread.
 ///
@@ -44,7 +45,7 @@ use worker::Worker;
 /// no finished answer waits for more input. Memory stays under 32 MiB: what a case needs beyond
 /// that goes to an unnamed file in the temporary folder.
 ///
-/// Returns the remarks that the command line would print. Look at them, or set
+/// Returns the notices that the command line would print. Look at them, or set
 /// [`Options::strict_lines`]: one kind means that the answers are probably wrong.
 ///
 /// # Errors
@@ -101,67 +102,12 @@ pub(crate) fn listen<S: Solver, K: Listener<S>>(
     tuning: &Tuning,
     notify: Notify,
 ) -> Result<(), Error> {
-    let mut source = decode(input)?;
-    let mut pipeline = Pipeline::<S>::new(options, tuning);
-    while !pipeline.advance(&mut source, listener, drain, notify)? {}
-    Ok(())
+    let committer = Committer { open: S::new_open(tuning.case_memory), listener, drain, notify };
+    let (pipeline, progress) =
+        (Pipeline::new::<S>(committer, options), &mut Progress::new(options, tuning));
+    pipeline.run_alone(&mut decode(input)?, usize::MAX, progress, (options, tuning)).map(drop)
 }
 
 fn decode<R: Read>(input: R) -> Result<Decoded<R>, Error> {
     Decoded::open(input).map_err(|error| Error::at(Position::START, None, read_failure(error)))
-}
-
-/// An input starts in blocks of this size. Setting up for full ones takes longer than solving a
-/// small input, and harnesses start the program thousands of times.
-const FIRST_BLOCK: usize = 4096;
-
-/// The stages that see every block in order, and one worker.
-struct Pipeline<'a, S: Solver> {
-    cutter: Cutter,
-    locator: Locator,
-    committer: Committer<S>,
-    worker: Worker<S>,
-    bytes_read: usize,
-    options: &'a Options,
-    tuning: &'a Tuning,
-}
-
-impl<'a, S: Solver> Pipeline<'a, S> {
-    fn new(options: &'a Options, tuning: &'a Tuning) -> Pipeline<'a, S> {
-        Pipeline {
-            cutter: Cutter::new(options.dialect, options.skip_lines),
-            locator: Locator::new(options.counted),
-            committer: Committer::new(options, tuning),
-            worker: Worker::new(
-                options,
-                &Tuning { block: tuning.block.min(FIRST_BLOCK), ..*tuning },
-            ),
-            bytes_read: 0,
-            options,
-            tuning,
-        }
-    }
-
-    /// Takes one block through every stage. Says whether the input has ended.
-    fn advance<K: Listener<S>>(
-        &mut self,
-        source: &mut dyn Read,
-        listener: &mut K,
-        drain: Drain<K>,
-        notify: Notify,
-    ) -> Result<bool, Error> {
-        if self.bytes_read >= FIRST_BLOCK && self.worker.block.room().len() < self.tuning.block {
-            self.worker = Worker::new(self.options, self.tuning);
-        }
-        let worker = &mut self.worker;
-        let filled = worker.block.fill(source);
-        self.bytes_read = self.bytes_read.saturating_add(filled.len);
-        let is_plain = worker.tokens.layout.classify_fresh(&worker.block, filled.len);
-        self.cutter.cut(&mut worker.block, filled, is_plain);
-        worker.scan();
-        let plan = self.locator.locate::<S>(&mut worker.block, &mut worker.tokens);
-        worker.summarise(plan);
-        self.committer.begin(worker, listener, notify)?;
-        self.committer.complete(worker, listener, drain, notify)
-    }
 }

@@ -8,15 +8,15 @@ use crate::number::{Chunk, Element, push_integer};
 use crate::problem::{Answer, Answers, BATCH, Case, Header, Solver};
 use crate::tokenize::Backend;
 
-/// Hears of each case, in order.
+/// Receives each case, in order.
 pub(crate) trait Listener<S: Solver> {
     /// Sees the values of the case, chunk by chunk, before its answer.
     #[inline(always)]
-    fn values<E: Element>(&mut self, _header: Header, _offset: u64, _run: Chunk<'_, E>) {}
+    fn values<E: Element>(&mut self, _header: Header, _offset: u64, _chunk: Chunk<'_, E>) {}
 
     fn answer(&mut self, case: u64, answer: &S::Answer);
 
-    /// Hears of up to [`BATCH`] whole cases of `chunk`, numbered from `first`.
+    /// Receives up to [`BATCH`] whole cases of `chunk`, numbered from `first`.
     #[inline(always)]
     fn whole_cases<E: Element>(
         &mut self,
@@ -31,7 +31,7 @@ pub(crate) trait Listener<S: Solver> {
         }
     }
 
-    /// Whether the listener must be drained before it hears of more cases.
+    /// Whether the listener must be drained before it receives more cases.
     fn is_full(&self) -> bool;
 }
 

@@ -1,156 +1,164 @@
-//! All that one thread does to a block without regard for the others.
+//! The solving that one thread does on a framed block, independently of the others.
 
-use std::ops::Range;
-
-use super::locate::{Fault, Fragment, Place, Plan, located_case};
+use super::frame::{CaseFormat, Fragment, FramedBlock};
 use super::{Listener, Options, Tuning};
-use crate::error::Position;
-use crate::number::{Chunk, Element};
+use crate::error::Error;
+use crate::number::{Chunk, Element, power_of_ten};
 use crate::problem::{Answers, BATCH, Case, Rejection, Solver};
-use crate::tokenize::{Backend, Block, Tokens, with_chunk};
+use crate::tokenize::{Backend, with_chunk};
 
-/// A header that does not end its line.
-#[derive(Clone, Copy)]
-pub(super) struct LostStep {
-    pub place: Place,
-    pub case: u64,
+/// A solver's objection to a case, and the index of the block's token that it blames.
+pub(super) struct Rejected {
+    pub index: usize,
+    pub error: Error,
+}
+
+impl Rejected {
+    /// `start` is the index of the first of the values that the solver was given.
+    fn new(framed: &FramedBlock, case: u64, start: usize, rejection: Rejection) -> Rejected {
+        let index = start + rejection.index.unwrap_or(0);
+        Rejected { index, error: Error::at(framed.position_of(index), Some(case), rejection.cause) }
+    }
 }
 
 pub(super) struct Worker<S: Solver> {
-    pub block: Block,
-    pub tokens: Tokens,
-    /// `whole` and `first_case` advance as cases are solved.
-    pub plan: Plan,
+    pub framed: FramedBlock,
+    /// The summaries of the plan's two fragments.
     pub lead: S::Summary,
     pub trail: S::Summary,
-    /// The position of the next block, counting this one's first byte as 1:1.
-    pub extent: Position,
-    /// That of `plan.open_header`.
-    pub open_header: Option<Position>,
-    /// The first among the whole cases.
-    pub lost_step: Option<LostStep>,
-    pub backend: Backend,
-    stops_at_lost_step: bool,
+    pub rejected: Option<Rejected>,
+    backend: Backend,
+    /// How many of the plan's whole cases have been answered.
+    solved: usize,
     solver: S,
+    batch: [Case; BATCH],
     answers: S::Answers,
 }
 
 impl<S: Solver> Worker<S> {
     pub fn new(options: &Options, tuning: &Tuning) -> Worker<S> {
-        let block = Block::new(tuning.block);
-        let max_chunk = block.max_tokens();
+        let framed = FramedBlock::new(CaseFormat::of::<S>(), options, tuning);
+        let max_chunk = framed.block.max_tokens();
         Worker {
-            tokens: Tokens::new(&block, tuning.backend, options.dialect, S::NUMBERS),
-            block,
-            plan: Plan::default(),
+            framed,
             lead: S::new_summary(max_chunk),
             trail: S::new_summary(max_chunk),
-            extent: Position::START,
-            open_header: None,
-            lost_step: None,
+            rejected: None,
             backend: tuning.backend,
-            stops_at_lost_step: options.strict_lines,
+            solved: 0,
             solver: S::new(max_chunk, tuning.backend),
+            batch: std::array::from_fn(|_| Case::default()),
             answers: S::Answers::default(),
         }
     }
 
-    pub fn scan(&mut self) {
-        self.tokens.scan(&mut self.block);
-        self.extent = self.tokens.layout.position_of(self.block.cut);
-    }
-
-    /// Takes the block's plan, and summarises the cases that reach beyond the block.
-    pub fn summarise(&mut self, plan: Plan) {
-        let layout = &self.tokens.layout;
-        self.open_header =
-            plan.open_header.map(|index| layout.position_of(layout.offset_of(index)));
+    /// Starts on a new plan, by summarising its fragments.
+    pub fn summarise(&mut self) {
+        let FramedBlock { tokens, plan, .. } = &self.framed;
         for (fragment, summary) in [(&plan.lead, &mut self.lead), (&plan.trail, &mut self.trail)] {
             let Some(Fragment { header, offset, values, .. }) = fragment else { continue };
-            with_chunk!(self.tokens.values, chunk => self.backend.vectorize(
+            with_chunk!(tokens.values, chunk => self.backend.vectorize(
                 #[inline(always)]
                 || self.solver.summarise(summary, *header, *offset, chunk.part(values.clone())),
             ));
         }
-        (self.plan, self.lost_step) = (plan, None);
+        (self.solved, self.rejected) = (0, None);
     }
 
-    /// Answers whole cases until none is left or the listener is full.
-    pub fn solve_whole_cases(&mut self, listener: &mut impl Listener<S>) {
-        if self.plan.whole.is_empty() {
-            return;
+    /// Answers whole cases until the listener is full. Returns `true` once none is left to answer.
+    pub fn solve_whole_cases(&mut self, listener: &mut impl Listener<S>) -> bool {
+        while self.solved < self.framed.plan.case_ends.len() && self.rejected.is_none() {
+            if listener.is_full() {
+                return false;
+            }
+            let first = self.framed.plan.first_case + self.solved as u64;
+            self.solve_batch(first);
+            let cases = &self.batch[..self.answers.len()];
+            let values = &self.framed.tokens.values;
+            with_chunk!(values, chunk => listener.whole_cases(first, cases, chunk, &self.answers));
         }
-        let mut cases = WholeCases {
-            solver: &mut self.solver,
-            answers: &mut self.answers,
-            tokens: &self.tokens,
-            plan: &mut self.plan,
-            lost_step: &mut self.lost_step,
-            stops_at_lost_step: self.stops_at_lost_step,
-        };
-        with_chunk!(self.tokens.values, chunk => self.backend.vectorize(
+        true
+    }
+
+    /// Not generic over the listener, so that the solver is compiled once.
+    #[inline(never)]
+    fn solve_batch(&mut self, first_case: u64) {
+        let FramedBlock { tokens, plan, .. } = &self.framed;
+        let (done, ends) = plan.case_ends.split_at(self.solved);
+        let start = done.last().map_or(plan.first_header, |&end| end as usize);
+        let batch = &mut self.batch[..ends.len().min(BATCH)];
+        self.answers.clear();
+        let result = with_chunk!(tokens.values, chunk => self.backend.vectorize(
             #[inline(always)]
-            || cases.solve(chunk, listener),
+            || {
+                list_cases(chunk, S::HEADER.len(), start, ends, batch);
+                self.solver.solve_many(batch, chunk, &mut self.answers)
+            },
         ));
+        let answered = self.answers.len();
+        self.solved += answered;
+        self.rejected = result.err().map(|rejection| {
+            let (case, start) = (first_case + answered as u64, batch[answered].values.start);
+            Rejected::new(&self.framed, case, start, *rejection)
+        });
+    }
+
+    /// Adds a summarised fragment to the open case, and gives the answer if the case ends there.
+    #[inline(never)]
+    pub fn merge(
+        &self,
+        open: &mut S::Open,
+        fragment: &Fragment,
+        summary: &S::Summary,
+    ) -> Result<Option<S::Answer>, Rejected> {
+        let Fragment { case, position, header, offset, ref values, is_last } = *fragment;
+        let merged = with_chunk!(self.framed.tokens.values, chunk => self.backend.vectorize(
+            #[inline(always)]
+            || S::merge(open, summary, header, offset, chunk.part(values.clone())),
+        ));
+        let answer = merged.and_then(|()| {
+            Ok(self.backend.vectorize(
+                #[inline(always)]
+                || {
+                    is_last
+                        .then(
+                            #[inline(always)]
+                            || S::finish(open, header),
+                        )
+                        .transpose()
+                },
+            )?)
+        });
+        answer.map_err(|rejection| match rejection.index {
+            Some(_) => Rejected::new(&self.framed, case, values.start, *rejection),
+            // A failure of the system is reported at the header, wherever the blocks end.
+            None => Rejected {
+                index: values.start,
+                error: Error::at(position, Some(case), rejection.cause),
+            },
+        })
     }
 }
 
-struct WholeCases<'a, S: Solver> {
-    answers: &'a mut S::Answers,
-    solver: &'a mut S,
-    tokens: &'a Tokens,
-    plan: &'a mut Plan,
-    lost_step: &'a mut Option<LostStep>,
-    stops_at_lost_step: bool,
-}
-
-impl<S: Solver> WholeCases<'_, S> {
-    #[inline(always)]
-    fn solve<E: Element>(&mut self, chunk: Chunk<'_, E>, listener: &mut impl Listener<S>) {
-        let (Range { start: mut at, end }, mut case) =
-            (self.plan.whole.clone(), self.plan.first_case);
-        let mut line_starts = self.tokens.layout.line_starts(self.plan.after_break);
-        let mut watches_lines = self.plan.headers_end_lines && self.lost_step.is_none();
-        let mut batch: [Case; BATCH] = std::array::from_fn(|_| Case::default());
-        while at < end && !listener.is_full() {
-            let mut count = 0;
-            while count < BATCH && at < end {
-                let found = located_case::<S, E>(chunk, at);
-                if watches_lines && !line_starts.is_first_on_line(found.values.start) {
-                    // The cases before this one go first, as one of them may be rejected.
-                    if count > 0 {
-                        break;
-                    }
-                    *self.lost_step = Some(LostStep { place: Place::Value(at), case });
-                    watches_lines = false;
-                    if self.stops_at_lost_step {
-                        return self.stop(None);
-                    }
-                }
-                at = found.values.end;
-                (batch[count], count) = (found, count + 1);
-            }
-            self.answers.clear();
-            let result = self.solver.solve_many(&batch[..count], chunk, self.answers);
-            listener.whole_cases(case, &batch[..self.answers.len()], chunk, self.answers);
-            case += self.answers.len() as u64;
-            if let Err(rejection) = result {
-                let start = batch[self.answers.len()].values.start;
-                return self.stop(Some(blame(*rejection, start, case)));
-            }
-        }
-        (self.plan.whole.start, self.plan.first_case) = (at, case);
+/// Fills `cases` with those from `start` on, whose headers the framer has checked.
+#[inline(always)]
+fn list_cases<E: Element>(
+    chunk: Chunk<'_, E>,
+    header_len: usize,
+    mut start: usize,
+    ends: &[u32],
+    cases: &mut [Case],
+) {
+    let count = |index: usize| match (Into::<i128>::into(chunk.values[index]), chunk.scale) {
+        (count, 0) => count as u64,
+        (count, scale) => (count / i128::from(power_of_ten(scale))) as u64,
+    };
+    for (case, &end) in cases.iter_mut().zip(ends) {
+        let values = start + header_len..end as usize;
+        let header = match header_len {
+            1 => [values.len() as u64, 0],
+            _ => [count(start), count(start + 1)],
+        };
+        (start, *case) = (values.end, Case { header, values });
     }
-
-    /// Drops the rest of the plan.
-    #[cold]
-    fn stop(&mut self, fault: Option<Fault>) {
-        (self.plan.whole, self.plan.trail, self.plan.fault) = (0..0, None, fault);
-    }
-}
-
-/// The fault for a rejected chunk that starts at the block's value `start`.
-pub(super) fn blame(rejection: Rejection, start: usize, case: u64) -> Fault {
-    let place = rejection.index.map_or(Place::OpenHeader, |index| Place::Value(start + index));
-    Fault { place, case: Some(case), cause: rejection.cause }
 }

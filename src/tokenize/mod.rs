@@ -25,6 +25,7 @@ pub(crate) use bitmaps::Bitmaps;
 pub(crate) use block::{Block, Buffer, Ending, FRESH, Filled, MARGIN};
 pub(crate) use convert::{Converted, Converter, SINK_CAPACITY, Segment, ValueSink};
 pub(crate) use cut::Cutter;
+pub(crate) use layout::LineStarts;
 pub(crate) use mixed_scale::MixedValues;
 pub(crate) use tokens::{Numbers, Tokens};
 pub(crate) use values::with_chunk;

@@ -7,7 +7,7 @@ use super::values::Values;
 use super::{Backend, Block, Converter, MixedValues, Segment};
 use crate::buffer::LazyVec;
 use crate::dialect::{Context, Dialect, Item, Lexer, Unsettled};
-use crate::error::{Cause, Excerpt, Flaw};
+use crate::error::{Cause, Excerpt, Flaw, Position};
 
 /// Which numbers an input may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,8 @@ pub(crate) struct Tokens {
     pub layout: Layout,
     /// The offset of the token after the last value, and what is wrong with it.
     pub fault: Option<(usize, Cause)>,
+    /// The position of the next block, counting this one's first byte as 1:1.
+    pub extent: Position,
     /// The ascending indices of the values that only rounding made whole.
     rounded_to_whole: LazyVec<u32>,
     /// Values that are not fixed_scale, which join `values` together so that its scale is fitted once.
@@ -38,6 +40,7 @@ impl Tokens {
             values: Values::with_capacity(block.max_tokens()),
             layout: Layout::new(backend, block.buffer.bytes().len()),
             fault: None,
+            extent: Position::START,
             rounded_to_whole: LazyVec::new(block.max_tokens()),
             parts: MixedValues::new(),
             dialect,
@@ -47,7 +50,7 @@ impl Tokens {
     }
 
     /// The block must have been through [`Layout::classify_fresh`], and then been cut.
-    pub fn scan(&mut self, block: &mut Block) {
+    pub fn tokenize(&mut self, block: &mut Block) {
         self.values.clear();
         self.rounded_to_whole.clear();
         self.layout.classify_edges(block);
@@ -66,6 +69,7 @@ impl Tokens {
         self.layout.keep_starts_within(
             block.numbers..self.fault.as_ref().map_or(block.cut, |fault| fault.0),
         );
+        self.extent = self.layout.position_of(block.cut);
     }
 
     #[inline(always)]

@@ -1,41 +1,37 @@
-//! Lets threads use one stage in the order of their tickets.
+//! A ticket lock: threads enter a stage in the order of their blocks.
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
+use std::sync::atomic::Ordering::{Acquire, SeqCst};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Condvar, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::pace::Pace;
 use crate::sync::lock;
 
 /// A turn that no ticket has.
 const CLOSED: u64 = u64::MAX;
 
 /// A block takes tens of microseconds, and so does waking a thread. Most waits are shorter.
-const PATIENCE: Duration = Duration::from_micros(200);
+const SPIN_TIME: Duration = Duration::from_micros(200);
 
 /// Lower tickets sleep at once. A new thread may start on its parent's core, and two that only yield
 /// to each other stay there for milliseconds; one that is woken goes to an idle core.
-const SETTLING: u64 = 32;
+const FIRST_SPINNING_TICKET: u64 = 32;
 
-/// Aligned so that threads watching one turnstile do not disturb the next.
+/// Aligned so that threads watching one stage do not disturb the next.
 #[repr(align(128))]
-pub(super) struct Turnstile<T> {
+pub(super) struct Ordered<T> {
     turn: AtomicU64,
-    /// The threads whose turn has not come, and those of them that sleep.
-    waiters: AtomicUsize,
     sleepers: AtomicUsize,
     sleep_lock: Mutex<()>,
     wake: Condvar,
     stage: Mutex<T>,
 }
 
-impl<T> Turnstile<T> {
-    pub fn new(stage: T) -> Turnstile<T> {
-        Turnstile {
+impl<T> Ordered<T> {
+    pub fn new(stage: T) -> Ordered<T> {
+        Ordered {
             turn: AtomicU64::new(0),
-            waiters: AtomicUsize::new(0),
             sleepers: AtomicUsize::new(0),
             sleep_lock: Mutex::new(()),
             wake: Condvar::new(),
@@ -43,20 +39,9 @@ impl<T> Turnstile<T> {
         }
     }
 
-    /// Runs `work` once every lower ticket has passed, or gives `None` if the turnstile closes first.
-    pub fn pass<R>(
-        &self,
-        ticket: u64,
-        pace: &mut Pace,
-        work: impl FnOnce(&mut T) -> R,
-    ) -> Option<R> {
-        if self.turn.load(Acquire) < ticket {
-            self.waiters.fetch_add(1, Relaxed);
-            self.await_turn(ticket);
-            self.waiters.fetch_sub(1, Relaxed);
-        } else if self.waiters.load(Relaxed) > 0 {
-            pace.note_late();
-        }
+    /// Runs `work` after that of every lower ticket, or gives `None` if the stage closes first.
+    pub fn enter<R>(&self, ticket: u64, work: impl FnOnce(&mut T) -> R) -> Option<R> {
+        self.await_turn(ticket);
         if self.turn.load(Acquire) == CLOSED {
             return None;
         }
@@ -81,7 +66,9 @@ impl<T> Turnstile<T> {
     fn await_turn(&self, ticket: u64) {
         let mut since = None;
         while self.turn.load(Acquire) < ticket {
-            if ticket >= SETTLING && since.get_or_insert_with(Instant::now).elapsed() < PATIENCE {
+            if ticket >= FIRST_SPINNING_TICKET
+                && since.get_or_insert_with(Instant::now).elapsed() < SPIN_TIME
+            {
                 thread::yield_now();
                 continue;
             }
