@@ -7,7 +7,6 @@
 
 use std::arch::x86_64::*;
 
-use super::groups::GROUP;
 use crate::problem::Case;
 use crate::tokenize::{Avx2, load, store, two_rows};
 
@@ -60,10 +59,14 @@ pub(super) fn best_suffixes(_: Avx2, cases: &[Case], values: &[i32]) -> Option<[
 
 /// For eight groups of 17-bit values less `level`: their sums, and their lowest running sums.
 #[inline(always)]
-pub(super) fn short_group_sums(_: Avx2, groups: &[[i32; GROUP]; 8], level: i32) -> [[i32; 8]; 2] {
+pub(super) fn short_group_sums<const GROUP: usize>(
+    _: Avx2,
+    groups: &[[i32; GROUP]; 8],
+    level: i32,
+) -> [[i32; 8]; 2] {
     #[inline]
     #[target_feature(enable = "avx2")]
-    fn sums(groups: &[[i32; GROUP]; 8], level: i32) -> [[i32; 8]; 2] {
+    fn sums<const GROUP: usize>(groups: &[[i32; GROUP]; 8], level: i32) -> [[i32; 8]; 2] {
         let (mut sum, mut lowest) = (_mm256_setzero_si256(), _mm256_setzero_si256());
         for start in (0..GROUP).step_by(4) {
             for column in columns_of_eight(groups.each_ref(), start) {
@@ -79,10 +82,14 @@ pub(super) fn short_group_sums(_: Avx2, groups: &[[i32; GROUP]; 8], level: i32) 
 
 /// As [`short_group_sums`], for values of 44 bits.
 #[inline(always)]
-pub(super) fn medium_group_sums(_: Avx2, groups: &[[i64; GROUP]; 8], level: i64) -> [[i64; 8]; 2] {
+pub(super) fn medium_group_sums<const GROUP: usize>(
+    _: Avx2,
+    groups: &[[i64; GROUP]; 8],
+    level: i64,
+) -> [[i64; 8]; 2] {
     #[inline]
     #[target_feature(enable = "avx2")]
-    fn sums(groups: &[[i64; GROUP]; 8], level: i64) -> [[i64; 8]; 2] {
+    fn sums<const GROUP: usize>(groups: &[[i64; GROUP]; 8], level: i64) -> [[i64; 8]; 2] {
         // AVX2 has no minimum of 64-bit integers. But sums of 51 bits that start here are the bit
         // patterns of normal positive doubles, which have the same order and do have one.
         let origin = _mm256_set1_epi64x(1 << 62);

@@ -22,7 +22,8 @@ pub(super) fn sum_groups<E: Element>(
     let done = match (backend, E::typed(Chunk { values, scale: 0 })) {
         #[cfg(target_arch = "x86_64")]
         (Backend::Avx2(proof), Typed::Short(chunk)) => {
-            for (groups, values) in eights.iter_mut().zip(chunk.values.as_chunks().0.as_chunks().0)
+            for (groups, values) in
+                eights.iter_mut().zip(chunk.values.as_chunks::<GROUP>().0.as_chunks().0)
             {
                 let [sums, lows] =
                     super::avx2::short_group_sums(proof, values, Into::<i128>::into(level) as i32);
@@ -32,7 +33,8 @@ pub(super) fn sum_groups<E: Element>(
         }
         #[cfg(target_arch = "x86_64")]
         (Backend::Avx2(proof), Typed::Medium(chunk)) => {
-            for (groups, values) in eights.iter_mut().zip(chunk.values.as_chunks().0.as_chunks().0)
+            for (groups, values) in
+                eights.iter_mut().zip(chunk.values.as_chunks::<GROUP>().0.as_chunks().0)
             {
                 let [sums, lows] =
                     super::avx2::medium_group_sums(proof, values, Into::<i128>::into(level) as i64);

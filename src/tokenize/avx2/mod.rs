@@ -80,12 +80,18 @@ impl Avx2 {
     }
 }
 
-/// Integers: every bit pattern is a value, and there is no padding.
-pub(crate) trait Plain: Copy {}
-impl Plain for u8 {}
-impl Plain for i32 {}
-impl Plain for i64 {}
-impl Plain for u64 {}
+/// # Safety
+///
+/// Every bit pattern must be a value, and there must be no padding.
+pub(crate) unsafe trait Plain: Copy {}
+// SAFETY: a primitive integer.
+unsafe impl Plain for u8 {}
+// SAFETY: a primitive integer.
+unsafe impl Plain for i32 {}
+// SAFETY: a primitive integer.
+unsafe impl Plain for i64 {}
+// SAFETY: a primitive integer.
+unsafe impl Plain for u64 {}
 
 #[inline]
 #[target_feature(enable = "avx2")]
