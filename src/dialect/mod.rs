@@ -44,26 +44,6 @@ pub(crate) struct Dialect {
 }
 
 impl Dialect {
-    /// Turns the semicolons and commas that follow a digit and only separate into spaces, which the
-    /// vector path takes. The meaning of the text stays. Its last byte is only looked at.
-    #[inline(always)]
-    pub fn blank_out_separators(self, text: &mut [u8]) {
-        const STEP: usize = 256;
-        let commas_separate = self.comma == Some(Comma::Separator);
-        for start in (0..text.len().saturating_sub(2)).step_by(STEP) {
-            // Working from a copy lets the loop be vectorised.
-            let len = STEP.min(text.len() - 2 - start);
-            let copy = &mut [0; STEP + 2][..len + 2];
-            copy.copy_from_slice(&text[start..][..len + 2]);
-            for (i, byte) in text[start + 1..][..len].iter_mut().enumerate() {
-                let is_plain_comma =
-                    (*byte == b',') & (commas_separate | !copy[i + 2].is_ascii_digit());
-                let separates = copy[i].is_ascii_digit() & ((*byte == b';') | is_plain_comma);
-                *byte = if separates { b' ' } else { *byte };
-            }
-        }
-    }
-
     pub fn allows_points(self) -> bool {
         self.comma != Some(Comma::Decimal)
     }

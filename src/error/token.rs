@@ -63,6 +63,7 @@ impl Flaw {
                     '\u{2010}'..='\u{2015}' | '\u{fe63}' | '\u{ff0d}' => {
                         "a dash; write - for minus"
                     }
+                    char::REPLACEMENT_CHARACTER => "broken UTF-16, or a lost character",
                     _ if character.is_numeric() => "a digit; write 0 to 9",
                     _ if character.is_whitespace() => "a space; write a plain one",
                     _ if character.is_alphabetic() => "a letter",

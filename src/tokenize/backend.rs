@@ -50,11 +50,13 @@ impl Backend {
         }
     }
 
-    pub(super) fn bit_extractor(self) -> BitExtractor {
+    /// The bits of `bits` that `mask` selects, packed at the low end.
+    #[inline(always)]
+    pub(super) fn extract_bits(self, bits: u64, mask: u64) -> u64 {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(avx2) if avx2.extracts_bits_quickly() => BitExtractor(self),
-            _ => BitExtractor(Backend::Portable),
+            Backend::Avx2(avx2) if avx2.extracts_bits_quickly() => avx2.extract_bits(bits, mask),
+            _ => portable::extract_bits(bits, mask),
         }
     }
 
@@ -91,22 +93,6 @@ impl Backend {
             Backend::Portable => portable::split(buffer, anchors, quartets),
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2(avx2) => avx2.split(buffer, anchors, quartets),
-        }
-    }
-}
-
-/// The back end that is best at [`BitExtractor::extract`].
-#[derive(Clone, Copy)]
-pub(super) struct BitExtractor(Backend);
-
-impl BitExtractor {
-    /// The bits of `bits` that `mask` selects, packed at the low end.
-    #[inline(always)]
-    pub fn extract(self, bits: u64, mask: u64) -> u64 {
-        match self.0 {
-            Backend::Portable => portable::extract_bits(bits, mask),
-            #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(avx2) => avx2.extract_bits(bits, mask),
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::input::{read_failure, uninterrupted};
 pub(crate) const MARGIN: usize = 128;
 
 /// The most bytes that one block hands on to the next: a title line, or a token and a little more.
-const MAX_TAIL: usize = MAX_TITLE + 64;
+pub(super) const MAX_TAIL: usize = MAX_TITLE + 64;
 
 /// Where a block's fresh bytes go, after the room for a tail.
 pub(crate) const FRESH: usize = MARGIN + MAX_TAIL;
@@ -129,9 +129,5 @@ impl Block {
     pub(super) fn join(&mut self, tail: &[u8], fresh: usize) {
         (self.start, self.end) = (FRESH - tail.len(), FRESH + fresh);
         self.buffer.bytes_mut()[self.start..FRESH].copy_from_slice(tail);
-    }
-
-    pub(super) fn new_tail() -> Vec<u8> {
-        Vec::with_capacity(MAX_TAIL)
     }
 }

@@ -2,6 +2,7 @@
 
 use memchr::{memchr, memchr2, memrchr, memrchr2};
 
+use super::block::MAX_TAIL;
 use super::preamble::{Preamble, Skipped};
 use super::{Block, Ending, Filled};
 use crate::dialect::{Context, Dialect, Item, Lexer, Unsettled};
@@ -22,7 +23,7 @@ impl Cutter {
         Cutter {
             dialect,
             preamble: Some(Preamble::new(skip_lines)),
-            tail: Block::new_tail(),
+            tail: Vec::with_capacity(MAX_TAIL),
             context: Context::LineStart,
             after_return: false,
         }

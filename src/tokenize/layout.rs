@@ -40,16 +40,7 @@ impl Layout {
         for edge in [block.start..block.end.min(FRESH), block.end..block.end] {
             self.bitmaps.amend(self.backend, block.buffer.bytes(), edge);
         }
-        self.mark_starts(block);
-    }
-
-    pub(super) fn classify_again(&mut self, block: &Block) {
-        self.bitmaps.classify(self.backend, block.buffer.bytes(), block.start..block.end);
-        self.mark_starts(block);
-    }
-
-    /// Marks the tokens as if all of the block were regular.
-    fn mark_starts(&mut self, block: &Block) {
+        // For now, tokens are marked as if all of the block were regular.
         (self.text, self.after_return) = (block.start..block.cut, block.after_return);
         let words = self.words();
         let previous = &self.bitmaps.numeric[words.start - 1..];
@@ -64,13 +55,6 @@ impl Layout {
                 }
             },
         );
-    }
-
-    /// Whether more than a few places in the block need the lexer.
-    pub(super) fn is_often_irregular(&self) -> bool {
-        let words = &self.bitmaps.irregular[self.words()];
-        let sample = words.iter().step_by(31);
-        8 * sample.clone().filter(|&&word| word != 0).count() > sample.len()
     }
 
     /// Corrects the marks for an item that the lexer read.
@@ -186,7 +170,7 @@ impl LineStarts<'_> {
         let (first, before) = layout.word_of(index, self.next_word, self.tokens.end);
         self.next_word = layout.words().end.min(first + BATCH_WORDS);
         let mut after_break = layout.follows_break(64 * first, self.after_break);
-        let (mut count, extractor) = (0, layout.backend.bit_extractor());
+        let mut count = 0;
         self.flags = [0; _];
         layout.backend.vectorize(
             #[inline(always)]
@@ -197,7 +181,8 @@ impl LineStarts<'_> {
                     let sum;
                     (sum, after_break) = (!starts)
                         .overflowing_add(layout.bitmaps.breaks(word) | u64::from(after_break));
-                    let flags = u128::from(extractor.extract(sum, starts)) << (count % 64);
+                    let flags =
+                        u128::from(layout.backend.extract_bits(sum, starts)) << (count % 64);
                     self.flags[count / 64] |= flags as u64;
                     self.flags[count / 64 + 1] = (flags >> 64) as u64;
                     count += starts.count_ones() as usize;

@@ -50,18 +50,10 @@ impl Tokens {
     }
 
     /// The block must have been through [`Layout::classify_fresh`], and then been cut.
-    pub fn tokenize(&mut self, block: &mut Block) {
+    pub fn tokenize(&mut self, block: &Block) {
         self.values.clear();
         self.rounded_to_whole.clear();
         self.layout.classify_edges(block);
-        if self.layout.is_often_irregular() {
-            let text = &mut block.buffer.bytes_mut()[block.numbers..=block.cut];
-            self.layout.backend.vectorize(
-                #[inline(always)]
-                || self.dialect.blank_out_separators(text),
-            );
-            self.layout.classify_again(block);
-        }
         self.fault = self.layout.backend.vectorize(
             #[inline(always)]
             || self.scan_stretches(block).err(),

@@ -5,9 +5,9 @@
 //! columns' totals, and the smallest start of each column is in the first row. Totals add up over
 //! chunks, so one pass suffices: O(n) time and O(k) space.
 
-mod columns;
 #[cfg(feature = "cli")]
 mod checker;
+mod columns;
 #[cfg(feature = "cli")]
 mod generator;
 

@@ -11,13 +11,13 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-mod edges;
-mod groups;
-mod hull;
 #[cfg(feature = "cli")]
 mod checker;
+mod edges;
 #[cfg(feature = "cli")]
 mod generator;
+mod groups;
+mod hull;
 mod suffix;
 
 use edges::{EdgeList, EdgeStack};
