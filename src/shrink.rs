@@ -55,11 +55,6 @@ impl<'a, T: Shrinkable> Shrinker<'a, T> {
         &self.best
     }
 
-    /// How often the predicate has been asked.
-    pub fn tests(&self) -> usize {
-        self.tried.len()
-    }
-
     /// Makes `candidate` the best if it is simpler, valid, and the predicate holds. Says whether.
     pub fn offer(&mut self, candidate: T) -> Result<bool, Stopped> {
         if self.predicate.must_stop() {

@@ -113,14 +113,6 @@ impl ValueEnum for Shape {
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(match self {
-            Shape::Random => "random",
-            Shape::Rising => "rising",
-            Shape::Falling => "falling",
-            Shape::Equal => "equal",
-            Shape::Extreme => "extreme",
-            Shape::Ties => "ties",
-            Shape::Spike => "spike",
-        }))
+        Some(PossibleValue::new(&*format!("{self:?}").to_lowercase().leak()))
     }
 }

@@ -48,7 +48,7 @@ impl<'a, P: Statement> Judge<'a, P> {
         Judge {
             claims: Scanner::with_backend(16 << 10, backend, claims),
             comparison,
-            checker: P::Checker::new(backend),
+            checker: P::Checker::default(),
             claim: Vec::with_capacity(MAX_TOKEN),
             expected: Vec::new(),
             malformed: None,

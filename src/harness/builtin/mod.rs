@@ -15,7 +15,7 @@ use super::validate::validate;
 use crate::engine::{Notify, Options, Tuning};
 use crate::error::Error;
 use crate::problem::testing::Table;
-use crate::shrink::{Predicate, Shrinker, Stopped};
+use crate::shrink::{Predicate, Shrinkable, Shrinker, Stopped};
 use input::Input;
 
 pub(crate) struct Builtin<P> {
@@ -50,7 +50,19 @@ impl<P: Table> Inputs for Builtin<P> {
 
     fn shrink(&self, text: &[u8], predicate: &mut dyn Predicate) -> Result<(), Stopped> {
         let Some(input) = self.parse(text) else { return Ok(()) };
-        Shrinker::new(input, predicate).shrink(self.schedule.seed, &self.tuning)
+        let mut shrinker = Shrinker::new(input, predicate);
+        shrinker.shrink()?;
+        // Shrinking can end where no single step helps, although a shorter input fails too.
+        let fresh = Schedule { seed: !self.schedule.seed, runs: 1000, ..self.schedule };
+        for run in 0..if (2..=64).contains(&shrinker.best().size()) { 200 } else { 0 } {
+            let input = self.parse(&fresh.input::<P>(run));
+            if let Some(input) = input.filter(|input| input.size() < shrinker.best().size())
+                && shrinker.offer(input)?
+            {
+                shrinker.shrink()?;
+            }
+        }
+        Ok(())
     }
 
     fn notes(&self, text: &[u8]) -> Vec<Note> {

@@ -1,26 +1,19 @@
 //! The steps that make a built-in problem's input simpler.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::input::{Input, places};
-use super::schedule::Schedule;
-use crate::engine::Tuning;
-use crate::number::{Interval, power_of_ten};
+use crate::number::power_of_ten;
 use crate::problem::testing::{Bounds, OwnedCase, Table};
 use crate::shrink::{Shrinkable, Shrinker, Stopped};
 
-/// Up to this many values, each is shrunk by itself and fresh inputs are tried.
+/// Up to this many values, each is shrunk by itself.
 const FEW_VALUES: u64 = 64;
-
-/// How many fresh inputs are drawn. Most are no shorter than the best, or have been tried.
-const FRESH_DRAWS: u64 = 300;
-
-/// How many of those are run at most.
-const FRESH_RUNS: usize = 64;
 
 impl<P: Table> Shrinker<'_, Input<P>> {
     /// Takes every kind of step until none helps.
-    pub(super) fn shrink(&mut self, seed: u64, tuning: &Tuning) -> Result<(), Stopped> {
+    pub(super) fn shrink(&mut self) -> Result<(), Stopped> {
         // The smallest input comes first: if the program always hangs, each run takes a time-out.
         let case = OwnedCase::from_table::<P>(vec![P::simplest(0, &self.best().bounds)], 1);
         self.offer(self.best().with_cases(vec![case]))?;
@@ -39,9 +32,6 @@ impl<P: Table> Shrinker<'_, Input<P>> {
                 self.take_problem_steps()?;
             }
             if self.best().complexity() == before {
-                self.try_fresh_inputs(seed, tuning)?;
-            }
-            if self.best().complexity() == before {
                 return Ok(());
             }
         }
@@ -58,37 +48,30 @@ impl<P: Table> Shrinker<'_, Input<P>> {
         )?;
         // A failure that needs only size shrinks fastest once all its parts look alike.
         self.offer_values(|_, value, bounds| P::simplest(value, bounds))?;
-        for index in 0..self.best().cases.len() {
+        self.edit_cases(OwnedCase::rows::<P>, OwnedCase::without_rows::<P>)?;
+        self.edit_cases(OwnedCase::columns::<P>, OwnedCase::without_columns::<P>)
+    }
+
+    /// [`Shrinker::edit_ranges`] within each case.
+    fn edit_cases(
+        &mut self,
+        len: fn(&OwnedCase) -> usize,
+        edit: impl Fn(&OwnedCase, Range<usize>) -> Option<OwnedCase>,
+    ) -> Result<(), Stopped> {
+        (0..self.best().cases.len()).try_for_each(|index| {
             self.edit_ranges(
-                |input| input.cases[index].rows::<P>(),
-                |input, rows| {
-                    Some(input.with_case(index, input.cases[index].without_rows::<P>(rows)?))
-                },
-            )?;
-            self.edit_ranges(
-                |input| input.cases[index].columns::<P>(),
-                |input, columns| {
-                    Some(input.with_case(index, input.cases[index].without_columns::<P>(columns)?))
-                },
-            )?;
-        }
-        Ok(())
+                |input| len(&input.cases[index]),
+                |input, range| Some(input.with_case(index, edit(&input.cases[index], range)?)),
+            )
+        })
     }
 
     /// Values nearer 0, and with fewer places.
     fn simplify_values(&mut self) -> Result<(), Stopped> {
         let bounds = self.best().bounds;
-        for index in 0..self.best().cases.len() {
-            self.edit_ranges(
-                |input| input.cases[index].columns::<P>(),
-                |input, columns| {
-                    let flat = |value| P::simplest(value, &bounds);
-                    Some(
-                        input.with_case(index, input.cases[index].with_columns::<P>(columns, flat)),
-                    )
-                },
-            )?;
-        }
+        self.edit_cases(OwnedCase::columns::<P>, |case, columns| {
+            Some(case.with_columns::<P>(columns, |value| P::simplest(value, &bounds)))
+        })?;
         self.edit_ranges(
             |input| input.size() as usize,
             |input, range| {
@@ -199,53 +182,12 @@ impl<P: Table> Shrinker<'_, Input<P>> {
             -1 => bounds.values.low,
             _ => value,
         };
-        for index in 0..self.best().cases.len() {
-            for quarters in [3, 2, 1] {
-                self.edit_ranges(
-                    |input| input.cases[index].columns::<P>(),
-                    |input, columns| {
-                        let rows = (input.cases[index].rows::<P>() * quarters).div_ceil(4);
-                        let shorter = input.cases[index].without_rows::<P>(0..rows)?;
-                        Some(input.with_case(index, shorter.with_columns::<P>(columns, enlarged)))
-                    },
-                )?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Steps can end where no single one helps, though a shorter input fails too. So this draws
-    /// some that are no larger in any way.
-    fn try_fresh_inputs(&mut self, seed: u64, tuning: &Tuning) -> Result<(), Stopped> {
-        let Input { cases, bounds, .. } = self.best();
-        if !(2..=FEW_VALUES).contains(&self.best().size()) {
-            return Ok(());
-        }
-        let largest = |at: usize| cases.iter().map(|case| case.header[at]).max().unwrap_or(0);
-        let header = [0, 1].map(|at| bounds.header[at].within(0, largest(at)));
-        let unit = i128::from(power_of_ten(bounds.decimals));
-        let reach = self.best().values().map(i128::abs).fold(2 * unit, i128::max);
-        let schedule = Schedule {
-            bounds: Bounds { header, values: bounds.values.within(-reach, reach), ..*bounds },
-            seed,
-            runs: FRESH_DRAWS,
-            cases: Interval::new(1, cases.len() as u64),
-            shape: None,
-        };
-        if P::headers(&schedule.bounds).is_err() {
-            return Ok(());
-        }
-        let (bounds, last_test) = (*bounds, self.tests() + FRESH_RUNS);
-        for draw in 0..FRESH_DRAWS {
-            let fresh = Input::parse(&schedule.input::<P>(draw), bounds, tuning, &mut |_| {});
-            let Some(fresh) = fresh.ok().filter(|fresh| fresh.size() < self.best().size()) else {
-                continue;
-            };
-            if self.tests() >= last_test || self.offer(fresh)? {
-                break;
-            }
-        }
-        Ok(())
+        [3, 2, 1].into_iter().try_for_each(|quarters| {
+            self.edit_cases(OwnedCase::columns::<P>, |case, columns| {
+                let rows = (case.rows::<P>() * quarters).div_ceil(4);
+                Some(case.without_rows::<P>(0..rows)?.with_columns::<P>(columns, enlarged))
+            })
+        })
     }
 }
 

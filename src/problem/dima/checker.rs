@@ -4,8 +4,8 @@ use super::Start;
 use crate::number::{Chunk, Element};
 use crate::problem::Header;
 use crate::problem::testing::{Checker, Tolerance, parse_index};
-use crate::tokenize::Backend;
 
+#[derive(Default)]
 pub(crate) struct ClaimedStart {
     index: u64,
     /// `None` if there is no such start.
@@ -14,10 +14,6 @@ pub(crate) struct ClaimedStart {
 
 impl Checker<Start> for ClaimedStart {
     const FORM: &'static str = "an index";
-
-    fn new(_: Backend) -> ClaimedStart {
-        ClaimedStart { index: 0, total: None }
-    }
 
     fn reason(start: &Start) -> String {
         format!("the first start that costs {}", start.total)

@@ -1,63 +1,50 @@
 //! Judges a claimed monkey.
 
-use super::{Monkeys, Winner};
-use crate::number::{Chunk, Element, MAX_CHUNK, Mean};
+use ethnum::I256;
+
+use super::Winner;
+use crate::number::{Chunk, Element, Mean};
+use crate::problem::Header;
 use crate::problem::testing::{Checker, Tolerance, exact_text, parse_index};
-use crate::problem::{Header, Solver};
-use crate::tokenize::Backend;
 
-fn mean_height(mean: &Mean) -> String {
-    format!("mean height {}", exact_text(mean))
-}
-
-/// Scores the claimed monkey by solving its row as a case of its own.
+/// Scores the claimed monkey's row, in which the heights add up to the sum of (z - j) times its
+/// j-th jump, for an unknown jump at place z.
+#[derive(Default)]
 pub(crate) struct ClaimedMonkey {
     index: u64,
+    unknown: u64,
+    jump_sum: i128,
+    /// The sum of j times the j-th jump.
+    weighted_sum: I256,
     /// `None` if there is no such monkey.
     mean: Option<Mean>,
-    solver: Monkeys,
-    summary: <Monkeys as Solver>::Summary,
-    open: <Monkeys as Solver>::Open,
 }
 
 impl Checker<Winner> for ClaimedMonkey {
     const FORM: &'static str = "an index";
-
-    fn new(backend: Backend) -> ClaimedMonkey {
-        ClaimedMonkey {
-            index: 0,
-            mean: None,
-            solver: Monkeys::new(MAX_CHUNK, backend),
-            summary: Monkeys::new_summary(MAX_CHUNK),
-            open: Monkeys::new_open(0),
-        }
-    }
 
     fn reason(winner: &Winner) -> String {
         mean_height(&winner.mean)
     }
 
     fn parse(&mut self, claim: &[u8]) -> bool {
-        parse_index(claim).map(|index| (self.index, self.mean) = (index, None)).is_some()
+        parse_index(claim).map(|index| *self = Self { index, ..Self::default() }).is_some()
     }
 
     fn watch<E: Element>(&mut self, [rows, jumps]: Header, offset: u64, chunk: Chunk<'_, E>) {
         if !(1..=rows).contains(&self.index) {
             return;
         }
-        let row = (self.index - 1) * jumps..self.index * jumps;
-        let (start, end) = (row.start.max(offset), row.end.min(offset + chunk.values.len() as u64));
-        if start >= end {
-            return;
+        let (start, end) = ((self.index - 1) * jumps, offset + chunk.values.len() as u64);
+        for at in start.max(offset)..end.min(start + jumps) {
+            let (place, jump): (u64, i128) =
+                (at - start, chunk.values[(at - offset) as usize].into());
+            self.unknown = if jump == 0 { place } else { self.unknown };
+            self.jump_sum += jump;
+            self.weighted_sum += jump * i128::from(place);
         }
-        let values = &chunk.values[(start - offset) as usize..(end - offset) as usize];
-        let (header, offset, chunk) = ([1, jumps], start - row.start, Chunk { values, ..chunk });
-        // The solver has accepted these values already, and this problem never spills.
-        self.solver.summarise(&mut self.summary, header, offset, chunk);
-        Monkeys::merge(&mut self.open, &self.summary, header, offset, chunk).expect("a valid row");
-        if end == row.end {
-            self.mean = Some(Monkeys::finish(&mut self.open, header).expect("a whole row").mean);
-        }
+        let sum = I256::from(self.jump_sum).wrapping_mul(self.unknown.into()) - self.weighted_sum;
+        self.mean = Some(Mean { sum, count: jumps, scale: 0 });
     }
 
     fn accepts(&self, answer: &Winner, _: Tolerance) -> bool {
@@ -67,4 +54,8 @@ impl Checker<Winner> for ClaimedMonkey {
     fn remark(&self) -> Option<String> {
         Some(self.mean.as_ref().map_or("no such monkey".into(), mean_height))
     }
+}
+
+fn mean_height(mean: &Mean) -> String {
+    format!("mean height {}", exact_text(mean))
 }

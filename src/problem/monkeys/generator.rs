@@ -75,23 +75,16 @@ impl Generator for Monkeys {
     }
 
     #[inline(always)]
-    fn write_lines(
+    fn write_lines<const UNIFORM: bool>(
         [rows, jumps]: Header,
         rng: &mut Rng,
         sink: &mut impl Sink,
         mut fill: impl FnMut(&mut Rng, &mut [i128]),
     ) -> io::Result<()> {
-        (0..rows).try_for_each(|_| write_row(jumps, rng.below(jumps), rng, sink, &mut fill))
-    }
-
-    fn write_uniform_lines(
-        [rows, jumps]: Header,
-        rng: &mut Rng,
-        sink: &mut impl Sink,
-        mut fill: impl FnMut(&mut Rng, &mut [i128]),
-    ) -> io::Result<()> {
-        let unknown = rng.below(jumps);
-        (0..rows).try_for_each(|_| write_row(jumps, unknown, rng, sink, &mut fill))
+        let shared = UNIFORM.then(|| rng.below(jumps));
+        (0..rows).try_for_each(|_| {
+            write_row(jumps, shared.unwrap_or_else(|| rng.below(jumps)), rng, sink, &mut fill)
+        })
     }
 
     /// The rows differ only beside the unknown jump, where equal neighbours cancel. Most rows then
@@ -125,14 +118,6 @@ impl Generator for Monkeys {
 }
 
 impl Table for Monkeys {
-    fn table_size(header: Header) -> [u64; 2] {
-        header
-    }
-
-    fn table_header(size: [u64; 2]) -> Header {
-        size
-    }
-
     /// An unknown jump among `columns` stays, and a neighbour of theirs goes instead.
     fn remove_columns(row: &mut Vec<i128>, columns: Range<usize>) {
         let start = columns.start;

@@ -5,17 +5,13 @@ use ethnum::I256;
 use super::Suffix;
 use crate::number::{MAX_PLACES, Spelling, power_of_ten};
 use crate::problem::testing::{Checker, Tolerance, exact_text};
-use crate::tokenize::Backend;
 
 /// Times 10^18, or `None` for a number that is far too large to be a mean.
+#[derive(Default)]
 pub(crate) struct ClaimedMean(Option<I256>);
 
 impl Checker<Suffix> for ClaimedMean {
     const FORM: &'static str = "a number";
-
-    fn new(_: Backend) -> ClaimedMean {
-        ClaimedMean(None)
-    }
 
     fn reason(Suffix { start, mean }: &Suffix) -> String {
         format!("the mean from position {start} to the end is {}", exact_text(mean))

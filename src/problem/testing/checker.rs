@@ -4,14 +4,11 @@ use ethnum::I256;
 
 use crate::number::{Chunk, Element, MAX_PLACES, Mean, Spelling, power_of_ten};
 use crate::problem::Header;
-use crate::tokenize::Backend;
 
 /// Judges one program's claims against answers of type `A`, a case at a time and in fixed memory.
-pub(crate) trait Checker<A> {
+pub(crate) trait Checker<A>: Default {
     /// What a claim must look like.
     const FORM: &'static str;
-
-    fn new(backend: Backend) -> Self;
 
     /// Why `answer` is right, in a few words.
     fn reason(answer: &A) -> String;

@@ -79,9 +79,10 @@ pub(crate) trait Generator: Statement {
         ValueRange::new(values, false)
     }
 
-    /// Writes a case's lines of values, which `fill` makes a batch at a time.
+    /// Writes a case's lines of values, which `fill` makes a batch at a time. If `UNIFORM`, lines
+    /// that get the same values from `fill` come out the same.
     #[inline(always)]
-    fn write_lines(
+    fn write_lines<const UNIFORM: bool>(
         header: Header,
         rng: &mut Rng,
         sink: &mut impl Sink,
@@ -90,16 +91,6 @@ pub(crate) trait Generator: Statement {
         sink.batches(header[0], |batch| fill(rng, batch))?;
         sink.end_line();
         Ok(())
-    }
-
-    /// As [`Generator::write_lines`], but lines with the same values from `fill` come out the same.
-    fn write_uniform_lines(
-        header: Header,
-        rng: &mut Rng,
-        sink: &mut impl Sink,
-        fill: impl FnMut(&mut Rng, &mut [i128]),
-    ) -> io::Result<()> {
-        Self::write_lines(header, rng, sink, fill)
     }
 
     /// Writes the lines of a case in which the best choice ties with another, if there are two.

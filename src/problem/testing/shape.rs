@@ -48,10 +48,12 @@ impl Shape {
     ) -> io::Result<()> {
         let (range, count) = (P::value_range(values), || P::max_values(header));
         match self {
-            Shape::Random => P::write_lines(header, rng, sink, |rng, batch| range.fill(rng, batch)),
+            Shape::Random => {
+                P::write_lines::<false>(header, rng, sink, |rng, batch| range.fill(rng, batch))
+            }
             Shape::Rising | Shape::Falling => {
                 let mut ramp = Ramp::new(range.last + 1, count());
-                P::write_lines(header, rng, sink, |rng, batch| {
+                P::write_lines::<false>(header, rng, sink, |rng, batch| {
                     batch.fill_with(|| {
                         let rank = ramp.next(rng);
                         range.value(if self == Shape::Rising { rank } else { range.last - rank })
@@ -60,13 +62,13 @@ impl Shape {
             }
             Shape::Equal => {
                 let value = range.draw(rng);
-                P::write_lines(header, rng, sink, |_, batch| batch.fill(value))
+                P::write_lines::<false>(header, rng, sink, |_, batch| batch.fill(value))
             }
             Shape::Extreme => {
                 // Sums overflow only where one end prevails.
                 let highs_in_16 = [1, 8, 8, 15][rng.below(4) as usize];
                 let ends = [range.value(0), range.value(range.last)];
-                P::write_lines(header, rng, sink, |rng, batch| {
+                P::write_lines::<false>(header, rng, sink, |rng, batch| {
                     rng.fill(15, batch, |draw| ends[usize::from(draw < highs_in_16)]);
                 })
             }
@@ -75,7 +77,7 @@ impl Shape {
                 let (usual, odd) = (range.draw(rng), range.draw(rng));
                 let places = [0, count() - 1, rng.below(count())];
                 let (place, mut written) = (places[rng.below(3) as usize], 0);
-                P::write_uniform_lines(header, rng, sink, |_, batch| {
+                P::write_lines::<true>(header, rng, sink, |_, batch| {
                     batch.fill(usual);
                     overwrite(batch, written, place, odd);
                     written += batch.len() as u64;

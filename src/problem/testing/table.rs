@@ -8,10 +8,14 @@ use crate::problem::Header;
 
 pub(crate) trait Table: Generator {
     /// The numbers of rows and columns.
-    fn table_size(header: Header) -> [u64; 2];
+    fn table_size(header: Header) -> [u64; 2] {
+        header
+    }
 
     /// The inverse of [`Table::table_size`].
-    fn table_header(size: [u64; 2]) -> Header;
+    fn table_header(size: [u64; 2]) -> Header {
+        size
+    }
 
     /// Removes `columns`, which are not all, from one row.
     fn remove_columns(row: &mut Vec<i128>, columns: Range<usize>) {
