@@ -17,7 +17,8 @@ pub fn program(name: &str) -> Command {
     let (ours, inherited) = (Path::new(CASEMILL).parent().unwrap(), env::var_os("PATH").unwrap());
     let path = env::join_paths(iter::once(ours.into()).chain(env::split_paths(&inherited)));
     let mut command = Command::new(name);
-    command.env("PATH", path.unwrap()).timeout(TIMEOUT);
+    // Without a known kind of terminal, the progress bar is not drawn in place.
+    command.env("PATH", path.unwrap()).env("TERM", "xterm").timeout(TIMEOUT);
     command
 }
 

@@ -41,7 +41,7 @@ fn broken_utf16_is_refused() {
     let start = utf16("1\n5\n1\n6", u16::to_le_bytes);
     for ending in [&b"\x00\xd8\n\0"[..], b"\x00\xdc\n\0", b"\x00\xd8", b"7"] {
         solve_at_every_cut("roy", [&start, ending].concat())
-            .refuses("5.000000\n", "<stdin>:4:1: case 2: the UTF-16 text …");
+            .refuses("5.000000\n", "<stdin>:4:1: case 2: …U+FFFD…");
     }
 }
 
