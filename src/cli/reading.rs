@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use crate::error::{Hint, WithoutHint};
-use crate::escape::Escaped;
+use crate::escape::{Escaped, Explained};
 use crate::input::Descriptor;
 use crate::{Comma, Error, Nbsp, Notice, NoticeKind, Options, sys};
 
@@ -88,7 +88,7 @@ impl InputPath<'_> {
     /// Opens the file, or says why it cannot. `on_read` is called with the size of every read.
     pub fn open_with(self, on_read: &(dyn Fn(usize) + Sync)) -> Result<Descriptor<'_>, String> {
         let reader = self.open().and_then(|file| Descriptor::new(file, on_read));
-        reader.map_err(|error| format!("{self}: cannot open: {error}"))
+        reader.map_err(|error| format!("{self}: cannot open: {}", Explained(&error)))
     }
 
     pub fn reader(self) -> Result<Descriptor<'static>, String> {

@@ -8,9 +8,9 @@ use super::commit::Committer;
 use super::pipeline::{Pipeline, Progress};
 use super::print::Printer;
 use super::worker::Worker;
-use super::{Notice, Options, Tuning, decode};
-use crate::error::Error;
-use crate::input::{Decoded, Source, uninterrupted};
+use super::{Notice, Options, Tuning};
+use crate::error::{Error, Position};
+use crate::input::{Decoding, SharedInput, Source, read_failure, uninterrupted};
 use crate::problem::{Problem, Solver, with_solver};
 use crate::sync::lock;
 use crate::tokenize::{Block, Filled};
@@ -41,7 +41,8 @@ fn solve<S: Solver>(
     tuning: &Tuning,
     threads: &dyn Fn() -> usize,
 ) -> Result<(), Error> {
-    let mut decoded = decode(source)?;
+    let mut input = SharedInput::open(source)
+        .map_err(|error| Error::at(Position::START, None, read_failure(error)))?;
     let Outlet { writer, notify } = outlet;
     let committer = Committer {
         open: S::new_open(tuning.case_memory),
@@ -51,30 +52,39 @@ fn solve<S: Solver>(
     };
     let pipeline = Pipeline::new::<S>(committer, options);
     let mut progress = Progress::<S>::new(options, tuning);
-    if pipeline.run_alone(&mut decoded, tuning.small_input, &mut progress, (options, tuning))? {
+    if pipeline.run_alone(&mut input, tuning.small_input, &mut progress, (options, tuning))? {
         return Ok(());
     }
     source.expect_more();
     let threads = threads();
     if threads <= 1 || !source.allow_interrupt() {
         return pipeline
-            .run_alone(&mut decoded, usize::MAX, &mut progress, (options, tuning))
+            .run_alone(&mut input, usize::MAX, &mut progress, (options, tuning))
             .map(drop);
     }
 
-    let tuning = &tuning.for_threads(threads);
-    let offset = source.offset().filter(|_| decoded.is_transparent());
+    let tuning = &tuning.for_threads(threads, input.is_compressed());
+    if progress.worker.framed.block.room().len() > tuning.block {
+        progress.worker = Worker::new(options, tuning);
+    }
+    let decoding = input.share_decoding(threads, 2 * tuning.block, tuning.read_ahead);
+    let offset = input.offset();
     let next_ticket = progress.next_ticket;
-    let feed = Mutex::new(Feed { decoded, offset, next_ticket, has_ended: false });
+    let feed = Mutex::new(Feed { input, offset, next_ticket, has_ended: false });
     let outcome = OnceLock::new();
-    let work = |mut worker: Worker<S>| {
+    let work = |mut worker: Worker<S>, decoding: Option<&Decoding<'_>>| {
         // After a panic, no other worker may wait for this one or for input.
         let _guard = OnPanic(|| {
             pipeline.close();
             source.interrupt();
         });
         let printer = &mut Printer::new(options, tuning);
-        while let Some((ticket, filled)) = fill(&feed, source, &mut worker.framed.block)
+        let next_block = |block: &mut Block| {
+            // A thread that decompresses solves only when it is ahead, so a decoder stays on one core.
+            decoding.inspect(|decoding| decoding.run_ahead());
+            fill(&feed, source, block)
+        };
+        while let Some((ticket, filled)) = next_block(&mut worker.framed.block)
             && let Some(result) = pipeline.process(ticket, filled, &mut worker, Some(printer))
         {
             if !matches!(result, Ok(false)) {
@@ -84,8 +94,9 @@ fn solve<S: Solver>(
         }
     };
     thread::scope(|scope| {
-        for _ in 1..threads {
-            let work = || work(Worker::new(options, tuning));
+        for index in 1..threads {
+            let decoding = decoding.as_ref().filter(|decoding| index <= decoding.threads);
+            let work = move || work(Worker::new(options, tuning), decoding);
             // If the system grants fewer threads, those do all the work.
             if thread::Builder::new().spawn_scoped(scope, work).is_err() {
                 break;
@@ -93,7 +104,7 @@ fn solve<S: Solver>(
         }
         // Lets a thread that is queued on this core start.
         thread::yield_now();
-        work(progress.worker);
+        work(progress.worker, None);
     });
     outcome.into_inner().expect("workers stop only once the last block is committed")
 }
@@ -110,7 +121,7 @@ impl<F: Fn()> Drop for OnPanic<F> {
 
 /// Hands out the input, a block and a ticket at a time.
 struct Feed<'a> {
-    decoded: Decoded<&'a dyn Source>,
+    input: SharedInput<'a>,
     /// Of the next block, if blocks can be read by position and so at the same time.
     offset: Option<u64>,
     next_ticket: u64,
@@ -125,7 +136,7 @@ fn fill(feed: &Mutex<Feed<'_>>, source: &dyn Source, block: &mut Block) -> Optio
     let ticket = feed.next_ticket;
     feed.next_ticket += 1;
     let Some(offset) = feed.offset else {
-        let filled = block.fill(&mut feed.decoded);
+        let filled = block.fill(&mut feed.input);
         feed.has_ended = filled.ending.is_some();
         return Some((ticket, filled));
     };

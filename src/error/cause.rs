@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::{fmt, io};
 
 use super::{Excerpt, Flaw, Hint};
-use crate::escape::Escaped;
+use crate::escape::{Escaped, Explained, is_out_of_descriptors};
 
 #[derive(Debug)]
 pub(crate) enum Cause {
@@ -14,6 +14,8 @@ pub(crate) enum Cause {
     Input(String),
     /// The same, with a setting that may help.
     Hinted(String, Hint),
+    /// Something that does not belong follows a whole input.
+    AfterEnd(String),
     Read(io::Error),
     Write(io::Error),
     Spill {
@@ -41,15 +43,26 @@ impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Cause::Token(flaw, found) => flaw.describe(found, f),
-            Cause::Input(text) | Cause::Hinted(text, _) => f.write_str(text),
+            Cause::Input(text) | Cause::Hinted(text, _) | Cause::AfterEnd(text) => {
+                f.write_str(text)
+            }
             Cause::Read(error) => write!(f, "cannot read: {error}"),
-            Cause::Write(error) => write!(f, "cannot write the answers: {error}"),
-            Cause::Spill { folder, error } => write!(
-                f,
-                "this case needs a temporary file, and {} cannot hold it: {error}; \
-                 set TMPDIR to a folder with free space",
-                Escaped(folder.display())
-            ),
+            Cause::Write(error) => write!(f, "cannot write the answers: {}", Explained(error)),
+            Cause::Spill { folder, error } => {
+                let folder = Escaped(folder.display());
+                write!(
+                    f,
+                    "this case needs a temporary file, and {folder} cannot hold it: {}",
+                    Explained(error)
+                )?;
+                match error.kind() {
+                    _ if is_out_of_descriptors(error) => Ok(()),
+                    io::ErrorKind::FileTooLarge => {
+                        f.write_str(", or set TMPDIR to another file system with free space")
+                    }
+                    _ => f.write_str("; set TMPDIR to a folder with free space"),
+                }
+            }
         }
     }
 }

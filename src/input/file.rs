@@ -2,19 +2,28 @@
 
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Seek, SeekFrom, Write};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
+use super::watch::Watch;
 use super::{Source, uninterrupted};
+use crate::sync::lock;
 use crate::sys;
 
 /// An open input.
 pub(crate) struct Descriptor<'a> {
     file: File,
-    is_regular: bool,
+    /// `None` for a pipe or a device, and for a file that claims to be empty, as those in /proc do.
+    regular: Option<Mutex<Regular>>,
     /// Called with the size of every read.
     on_read: &'a (dyn Fn(usize) + Sync),
     /// A write to this pipe ends any wait for input.
     cancel: OnceLock<(PipeReader, PipeWriter)>,
+}
+
+struct Regular {
+    /// Of the next read in sequence.
+    offset: u64,
+    watch: Watch,
 }
 
 impl<'a> Descriptor<'a> {
@@ -23,13 +32,14 @@ impl<'a> Descriptor<'a> {
         if metadata.is_dir() {
             return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder, not a file"));
         }
-        let is_regular = metadata.is_file();
-        Ok(Descriptor { file, is_regular, on_read, cancel: OnceLock::new() })
+        let has_size = metadata.is_file() && metadata.len() > 0;
+        let offset = has_size.then(|| (&file).stream_position().ok()).flatten();
+        let regular = offset.map(|offset| Regular { offset, watch: Watch::new(&metadata) }.into());
+        Ok(Descriptor { file, regular, on_read, cancel: OnceLock::new() })
     }
-}
 
-impl Source for Descriptor<'_> {
-    fn read(&self, buffer: &mut [u8]) -> io::Result<usize> {
+    /// Waits for input, even if the file was inherited in non-blocking mode.
+    fn read_blocking(&self, buffer: &mut [u8]) -> io::Result<usize> {
         let cancel = self.cancel.get().map(|(reader, _)| reader);
         let mut must_wait = cancel.is_some();
         loop {
@@ -38,33 +48,50 @@ impl Source for Descriptor<'_> {
             }
             match uninterrupted(|| (&self.file).read(buffer)) {
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => must_wait = true,
-                result => return result.inspect(|&len| (self.on_read)(len)),
+                result => return result,
             }
         }
     }
+}
+
+impl Source for Descriptor<'_> {
+    fn read(&self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = self.read_blocking(buffer)?;
+        if let Some(regular) = self.regular.as_ref().filter(|_| !buffer.is_empty()) {
+            let Regular { offset, watch } = &mut *lock(regular);
+            watch.check(&self.file, *offset, &buffer[..len])?;
+            *offset += len as u64;
+        }
+        (self.on_read)(len);
+        Ok(len)
+    }
 
     fn offset(&self) -> Option<u64> {
-        (cfg!(unix) && self.is_regular).then(|| (&self.file).stream_position().ok())?
+        self.regular.as_ref().filter(|_| cfg!(unix)).map(|regular| lock(regular).offset)
     }
 
     fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
         let len = sys::read_at(&self.file, buffer, offset)?;
+        if let Some(regular) = &self.regular {
+            lock(regular).watch.check(&self.file, offset, &buffer[..len])?;
+        }
         if len == 0 {
             // Whoever reads standard input next shares this offset, and must find it at the end.
-            (&self.file).seek(SeekFrom::End(0))?;
+            // Some files of the kernel cannot seek there, and are read all the same.
+            let _ = (&self.file).seek(SeekFrom::End(0));
         }
         (self.on_read)(len);
         Ok(len)
     }
 
     fn expect_more(&self) {
-        if !self.is_regular {
+        if self.regular.is_none() {
             sys::widen_pipe(&self.file);
         }
     }
 
     fn allow_interrupt(&self) -> bool {
-        self.is_regular
+        self.regular.is_some()
             || (cfg!(unix) && io::pipe().is_ok_and(|pipe| self.cancel.set(pipe).is_ok()))
     }
 

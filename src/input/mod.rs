@@ -1,18 +1,35 @@
 //! Opens an input, decompresses it, and transcodes it to UTF-8.
 
+#[cfg(feature = "compression")]
+mod codec;
 mod decode;
 #[cfg(feature = "compression")]
 mod decompress;
 #[cfg(feature = "cli")]
 mod file;
+#[cfg(feature = "compression")]
+mod gzip;
 mod peek;
+#[cfg(feature = "cli")]
+mod read_ahead;
+#[cfg(feature = "cli")]
+mod segments;
+#[cfg(feature = "cli")]
+mod shared;
+mod signature;
 mod utf16;
+#[cfg(feature = "cli")]
+mod watch;
+#[cfg(feature = "compression")]
+mod zstd;
 
 use std::io;
 
 pub(crate) use decode::Decoded;
 #[cfg(feature = "cli")]
 pub(crate) use file::Descriptor;
+#[cfg(feature = "cli")]
+pub(crate) use shared::{Decoding, SharedInput};
 
 use crate::error::Cause;
 
@@ -57,24 +74,31 @@ pub(crate) fn uninterrupted<T>(mut call: impl FnMut() -> io::Result<T>) -> io::R
 
 /// Bad input that a decoder found. It travels through [`io::Read`] inside an [`io::Error`].
 #[derive(Debug)]
-struct Undecodable(String);
+struct Undecodable {
+    message: String,
+    /// Whether the text before it is known to be whole.
+    is_complete: bool,
+}
 
 impl std::fmt::Display for Undecodable {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.message)
     }
 }
 
 impl std::error::Error for Undecodable {}
 
-fn undecodable(message: impl Into<String>) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidData, Undecodable(message.into()))
+impl From<Undecodable> for io::Error {
+    fn from(error: Undecodable) -> io::Error {
+        io::Error::new(io::ErrorKind::InvalidData, error)
+    }
 }
 
 /// Tells bad input from a failure of the system.
 pub(crate) fn read_failure(error: io::Error) -> Cause {
     match error.downcast() {
-        Ok(Undecodable(message)) => Cause::Input(message),
+        Ok(Undecodable { message, is_complete: true }) => Cause::AfterEnd(message),
+        Ok(Undecodable { message, .. }) => Cause::Input(message),
         Err(error) => Cause::Read(error),
     }
 }

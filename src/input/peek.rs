@@ -20,8 +20,8 @@ impl<R: Read> Peek<R> {
     }
 
     /// Reads ahead in larger steps from now on, for a decoder that takes all its bytes from here.
-    pub fn enlarged(mut self) -> Peek<R> {
-        self.buffer.resize(64 << 10, 0);
+    pub fn with_capacity(mut self, capacity: usize) -> Peek<R> {
+        self.buffer.resize(capacity, 0);
         self
     }
 
@@ -33,7 +33,7 @@ impl<R: Read> Peek<R> {
         self.held.start += len;
     }
 
-    /// Adds to the few bytes held with one read. Returns `false` at the end of the input.
+    /// Adds to the bytes held, which must leave room, with one read. Returns `false` at the end.
     pub fn read_more(&mut self) -> io::Result<bool> {
         if !self.ended {
             self.buffer.copy_within(self.held.clone(), 0);
@@ -45,10 +45,14 @@ impl<R: Read> Peek<R> {
         Ok(!self.ended)
     }
 
-    /// The source, if it is at the very byte that this would yield next.
+    #[cfg(feature = "compression")]
+    pub fn has_ended(&self) -> bool {
+        self.ended
+    }
+
     #[cfg(feature = "cli")]
-    pub fn drained(&self) -> Option<&R> {
-        (self.held.is_empty() && !self.ended).then_some(&self.source)
+    pub fn get_mut(&mut self) -> &mut R {
+        &mut self.source
     }
 }
 

@@ -11,7 +11,7 @@ use crate::dialect::CONTROL_Z;
 pub(super) type Utf16<R> = BufReader<DecodeReaderBytes<CodeUnits<R>, Vec<u8>>>;
 
 pub(super) fn transcode<R: Read>(source: Peek<R>, encoding: &'static Encoding) -> Utf16<R> {
-    let units = CodeUnits { source: source.enlarged(), delivered: 0 };
+    let units = CodeUnits { source: source.with_capacity(64 << 10), delivered: 0 };
     // The decoder can cut its last character short if it is asked for fewer than four bytes.
     BufReader::with_capacity(
         4,

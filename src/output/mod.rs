@@ -8,10 +8,10 @@ use std::io::{self, Write};
 
 pub(crate) use folder::OutputFolder;
 
-use crate::sys::{await_writable, duplicate};
+use crate::sys::{Handle, await_writable, duplicate};
 
 /// An unbuffered output that waits for room, even if it was inherited in non-blocking mode.
-pub(crate) struct BlockingWriter(File);
+pub(crate) struct BlockingWriter<W = File>(W);
 
 pub(crate) fn standard_output() -> io::Result<BlockingWriter> {
     duplicate(io::stdout()).map(BlockingWriter)
@@ -24,10 +24,10 @@ pub(crate) fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
 
 /// Writes one line to standard error, in one piece. A failure has nowhere to be reported.
 pub(crate) fn say(line: impl Display) {
-    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+    let _ = BlockingWriter(io::stderr().lock()).write_all(format!("{line}\n").as_bytes());
 }
 
-impl Write for BlockingWriter {
+impl<W: Write + Handle> Write for BlockingWriter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         loop {
             match self.0.write(bytes) {

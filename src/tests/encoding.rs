@@ -15,6 +15,32 @@ pub fn zstd(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     compressor.compress(bytes.as_ref()).unwrap()
 }
 
+/// As bgzip writes, with `len` bytes in each member.
+pub fn bgzf(bytes: impl AsRef<[u8]>, len: usize) -> Vec<u8> {
+    let member = |part: &[u8]| {
+        let header = flate2::GzBuilder::new().extra(*b"BC\x02\0\0\0");
+        let mut encoder = header.write(Vec::new(), flate2::Compression::fast());
+        encoder.write_all(part).unwrap();
+        let mut member = encoder.finish().unwrap();
+        let last = u16::try_from(member.len() - 1).unwrap();
+        member[16..18].copy_from_slice(&last.to_le_bytes());
+        member
+    };
+    bytes.as_ref().chunks(len).chain([&[][..]]).flat_map(member).collect()
+}
+
+/// As pzstd writes, with `len` bytes in each frame.
+pub fn pzstd(bytes: impl AsRef<[u8]>, len: usize) -> Vec<u8> {
+    let frame = |part: &[u8]| {
+        let mut encoder = zstd::Encoder::new(Vec::new(), 3).unwrap();
+        encoder.include_checksum(true).unwrap();
+        encoder.write_all(part).unwrap();
+        let frame = encoder.finish().unwrap();
+        [&SKIPPABLE_FRAME[..8], &(frame.len() as u32).to_le_bytes(), &frame].concat()
+    };
+    bytes.as_ref().chunks(len).flat_map(frame).collect()
+}
+
 /// A frame that zstd decoders pass over, as pzstd writes before each real one.
 pub const SKIPPABLE_FRAME: &[u8] = b"\x50\x2a\x4d\x18\x04\0\0\x001 2 ";
 

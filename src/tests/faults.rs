@@ -14,12 +14,12 @@ use crate::input::Source;
 use crate::{ErrorKind, Options, Problem};
 
 /// Takes a few bytes at a time between interruptions, until it is full.
-struct Grudging {
+struct FlakyWriter {
     rng: Rng,
     room: usize,
 }
 
-impl Write for Grudging {
+impl Write for FlakyWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.rng.bool() {
             return Err(io::ErrorKind::Interrupted.into());
@@ -147,7 +147,7 @@ fn short_and_interrupted_writes_lose_nothing_until_the_disk_is_full() {
         let (expected, setup) = (task.expected(), Setup::random(rng, task.input.len()));
         let len = expected.answers.len();
         let room = if rng.bool() { len } else { rng.usize(..=len) };
-        let mut writer = Grudging { rng: rng.fork(), room };
+        let mut writer = FlakyWriter { rng: rng.fork(), room };
         let outcome =
             task.run_with(&setup, &MockSource::new(&task.input, setup.delivery), &mut writer);
         assert_eq!(outcome.verdict.answers, expected.answers[..room], "{task}");
@@ -170,8 +170,8 @@ fn a_fault_ends_the_run_while_the_input_stays_open() {
         let task = Task::new(Problem::Roy, &Options::new(), input + ending);
         let setup = Setup { threads: Some(rng.usize(1..=4)), ..Setup::random(rng, answers.len()) };
         let source = MockSource::new(&task.input, setup.delivery);
-        let origin = LeftOpen { source, is_interrupted: false.into(), wake: Condvar::new() };
-        let outcome = task.run_with(&setup, &origin, &mut Grudging { rng: rng.fork(), room });
+        let source = LeftOpen { source, is_interrupted: false.into(), wake: Condvar::new() };
+        let outcome = task.run_with(&setup, &source, &mut FlakyWriter { rng: rng.fork(), room });
         assert_eq!((outcome.verdict.answers, outcome.kind), (answers, Some(kind)));
     });
 }

@@ -1,7 +1,7 @@
 //! `--output-dir`.
 
 use crate::common::encoding::{gzip, zstd};
-use crate::common::{Folder, MANY, THREAD_COUNTS};
+use crate::common::{Folder, MANY, Run, THREAD_COUNTS};
 
 #[test]
 fn each_input_gets_an_answer_file_of_its_own() {
@@ -116,10 +116,91 @@ fn the_longest_name_can_be_answered() {
     assert_eq!(folder.read(&format!("out/{name}.out")), "5.000000\n");
 }
 
+#[test]
+fn statement_sized_cases_need_no_temporary_folder() {
+    let dima = format!("100000 100000\n{}1", "1000 ".repeat(99_999));
+    let rising = (0..100_000).map(|index| format!("{} ", index / 5 - 10_000));
+    let roy = format!("100000\n{}", rising.collect::<String>());
+    for (problem, input, answer) in [("dima", dima, "100000\n"), ("roy", roy, "9999.000000\n")] {
+        let (folder, names) = (Folder::new(), (0..20).map(|index| index.to_string()));
+        names.clone().for_each(|name| _ = folder.write(&name, &input));
+        for threads in [3, 20] {
+            let mut command =
+                folder.command(&format!("solve {problem} --output-dir out --threads {threads}"));
+            command.args(names.clone()).env("TMPDIR", folder.path("gone")).run().prints("");
+            assert_eq!(folder.read("out/19.out"), answer);
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn control_characters_in_folder_names_are_escaped() {
+    let folder = Folder::with([("a", format!("600000 600000\n{}", "1 ".repeat(600_000)))]);
+    let mut batch = folder.command("solve dima a --output-dir");
+    batch.arg("a/\x1b[2J\n").run().ends(2, "", &[r"error: …a/\u{1b}[2J\n: …"]);
+    let mut spill = folder.command("solve dima a");
+    let outcome = spill.env("TMPDIR", "\x1b[2J\n").run();
+    outcome.ends(2, "", &[r"error: …\u{1b}[2J\n cannot hold it…"]);
+    assert!(!outcome.stderr.contains('\x1b'));
+}
+
 /// In these, the input `/dev/stdin` stays open for as long as the test likes.
 #[cfg(unix)]
 mod with_a_slow_input {
-    use crate::common::{Folder, Run, wait_until};
+    use std::os::unix::process::ExitStatusExt;
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    use crate::common::{Folder, Run, Running, wait_until};
+
+    /// A batch that has answered `a`, but cannot rename its file while standard input stays open.
+    fn waiting_batch(folder: &Folder, prelude: &str) -> Running {
+        let line = "exec casemill solve roy /dev/stdin a --output-dir out --threads 2";
+        let running = folder.shell(&format!("{prelude} {line}")).start();
+        wait_until(|| {
+            folder.list("out").iter().filter(|name| name.ends_with(".partial")).count() == 2
+        });
+        running
+    }
+
+    #[test]
+    fn two_batches_can_share_a_folder_and_its_names() {
+        let folder = Folder::with([("a", "1 5"), ("bad", "0")]);
+        let first = waiting_batch(&folder, "");
+        folder.feed("solve roy a /dev/stdin --output-dir out", "1 6").prints("");
+        folder.solve("roy bad a --output-dir out").refuses("", "bad:1:1: …");
+        first.feed("1 7").prints("");
+        assert_eq!(folder.list("out"), ["a.out", "stdin.out"]);
+        assert_eq!(
+            [folder.read("out/a.out"), folder.read("out/stdin.out")],
+            ["5.000000\n", "7.000000\n"]
+        );
+    }
+
+    #[test]
+    fn a_signal_ends_a_batch_and_leaves_no_file() {
+        let folder = Folder::with([("a", "1 5")]);
+        // A test that runs as a background job passes an ignored SIGINT on.
+        let obeys = |signal: &Signal| {
+            folder.shell(&format!("kill -{} $$", signal.as_raw())).run().code.is_none()
+        };
+        for signal in [Signal::INT, Signal::TERM, Signal::HUP].into_iter().filter(obeys) {
+            let mut running = waiting_batch(&folder, "");
+            kill_process(Pid::from_child(&running.child), signal).unwrap();
+            assert_eq!(running.child.wait().unwrap().signal(), Some(signal.as_raw()));
+            assert_eq!(folder.list("out"), [""; 0]);
+        }
+    }
+
+    #[test]
+    fn a_batch_under_nohup_survives_a_hang_up() {
+        let folder = Folder::with([("a", "1 5")]);
+        let running = waiting_batch(&folder, "trap '' HUP;");
+        kill_process(Pid::from_child(&running.child), Signal::HUP).unwrap();
+        running.feed("1 7").prints("");
+        assert_eq!(folder.list("out"), ["a.out", "stdin.out"]);
+    }
 
     #[test]
     fn a_killed_batch_leaves_no_partial_answer_under_a_final_name_and_resumes() {

@@ -1,6 +1,6 @@
 //! Compressed input, and forms that are recognised only to be refused.
 
-use crate::common::encoding::{SKIPPABLE_FRAME, gzip, utf16, zstd};
+use crate::common::encoding::{SKIPPABLE_FRAME, bgzf, gzip, pzstd, utf16, zstd};
 use crate::common::{Folder, MANY, THREAD_COUNTS, solve};
 use crate::pieces::solve_at_every_cut;
 
@@ -47,9 +47,66 @@ fn a_wrong_checksum_casts_doubt_on_earlier_answers() {
 }
 
 #[test]
-fn text_after_a_compressed_stream_is_not_ignored() {
-    for stream in [gzip("1\n5\n"), zstd("1\n5\n")] {
-        solve("roy", [&stream[..], b"1\n6\n1\n7\n"].concat()).refuses("5.000000\n", "…damaged…");
+fn text_after_a_compressed_stream_is_named_after_every_answer() {
+    for stream in [gzip("1\n5\n1\n67"), zstd("1\n5\n1\n67")] {
+        for (junk, quote) in [("junk\nmore", r#""junk\n""#), ("1", r#""1""#)] {
+            solve_at_every_cut("roy", [&stream[..], junk.as_bytes()].concat()).refuses(
+                "5.000000\n67.000000\n",
+                &format!("<stdin>:4:3: …trailing bytes…: {quote}"),
+            );
+        }
+    }
+}
+
+#[test]
+fn a_number_that_may_run_into_a_damaged_member_is_not_used() {
+    for pack in [gzip as fn(_) -> Vec<u8>, zstd] {
+        let mut second = pack("89\n");
+        second[0] = b'x';
+        solve("roy", [pack("1\n5\n1\n67"), second].concat())
+            .refuses("5.000000\n", "<stdin>:4:1: case 2: …trailing bytes…");
+    }
+}
+
+#[test]
+fn a_zstd_stream_that_needs_its_dictionary_says_so() {
+    // A frame header with the dictionary's number, 7, and one stored block.
+    solve_at_every_cut("roy", b"\x28\xb5\x2f\xfd\x01\0\x07\x21\0\x001\n5\n")
+        .refuses("", "<stdin>:1:1: the zstd stream needs the dictionary…zstd -dc -D…");
+    // Any file can serve as a dictionary, and then has no number.
+    let text = &MANY.input.as_bytes()[..2000];
+    let stream =
+        ::zstd::bulk::Compressor::with_dictionary(3, text).unwrap().compress(text).unwrap();
+    solve("roy", stream).refuses("", "<stdin>:1:1: …needs a dictionary…zstd -dc -D…");
+}
+
+#[test]
+fn every_optional_field_of_a_gzip_header_is_read() {
+    let plain = gzip("1\n5\n");
+    let header = [b"\x1f\x8b\x08\x1e", &plain[4..10], b"\x02\0\0\x01name\0comment\0"].concat();
+    let mut checksum = flate2::Crc::new();
+    checksum.update(&header);
+    let member = |sum: u32| [&header, &sum.to_le_bytes()[..2], &plain[10..]].concat();
+    solve_at_every_cut("roy", member(checksum.sum())).prints("5.000000\n");
+    solve("roy", member(!checksum.sum())).refuses("", "<stdin>:1:1: …header checksum…");
+    let endless_name = [b"\x1f\x8b\x08\x08", &plain[4..10], &[b'a'; 1 << 17]].concat();
+    solve("roy", endless_name).refuses("", "<stdin>:1:1: …header is too long…");
+}
+
+#[test]
+fn bgzf_and_pzstd_files_end_alike_at_any_thread_count() {
+    let folder = Folder::new();
+    for whole in [bgzf(&MANY.input, 65_280), pzstd(&MANY.input, 300_000)] {
+        let (at, mut damaged) = (whole.len() * 3 / 4, whole.clone());
+        damaged[at] ^= 0x10;
+        for (stream, code) in [(&whole[..], 0), (&whole[..at], 1), (&damaged, 1)] {
+            folder.write("in", stream);
+            let [one, others @ ..] =
+                THREAD_COUNTS.map(|threads| folder.solve(&format!("roy in {threads}")));
+            assert!(others.iter().all(|other| *other == one), "{}", one.stderr);
+            assert_eq!((one.code, one.stdout == MANY.answers), (Some(code), code == 0));
+            assert!(one.stdout.starts_with(&MANY.answers[..MANY.answers.len() / 2]));
+        }
     }
 }
 

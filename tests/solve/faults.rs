@@ -108,3 +108,16 @@ fn a_folder_on_standard_input_is_refused() {
         &["error: <stdin>: …folder…"],
     );
 }
+
+#[test]
+fn a_non_blocking_standard_error_is_waited_for() {
+    let (mut ours, theirs) = non_blocking_pair();
+    let folder = Folder::new();
+    let mut command = folder.command("solve roy --keep-going").to_std();
+    let running = Running::start(command.args(["missing"; 5000]).stderr(theirs));
+    running.wait_until_idle();
+    let mut messages = String::new();
+    ours.read_to_string(&mut messages).unwrap();
+    running.wait().ends(2, "", &[]);
+    assert_eq!(messages.matches("error: missing: cannot open").count(), 5000);
+}

@@ -7,6 +7,8 @@ mod common;
 
 mod answers;
 mod batches;
+#[cfg(unix)]
+mod changing_files;
 mod compression;
 mod dialects;
 mod errors;
@@ -21,4 +23,6 @@ mod progress;
 #[cfg(target_os = "linux")]
 mod spilling;
 mod streams;
+#[cfg(target_os = "linux")]
+mod ulimits;
 mod usage;

@@ -65,3 +65,11 @@ fn bad_usage_names_the_argument_and_answers_nothing() {
         assert!(outcome.stderr.contains(named), "{}", outcome.stderr);
     }
 }
+
+#[test]
+fn the_help_says_what_each_problem_is() {
+    let help = casemill("solve --help").run().expect(0, "Problems:").stdout;
+    for (problem, gist) in [("roy", "suffix"), ("dima", "k-th"), ("monkeys", "height")] {
+        assert!(help.lines().any(|line| line.trim().starts_with(problem) && line.contains(gist)));
+    }
+}

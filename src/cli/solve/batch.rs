@@ -2,22 +2,22 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, RwLock};
 use std::{io, process, thread};
 
 use tempfile::TempPath;
 
-use super::job::{Failure, Job, cores};
+use super::job::{Failure, Job};
 use super::names::answer_paths;
-use crate::Notice;
 use crate::cli::Exit;
 use crate::cli::progress::Progress;
 use crate::cli::reading::InputPath;
 use crate::engine::Outlet;
-use crate::escape::Escaped;
+use crate::escape::{Escaped, Explained};
 use crate::output::OutputFolder;
 use crate::sync::lock;
+use crate::{ErrorKind, Notice, sys};
 
 /// Solves the inputs, or says why the batch cannot start.
 pub(super) fn run(
@@ -28,21 +28,26 @@ pub(super) fn run(
 ) -> Result<Exit, String> {
     let answers = answer_paths(&inputs, path)?;
     let folder = OutputFolder::create(path)
-        .and_then(|folder| folder.remove_partials(&answers).map(|()| folder))
-        .map_err(|error| format!("cannot use the folder {}: {error}", Escaped(path.display())))?;
+        .and_then(|folder| folder.remove_stale(&answers).map(|()| folder));
     let pairs = inputs.into_iter().zip(answers);
     let (inputs, answers): (Vec<_>, _) =
         pairs.filter(|(_, answer)| !(skip_existing && answer.is_file())).unzip();
+    if inputs.is_empty() {
+        // A finished batch needs no right to write.
+        return Ok(Exit::Done);
+    }
+    let folder = folder.map_err(|error| {
+        format!("cannot use the folder {}: {}", Escaped(path.display()), Explained(&error))
+    })?;
     let batch = Batch {
         job,
         inputs: &inputs,
         answers,
         folder,
-        concurrent: job.threads.unwrap_or_else(cores).min(inputs.len()),
+        concurrent: job.total_threads().min(inputs.len()).min(max_open_inputs()),
         progress: Progress::new(job.progress, &inputs, false),
         next: AtomicUsize::new(0),
         queue: Mutex::new(Queue { waiting: BTreeMap::new(), next: 0, worst: Exit::Done }),
-        may_create: RwLock::new(()),
     };
     thread::scope(|scope| {
         for _ in 1..batch.concurrent {
@@ -52,6 +57,15 @@ pub(super) fn run(
         batch.work();
     });
     Ok(lock(&batch.queue).worst)
+}
+
+/// How many inputs can be solved at once within the system's limit on open files.
+fn max_open_inputs() -> usize {
+    // An input takes its file, its answer file, temporary files, and a pipe to end a wait for it.
+    const PER_INPUT: u64 = 8;
+    const FOR_THE_PROCESS: u64 = 32;
+    let limit = sys::open_file_limit().unwrap_or(u64::MAX);
+    (limit.saturating_sub(FOR_THE_PROCESS) / PER_INPUT).clamp(1, u16::MAX.into()) as usize
 }
 
 struct Batch<'a> {
@@ -65,8 +79,6 @@ struct Batch<'a> {
     /// The first input that no thread has taken.
     next: AtomicUsize,
     queue: Mutex<Queue>,
-    /// Read-locked while a partial file is created.
-    may_create: RwLock<()>,
 }
 
 /// What became of one input.
@@ -106,32 +118,29 @@ impl Batch<'_> {
         let input = self.inputs[index];
         let on_read = |bytes| self.progress.advance(bytes);
         let source = input.open_with(&on_read).map_err(Failure::system)?;
-        let partial = {
-            let _permit = self.may_create.read();
-            self.folder.partial_file(&self.answers[index])
-        };
+        let partial = self.folder.partial_file(&self.answers[index]);
         let (mut file, path) =
             partial.map_err(|error| self.cannot_write(index, &error))?.into_parts();
         let notify = &mut |notice: Notice| remarks.push(input.remark(&notice));
         self.job
             .solve(input, &source, Outlet { writer: &mut file, notify }, self.concurrent)
-            .map_err(|error| Failure::new(input, &error))?;
+            .map_err(|error| match error.io_error() {
+                Some(cause) if error.kind() == ErrorKind::Write => self.cannot_write(index, cause),
+                _ => Failure::new(input, &error),
+            })?;
         // After a power cut, `--skip-existing` must not find a name whose contents were lost.
         file.sync_data().map_err(|error| self.cannot_write(index, &error))?;
         Ok(path)
     }
 
     fn rename(&self, index: usize, partial: TempPath) -> Result<(), Failure> {
-        partial
-            .persist(&self.answers[index])
-            .map_err(|failed| self.cannot_write(index, &failed.error))
+        let renamed = self.folder.replace(partial, &self.answers[index]);
+        renamed.map_err(|error| self.cannot_write(index, &error))
     }
 
     fn cannot_write(&self, index: usize, error: &io::Error) -> Failure {
-        Failure::system(format!(
-            "{}: cannot write: {error}",
-            Escaped(self.answers[index].display())
-        ))
+        let answer = Escaped(self.answers[index].display());
+        Failure::system(format!("{answer}: cannot write the answers: {}", Explained(error)))
     }
 
     fn record(&self, index: usize, outcome: Outcome) {
@@ -154,8 +163,7 @@ impl Batch<'_> {
 
     /// Ends the process at once: other threads hold only later inputs, and may be waiting for them.
     fn exit(&self, exit: Exit) -> ! {
-        let _no_more_files = self.may_create.write();
-        let _ = self.folder.remove_partials(&self.answers);
+        self.folder.abandon();
         self.progress.close();
         process::exit(exit as i32)
     }

@@ -8,10 +8,13 @@ use crate::cli::{Exit, fail};
 use crate::engine::{Outlet, Tuning, solve_shared};
 use crate::input::Descriptor;
 use crate::output::standard_output;
-use crate::{Error, ErrorKind, Notice, Options, Problem};
+use crate::{Error, ErrorKind, Notice, Options, Problem, sys};
 
 /// The default limit for one input. More gain little, as some stages take the blocks in order.
 const MAX_THREADS_FOR_ONE_INPUT: usize = 8;
+
+/// The address space that a thread may take. glibc reserves up to 128 MiB for each one's heap.
+const ADDRESS_SPACE_PER_THREAD: u64 = 160 << 20;
 
 /// The settings that every input shares.
 pub(super) struct Job {
@@ -51,6 +54,12 @@ pub(in crate::cli) fn cores() -> usize {
 }
 
 impl Job {
+    /// The threads for all inputs together, within the system's limit on memory.
+    pub fn total_threads(&self) -> usize {
+        let most = sys::memory_limit().map_or(u64::MAX, |limit| limit / ADDRESS_SPACE_PER_THREAD);
+        (self.threads.unwrap_or_else(cores) as u64).min(most.max(1)) as usize
+    }
+
     /// Solves one of `concurrent` inputs that share the threads and the memory.
     pub fn solve(
         &self,
@@ -62,10 +71,8 @@ impl Job {
         let options = self.options.clone().file_name(input.0.to_string_lossy());
         let tuning = self.tuning.shared_by(concurrent);
         // Counting the cores reads several files, which a small input should not wait for.
-        let threads = || match self.threads {
-            Some(threads) => threads / concurrent,
-            None => (cores() / concurrent).min(MAX_THREADS_FOR_ONE_INPUT),
-        };
+        let most = self.threads.unwrap_or(MAX_THREADS_FOR_ONE_INPUT);
+        let threads = || (self.total_threads() / concurrent).min(most);
         solve_shared(self.problem, source, outlet, &options, &tuning, &threads)
     }
 

@@ -18,6 +18,11 @@ use crate::{Format, Problem};
 use job::Job;
 
 pub(super) const EXAMPLES: &str = "\
+Problems:
+  roy      n, then n numbers: the greatest mean of a suffix
+  dima     n k, then n integers: the first start from which every k-th value sums least
+  monkeys  n m, then n rows of m jumps: the row with the greatest mean height
+
 Examples:
   echo 10 2 10 4 6 5 10 10 2 3 2 | casemill solve roy
   casemill solve dima tests/*.in.gz --output-dir answers --skip-existing

@@ -1,0 +1,91 @@
+//! Compressed input on several threads gives what it gives on one, whole or damaged.
+
+use fastrand::Rng;
+
+use super::encoding::{bgzf, gzip, pzstd, utf16, zstd};
+use super::generate::for_each_seed;
+use super::setup::{Setup, Task, pick};
+use super::source::Delivery;
+use crate::engine::Tuning;
+use crate::{Options, Problem};
+
+/// Cases of one value each, so that every byte of the text shows in the answers.
+fn cases(rng: &mut Rng) -> (String, String) {
+    let values = (0..rng.usize(1..1500)).map(|_| rng.u32(..));
+    values.map(|value| (format!("1\n{value}\n"), format!("{value}.000000\n"))).unzip()
+}
+
+/// One to three files joined, each in any layout of one format.
+fn packed(rng: &mut Rng, text: &[u8]) -> Vec<u8> {
+    let is_gzip = rng.bool();
+    let parts = text.chunks(text.len().div_ceil(rng.usize(1..=3)));
+    let pack = |part| match (is_gzip, rng.u8(..5)) {
+        (true, 0) => gzip(part),
+        (true, _) => bgzf(part, rng.usize(150..600)),
+        (false, 0) => zstd(part),
+        (false, _) => pzstd(part, rng.usize(400..4000)),
+    };
+    parts.flat_map(pack).collect()
+}
+
+/// The library's path, and then threads that can read by position and have any room to do so.
+fn setups(rng: &mut Rng, len: usize) -> Vec<Setup> {
+    let threaded = |_| {
+        let Setup { tuning, delivery, .. } = Setup::random(rng, len);
+        let read_ahead = pick(rng, &[0, 1 << 20, 5 << 20, 20 << 20]);
+        Setup {
+            tuning: Tuning { read_ahead, small_input: rng.usize(..=len / 4), ..tuning },
+            threads: Some(rng.usize(2..=4)),
+            delivery: Delivery { is_positional: rng.u8(..5) > 0, ..delivery },
+        }
+    };
+    Setup::plain().take(1).chain((0..3).map(threaded)).collect()
+}
+
+#[test]
+fn whole_streams_give_every_answer() {
+    for_each_seed(60, |rng| {
+        let (text, answers) = cases(rng);
+        let text = if rng.u8(..4) == 0 { utf16(&text, u16::to_le_bytes) } else { text.into() };
+        let task = Task::new(Problem::Roy, &Options::new(), packed(rng, &text));
+        let outcome = task.agreed_outcome(setups(rng, text.len()));
+        assert!(outcome.verdict.answers == answers && outcome.kind.is_none(), "{task}");
+    });
+}
+
+#[test]
+fn damaged_streams_end_alike() {
+    for_each_seed(150, |rng| {
+        let (text, _) = cases(rng);
+        let mut stream = packed(rng, text.as_bytes());
+        let at = rng.usize(4..stream.len());
+        match rng.u8(..4) {
+            0 => stream.truncate(at),
+            1 => stream.insert(at, rng.u8(..)),
+            2 => stream.extend(b"junk\n"),
+            _ => stream[at] ^= 1 << rng.u8(..8),
+        }
+        let task = Task::new(Problem::Roy, &Options::new(), stream);
+        task.agreed_outcome(setups(rng, text.len()));
+    });
+}
+
+#[test]
+fn a_wrong_member_length_changes_nothing() {
+    for_each_seed(60, |rng| {
+        let (text, answers) = cases(rng);
+        // Each file of one member has its length at a known place.
+        let (pack, field) = pick(rng, &[(bgzf as fn(_, _) -> _, 16), (pzstd, 8)]);
+        let member = |part| {
+            let mut member: Vec<u8> = pack(part, usize::MAX);
+            if rng.u8(..8) == 0 {
+                member[field + rng.usize(..2)] ^= 1 << rng.u8(..8);
+            }
+            member
+        };
+        let stream: Vec<u8> = text.as_bytes().chunks(600).flat_map(member).collect();
+        let task = Task::new(Problem::Roy, &Options::new(), stream);
+        let outcome = task.agreed_outcome(setups(rng, text.len()));
+        assert!(outcome.verdict.answers == answers && outcome.kind.is_none(), "{task}");
+    });
+}
