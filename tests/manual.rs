@@ -130,3 +130,39 @@ fn completions_know_the_options_of_each_command() {
         assert!(script.contains("skip-existing") && script.contains("timeout"), "{shell}");
     }
 }
+
+#[test]
+fn the_man_page_has_a_whole_title_and_the_usage_lines_of_the_help() {
+    let page = printed("man");
+    let version = env!("CARGO_PKG_VERSION");
+    let title = format!(".TH CASEMILL 1 \"\" \"casemill {version}\" \"User Commands\"");
+    assert_eq!(page.lines().filter(|line| line.starts_with(".TH")).collect::<Vec<_>>(), [title]);
+
+    let page = page.replace("\\fB", "").replace("\\fR", "").replace("\\-", "-");
+    for command in commands() {
+        let help = printed(&format!("{command} --help"));
+        let usage = help.split("\nUsage: ").nth(1).unwrap().split("\n\n").next().unwrap();
+        for form in usage.lines().map(str::trim) {
+            assert!(page.lines().any(|line| line == form), "{form}");
+        }
+    }
+    assert!(page.lines().any(|line| line.starts_with("casemill stress ") && line.contains(" -- ")));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn documentation_waits_for_a_full_non_blocking_pipe() {
+    use std::io::{self, Read, Write};
+
+    for line in ["man", "completions bash", "--help", "stress --help", "--version"] {
+        let (mut reader, mut writer) = io::pipe().unwrap();
+        rustix::io::ioctl_fionbio(&writer, true).unwrap();
+        while writer.write(&[0; 4096]).is_ok() {}
+        let running = common::Running::start(casemill(line).to_std().stdout(writer));
+        running.wait_until_idle();
+        let mut text = String::new();
+        reader.read_to_string(&mut text).unwrap();
+        running.finish().prints("");
+        assert!(text.trim_start_matches('\0') == printed(line), "{line}");
+    }
+}

@@ -7,6 +7,7 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 
 use super::{Exit, after_writing};
+use crate::output::print;
 
 pub(super) const COMPLETIONS_EXAMPLE: &str = "\
 Example:
@@ -26,25 +27,22 @@ pub(super) fn completions(arguments: &CompletionsArguments, mut command: Command
     // The generator panics if its writer fails, so it gets one that cannot.
     let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut command, "casemill", &mut script);
-    after_writing(print(&script))
+    after_writing(print(script))
 }
 
 pub(super) fn man(command: Command) -> Exit {
-    after_writing(page(command).and_then(|page| print(page.as_bytes())))
+    after_writing(page(command).and_then(print))
 }
 
-fn print(text: &[u8]) -> io::Result<()> {
-    io::stdout().write_all(text).and_then(|()| io::stdout().flush())
-}
+/// The title, section, date, source and manual. clap_mangen leaves an empty date unquoted, which
+/// puts the source in its place.
+const TITLE: &str =
+    concat!(".TH CASEMILL 1 \"\" \"casemill ", env!("CARGO_PKG_VERSION"), "\" \"User Commands\"\n");
+
+type Section = fn(&Man, &mut dyn Write) -> io::Result<()>;
 
 /// One page for the whole program, with a section for each command.
 fn page(command: Command) -> io::Result<String> {
-    type Section = fn(&Man, &mut dyn Write) -> io::Result<()>;
-    let render = |command: &Command, sections: &[Section]| {
-        let (man, mut text) = (Man::new(command.clone()), Vec::new());
-        sections.iter().try_for_each(|section| section(&man, &mut text))?;
-        io::Result::Ok(String::from_utf8_lossy(&text).into_owned())
-    };
     let mut command = command.disable_help_subcommand(true);
     command.build();
     let body: [Section; 3] = [
@@ -52,7 +50,7 @@ fn page(command: Command) -> io::Result<String> {
         Man::render_description_section,
         Man::render_options_section,
     ];
-    let mut page = render(&command, &[Man::render_title, Man::render_name_section])?;
+    let mut page = TITLE.to_owned() + &render(&command, &[Man::render_name_section])?;
     page += &render(&command, &body)?;
     page += &verbatim(&command);
     for subcommand in command.get_subcommands() {
@@ -61,6 +59,15 @@ fn page(command: Command) -> io::Result<String> {
         page += &verbatim(subcommand);
     }
     Ok(page)
+}
+
+fn render(command: &Command, sections: &[Section]) -> io::Result<String> {
+    // The synopsis is that of `--help`. clap_mangen's own omits `--`, `...` and options' values.
+    let mut command = command.clone();
+    let usage = command.render_usage().to_string().replacen("Usage: ", "", 1);
+    let (man, mut text) = (Man::new(command.override_usage(usage)), Vec::new());
+    sections.iter().try_for_each(|section| section(&man, &mut text))?;
+    Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
 /// The text after a command's help, with its layout kept.
