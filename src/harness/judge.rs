@@ -2,16 +2,19 @@
 
 use std::io::Read;
 
+use super::claims::{ClaimError, Claims};
 use super::counted;
-use crate::error::{Error, ErrorKind, Excerpt};
+use crate::error::{Error, Excerpt};
 use crate::number::{Chunk, Element, MAX_PLACES, MAX_TOKEN};
 use crate::problem::testing::{Checker, Statement, Tolerance};
 use crate::problem::{Answer, Header};
-use crate::stream::Scanner;
 use crate::tokenize::Backend;
 
 /// The places to which `solve` prints a mean by default.
 const PLACES: u8 = 6;
+
+/// How much of a wrong number a message shows.
+const SHOWN_LEN: usize = 60;
 
 /// Which claims are right.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +25,7 @@ pub(crate) enum Comparison {
     Exact,
 }
 
-/// The first thing that is wrong with some claimed answers.
+/// Something that is wrong with the claimed answers.
 #[derive(Debug)]
 pub(crate) enum Fault {
     WrongAnswer(String),
@@ -30,9 +33,9 @@ pub(crate) enum Fault {
     Unreadable(Error),
 }
 
-/// Judges a stream of claims, and stops reading it at the first fault.
+/// Judges a program's output, and by default stops reading it at the first fault.
 pub(crate) struct Judge<'a, P: Statement> {
-    claims: Scanner<&'a mut dyn Read>,
+    claims: Claims<'a>,
     comparison: Comparison,
     checker: P::Checker,
     /// The current case's claimed and right answers, as text.
@@ -40,98 +43,126 @@ pub(crate) struct Judge<'a, P: Statement> {
     expected: Vec<u8>,
     /// Describes the current case's claim, if it is missing or has the wrong form.
     malformed: Option<String>,
+    later_faults: Option<&'a mut dyn FnMut(Fault)>,
+    has_stopped: bool,
+    /// Whether the output has held nothing but white space so far.
+    pub is_blank: bool,
+    /// The first fault.
     pub fault: Option<Fault>,
+    /// The case of the first fault, if that is a wrong, malformed or missing answer.
+    pub fault_case: Option<u64>,
 }
 
 impl<'a, P: Statement> Judge<'a, P> {
-    pub fn new(claims: &'a mut dyn Read, comparison: Comparison, backend: Backend) -> Judge<'a, P> {
+    pub fn new(output: &'a mut dyn Read, comparison: Comparison, backend: Backend) -> Judge<'a, P> {
         Judge {
-            claims: Scanner::with_backend(16 << 10, backend, claims),
+            claims: Claims::new(output, backend),
             comparison,
             checker: P::Checker::default(),
             claim: Vec::with_capacity(MAX_TOKEN),
             expected: Vec::new(),
             malformed: None,
+            later_faults: None,
+            has_stopped: false,
+            is_blank: true,
             fault: None,
+            fault_case: None,
         }
     }
 
-    /// Moves the next token to `claim`, cut short if it is too long. Says whether there was one.
-    fn read_claim(&mut self) -> bool {
-        self.claim.clear();
-        match self.claims.token() {
-            Ok(None) => return false,
-            Ok(Some(token)) => self.claim.extend_from_slice(token),
-            Err(error) if error.kind() == ErrorKind::Input => self.claim.resize(MAX_TOKEN + 1, 0),
-            Err(error) => {
-                self.fault = Some(Fault::Unreadable(error));
-                return false;
+    /// Makes it go on after a wrong answer, and give every fault but the first to `later_faults`.
+    /// Any other fault still stops it, since the claims after that may belong to other cases.
+    pub fn keep_going(&mut self, later_faults: &'a mut dyn FnMut(Fault)) {
+        self.later_faults = Some(later_faults);
+    }
+
+    fn report(&mut self, case: Option<u64>, fault: Fault) {
+        self.has_stopped = self.later_faults.is_none() || !matches!(fault, Fault::WrongAnswer(_));
+        match &mut self.later_faults {
+            Some(later_faults) if self.fault.is_some() => later_faults(fault),
+            _ => (self.fault, self.fault_case) = (Some(fault), case),
+        }
+    }
+
+    /// Moves the next claim to `claim`, and says whether there was one. An error describes what
+    /// was found in its place.
+    fn read_claim(&mut self) -> Result<bool, String> {
+        let result = self.claims.read(&mut self.claim);
+        self.is_blank &= matches!(result, Ok(false));
+        result.or_else(|error| match error {
+            ClaimError::Malformed(found) => Err(found),
+            ClaimError::Unreadable(error) => {
+                self.report(None, Fault::Unreadable(error));
+                Ok(false)
             }
-        }
-        true
-    }
-
-    fn found(&self) -> String {
-        match self.claim.len() {
-            ..=MAX_TOKEN => Excerpt::new(&self.claim).to_string(),
-            _ => format!("a token of more than {MAX_TOKEN} bytes"),
-        }
+        })
     }
 
     /// Sees the values of the current case, chunk by chunk.
     pub(super) fn watch<E: Element>(&mut self, header: Header, offset: u64, chunk: Chunk<'_, E>) {
-        if self.fault.is_none() && offset == 0 {
+        if !self.has_stopped && offset == 0 {
             self.open_case();
         }
-        if self.fault.is_none() && self.malformed.is_none() {
+        if !self.has_stopped && self.malformed.is_none() {
             self.checker.watch(header, offset, chunk);
         }
     }
 
     fn open_case(&mut self) {
-        if !self.read_claim() {
-            self.malformed = Some("no more answers".into());
-        } else if self.claim.len() > MAX_TOKEN || !self.checker.parse(&self.claim) {
-            self.malformed = Some(format!("{}, which is not {}", self.found(), P::Checker::FORM));
-        }
+        self.malformed = match self.read_claim() {
+            Ok(true) if self.checker.parse(&self.claim) => None,
+            Ok(true) => {
+                Some(format!("{}, which is not {}", Excerpt::new(&self.claim), P::Checker::FORM))
+            }
+            Ok(false) => Some("no more answers".into()),
+            Err(found) => Some(found),
+        };
     }
 
     pub(super) fn close_case(&mut self, case: u64, answer: &P::Answer) {
-        if self.fault.is_some() {
+        if self.has_stopped || (self.malformed.is_none() && self.is_right(answer)) {
             return;
         }
-        let message = |found: &str| {
-            format!(
-                "case {case}: expected {}, found {found}",
-                explained::<P>(answer, self.comparison)
-            )
+        let expected = explained::<P>(answer, self.comparison);
+        let message = |found: &str| format!("case {case}: expected {expected}, found {found}");
+        let fault = match &self.malformed {
+            Some(malformed) => Fault::WrongFormat(message(malformed)),
+            None => Fault::WrongAnswer(message(&self.describe_claim())),
         };
-        if let Some(malformed) = &self.malformed {
-            self.fault = Some(Fault::WrongFormat(message(malformed)));
-            return;
-        }
-        let is_right = match self.comparison {
+        self.report(Some(case), fault);
+    }
+
+    fn is_right(&mut self, answer: &P::Answer) -> bool {
+        match self.comparison {
             Comparison::Within(tolerance) => self.checker.accepts(answer, tolerance),
             Comparison::Exact => {
                 self.expected.clear();
                 answer.push_value(&mut self.expected, PLACES);
                 self.claim == self.expected
             }
-        };
-        if !is_right {
-            let remark = self.checker.remark().map(|remark| format!(" ({remark})"));
-            let found =
-                format!("{}{}", String::from_utf8_lossy(&self.claim), remark.unwrap_or_default());
-            self.fault = Some(Fault::WrongAnswer(message(&found)));
         }
     }
 
+    /// A claim that has the right form, and what it amounts to.
+    fn describe_claim(&self) -> String {
+        let claim = String::from_utf8_lossy(&self.claim);
+        let ellipsis = if claim.len() > SHOWN_LEN { "..." } else { "" };
+        let remark = self.checker.remark().map(|remark| format!(" ({remark})"));
+        format!("{claim:.SHOWN_LEN$}{ellipsis}{}", remark.unwrap_or_default())
+    }
+
     pub(super) fn close(&mut self, cases: u64) {
-        if self.fault.is_none() && self.read_claim() {
-            let (cases, found) = (counted(cases, "case"), self.found());
-            let message = format!("expected no more answers after {cases}, found {found}");
-            self.fault = Some(Fault::WrongFormat(message));
+        if self.has_stopped {
+            return;
         }
+        let found = match self.read_claim() {
+            Ok(false) => return,
+            Ok(true) => Excerpt::new(&self.claim).to_string(),
+            Err(found) => found,
+        };
+        let cases = counted(cases, "case");
+        let message = format!("expected no more answers after {cases}, found {found}");
+        self.report(None, Fault::WrongFormat(message));
     }
 }
 

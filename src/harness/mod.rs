@@ -10,6 +10,8 @@ pub(crate) mod generate;
 
 pub(crate) mod validate;
 
+mod claims;
+
 pub(crate) mod judge;
 
 pub(crate) mod observer;

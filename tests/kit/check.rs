@@ -1,5 +1,6 @@
 //! `check`.
 
+use crate::common::encoding::{gzip, utf16, zstd};
 use crate::common::{Folder, Outcome, PROBLEMS, numbers};
 use crate::generate::total_height;
 
@@ -14,13 +15,14 @@ fn one_in_128() -> String {
 const TIED: &str = "3 2\n1 0\n0 3\n0 -1\n";
 
 #[track_caller]
-fn verdict(options: &str, input: &str, output: &str, code: i32) -> Outcome {
+fn verdict(options: &str, input: &str, output: impl AsRef<[u8]>, code: i32) -> Outcome {
+    let shown = format!("{:.50}", String::from_utf8_lossy(output.as_ref()));
     let folder = Folder::new();
     let outcome =
         folder.write("in", input).write("out", output).run(&format!("check {options} in out"));
     assert!(
         outcome.stderr.starts_with(WORDS[code as usize]),
-        "{options}, {output:.50}: {}",
+        "{options}, {shown}: {}",
         outcome.stderr
     );
     outcome.expect(code, "")
@@ -110,7 +112,7 @@ fn claims_are_scored_across_blocks() {
 
 #[test]
 fn output_gets_no_leniency() {
-    for output in ["", "1 1", "+1", "1.0", "-1", "1,", "\u{feff}1", "# 1", "1\0", &"1".repeat(257)]
+    for output in ["", "1 1", "+1", "1.0", "-1", "1,", "1\u{feff}", "# 1", "1\0", &"1".repeat(257)]
     {
         verdict("monkeys", TIED, output, 2);
         verdict("dima", "1 1 1", output, 2);
@@ -122,6 +124,79 @@ fn output_gets_no_leniency() {
         .expect(2, "case 2: expected 2.000000 (")
         .expect(2, "no more answers");
     verdict("roy", "1 1 1 2", "\r\n 1\t2\r\n\r\n", 0);
+}
+
+/// `text` in each form that a program or an editor may save it in.
+fn saved_forms(text: &str) -> [Vec<u8>; 7] {
+    let (marked, wide) = (format!("\u{feff}{text}"), utf16(text, u16::to_le_bytes));
+    let big_endian = utf16(text, u16::to_be_bytes);
+    [gzip(text), zstd(text), gzip(&marked), zstd(&wide), marked.into(), wide, big_endian]
+}
+
+#[test]
+fn output_and_answer_are_decoded_as_input_is() {
+    let folder = Folder::with([("in", "1 5 1 6"), ("right", "5 6")]);
+    for (text, as_output, as_answer) in [
+        ("5\r\n6\r\n", 0, 0),
+        ("\n5 6", 0, 0),
+        ("5 7", 1, 3),
+        ("5 6,0", 2, 3),
+        ("5\u{a0}6", 2, 3),
+        ("5 \u{feff}6", 2, 3),
+        ("", 2, 0),
+        ("\r\n", 2, 0),
+    ] {
+        let plain = folder.write("file", text).run("check roy in file").expect(as_output, "");
+        for saved in saved_forms(text) {
+            assert_eq!(folder.write("file", &saved).run("check roy in file"), plain, "{saved:?}");
+            assert_eq!(folder.feed("check roy in -", &saved), plain, "{saved:?}");
+            folder.run("check roy in right file").expect(as_answer, WORDS[as_answer as usize]);
+        }
+    }
+}
+
+#[test]
+fn output_that_cannot_be_decoded_is_the_contestants_fault() {
+    let (folder, packed) = (Folder::with([("in", "1 5"), ("right", "5")]), gzip("5\n"));
+    for (bytes, cause) in [
+        (&packed[..packed.len() - 1], "cut short"),
+        (&packed[..11], "cut short"),
+        (b"5\0\n\0", "UTF-16 without"),
+        (b"\xfd7zXZ\0\0\x04", "xz"),
+    ] {
+        folder.write("file", bytes);
+        folder.run("check roy in file").ends(2, "", &[&format!("wrong output format …{cause}…")]);
+        folder.run("check roy in right file").ends(3, "", &[&format!("FAIL …file…{cause}…")]);
+    }
+}
+
+#[test]
+fn a_mean_may_have_65536_characters() {
+    let third = |len: usize| format!("0.{}", "3".repeat(len - 2));
+    for len in [302, 1076, 65_536] {
+        verdict("roy", "3 1 0 0", third(len), 0);
+        verdict("roy", "3 1 0 0", format!("\u{feff}{}\n", third(len)), 0);
+        assert!(verdict("roy", "1 1", third(len), 1).stderr.len() < 200);
+    }
+    verdict("roy", "3 1 0 0", third(65_537), 2).expect(2, "more than 65536 bytes");
+    let zeros = "0".repeat(40_000);
+    verdict("roy", "1 7", format!("7{zeros}e-40000"), 0);
+    verdict("roy", "1 7", format!("0.{zeros}7e40001"), 0);
+    verdict("roy", "1 7", format!("7{zeros}"), 1);
+    verdict("roy", "1 7", format!("7.{zeros}x"), 2);
+}
+
+#[test]
+fn a_missing_output_is_the_contestants_fault() {
+    let folder = Folder::with([("in", "1 5"), ("empty", ""), ("right", "5"), ("bad", "x")]);
+    for files in ["in missing", "empty missing", "in no/such/file right report"] {
+        let outcome = folder.run(&format!("check roy {files}"));
+        outcome.ends(2, "", &["wrong output format the output file … does not exist"]);
+    }
+    assert!(folder.read("report").contains("does not exist"));
+    for files in ["bad missing", "in missing bad", "in missing missing"] {
+        folder.run(&format!("check roy {files}")).ends(3, "", &["FAIL …"]);
+    }
 }
 
 #[test]
@@ -151,7 +226,7 @@ fn bad_usage_is_a_fail() {
         "tetris in out",
         "roy in",
         "roy in out --frob",
-        "roy in missing",
+        "roy in .",
         "roy missing out",
         "roy in out missing",
         "roy - -",

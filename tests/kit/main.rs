@@ -6,7 +6,9 @@
 mod common;
 
 mod check;
+mod check_all;
 mod generate;
+mod judges;
 mod validate;
 
 #[cfg(unix)]

@@ -1,14 +1,14 @@
-//! How each kind of harness is told a verdict.
+//! Gives a verdict in the form that each kind of judging system expects.
 
 use std::fs;
 use std::path::Path;
 use std::process::ExitCode;
 
-use crate::cli::reading::InputPath;
-use crate::cli::say;
+use crate::escape::Escaped;
+use crate::output::say;
 
 /// With testlib's exit codes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Outcome {
     Ok = 0,
     WrongAnswer = 1,
@@ -28,7 +28,7 @@ pub(super) enum Protocol<'a> {
 }
 
 pub(super) struct Verdict {
-    outcome: Outcome,
+    pub outcome: Outcome,
     reason: String,
 }
 
@@ -37,7 +37,9 @@ impl Verdict {
         Verdict { outcome, reason: reason.into() }
     }
 
-    pub fn deliver(self, protocol: Protocol<'_>) -> ExitCode {
+    /// Writes the file that `protocol` names and a line of standard error. Returns the
+    /// outcome, which is a FAIL if the file cannot be written, and the exit status.
+    pub fn deliver(self, protocol: Protocol<'_>) -> (Outcome, ExitCode) {
         let file = match protocol {
             Protocol::Testlib => None,
             Protocol::Report(path) => Some((path.to_owned(), format!("{}\n", self.reason))),
@@ -49,20 +51,21 @@ impl Verdict {
         {
             let why = format!(
                 "{}: cannot write: {error}; the verdict was: {}",
-                InputPath(&path),
+                Escaped(path.display()),
                 self.line()
             );
             return Verdict::new(Outcome::Fail, why).deliver(Protocol::Testlib);
         }
         say(self.line());
-        ExitCode::from(match (protocol, self.outcome) {
+        let code = match (protocol, self.outcome) {
             (Protocol::Kattis(_), Outcome::Ok) => 42,
             (Protocol::Kattis(_), Outcome::WrongAnswer | Outcome::WrongFormat) => 43,
             (_, outcome) => outcome as u8,
-        })
+        };
+        (self.outcome, ExitCode::from(code))
     }
 
-    fn line(&self) -> String {
+    pub fn line(&self) -> String {
         let words = match self.outcome {
             Outcome::Ok => "ok",
             Outcome::WrongAnswer => "wrong answer",

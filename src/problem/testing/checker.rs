@@ -2,7 +2,7 @@
 
 use ethnum::I256;
 
-use crate::number::{Chunk, Element, MAX_PLACES, Mean, Spelling, power_of_ten};
+use crate::number::{Chunk, Element, MAX_PLACES, MAX_TOKEN, Mean, Spelling, power_of_ten};
 use crate::problem::Header;
 
 /// Judges one program's claims against answers of type `A`, a case at a time and in fixed memory.
@@ -53,7 +53,8 @@ impl Tolerance {
 
 /// The value of a token of digits only. One too large for any index gives `u64::MAX`.
 pub(crate) fn parse_index(token: &[u8]) -> Option<u64> {
-    let spelling = Spelling::parse(token).filter(|_| token.iter().all(u8::is_ascii_digit))?;
+    let is_index = token.len() <= MAX_TOKEN && token.iter().all(u8::is_ascii_digit);
+    let spelling = Spelling::parse(token).filter(|_| is_index)?;
     Some(spelling.whole_part().and_then(|index| index.try_into().ok()).unwrap_or(u64::MAX))
 }
 

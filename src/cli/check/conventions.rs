@@ -1,0 +1,101 @@
+//! The arguments that judging systems pass to every checker and validator.
+
+use std::fs;
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::cli::bounds::spelling;
+use crate::escape::Escaped;
+use crate::number::MAX_PLACES;
+use crate::output::say;
+use crate::problem::testing::Tolerance;
+
+// What testlib's checkers and validators both take. As there, the last of a repeated option wins.
+#[derive(Args)]
+#[command(next_help_heading = "Passed by testlib-style judges")]
+pub(super) struct TestOptions {
+    /// The test's set; has no effect
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true, overrides_with = "testset")]
+    testset: Option<String>,
+    /// The test's group; has no effect
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true, overrides_with = "group")]
+    group: Option<String>,
+}
+
+// What testlib's validators take.
+#[derive(Args)]
+pub(in crate::cli) struct ValidatorOptions {
+    #[command(flatten)]
+    test: TestOptions,
+    /// Write the log of bounds that were reached; it is empty, since none are tracked
+    #[arg(long = "testOverviewLogFileName", value_name = "FILE", overrides_with = "overview_log")]
+    overview_log: Option<PathBuf>,
+    /// Accepted, but no markup is written
+    #[arg(long = "testMarkupFileName", value_name = "FILE", overrides_with = "markup")]
+    markup: Option<PathBuf>,
+    /// Accepted, but no case is written
+    #[arg(long = "testCase", value_name = "N", overrides_with = "case")]
+    case: Option<NonZeroU64>,
+    /// Accepted, but no case is written
+    #[arg(long = "testCaseFileName", value_name = "FILE", overrides_with = "case_file")]
+    case_file: Option<PathBuf>,
+}
+
+impl ValidatorOptions {
+    /// Writes the log that the judge will read. Call it after the verdict has been printed.
+    pub fn write_files(&self) -> Result<(), String> {
+        if self.markup.is_some() {
+            say("note: --testMarkupFileName is accepted, but no markup is written");
+        }
+        if self.case.is_some() {
+            say(
+                "note: --testCase is accepted, but no case is written; `casemill slice` prints one",
+            );
+        }
+        match &self.overview_log {
+            // To testlib these two names mean the streams.
+            Some(path) if path.as_os_str() != "stdout" && path.as_os_str() != "stderr" => {
+                fs::write(path, "")
+                    .map_err(|error| format!("{}: cannot write: {error}", Escaped(path.display())))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Takes out the flags of Kattis's default output validator, which a package may pass to any
+/// validator. Returns the tolerance that they set, and the other operands.
+pub(in crate::cli) fn split_comparison_flags(
+    operands: &[PathBuf],
+) -> Result<(Option<Tolerance>, Vec<PathBuf>), String> {
+    let (mut operands, mut tolerance, mut others) = (operands.iter(), None, Vec::new());
+    while let Some(operand) = operands.next() {
+        let flag = operand.to_string_lossy();
+        let (is_absolute, is_relative) = match &*flag {
+            "float_tolerance" => (true, true),
+            "float_absolute_tolerance" => (true, false),
+            "float_relative_tolerance" => (false, true),
+            "case_sensitive" | "space_change_sensitive" => continue,
+            _ => {
+                others.push(operand.clone());
+                continue;
+            }
+        };
+        let value = operands.next().ok_or_else(|| format!("{flag} needs a number after it"))?;
+        let value =
+            parse_tolerance(&value.to_string_lossy()).map_err(|why| format!("{flag}: {why}"))?;
+        let Tolerance { absolute, relative } = tolerance.get_or_insert(Tolerance::NONE);
+        *absolute = if is_absolute { value } else { *absolute };
+        *relative = if is_relative { value } else { *relative };
+    }
+    Ok((tolerance, others))
+}
+
+/// The tolerance times 10^18.
+pub(super) fn parse_tolerance(text: &str) -> Result<i128, String> {
+    let limit = spelling(text)?.to_decimal().ok().filter(|limit| !limit.negative);
+    let limit = limit.ok_or_else(|| format!("a tolerance must be from 0 to 2^63, found {text}"))?;
+    Ok(limit.scaled(MAX_PLACES))
+}
