@@ -4,13 +4,17 @@
 
 mod common;
 
-use common::{Folder, Outcome, Run};
+use std::fs;
+
+use common::{Folder, Outcome, ROOT, Run};
 
 const PACKAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/monkeys");
 
-/// Runs a tool in `folder`, with this build of casemill first on its PATH.
+/// Runs a tool in `folder`, apart from the user's own settings.
 fn client(folder: &Folder, tool: &str, arguments: &[&str]) -> Outcome {
-    folder.program(tool).args(arguments).env("XDG_CACHE_HOME", folder.path("cache")).run()
+    let homes =
+        [("XDG_CACHE_HOME", folder.path("cache")), ("XDG_CONFIG_HOME", folder.path("conf"))];
+    folder.program(tool).args(arguments).envs(homes).run()
 }
 
 fn oj(folder: &Folder, arguments: &[&str]) -> Outcome {
@@ -79,4 +83,48 @@ fn verifyproblem_refuses_a_bad_input_and_a_wrong_answer_file() {
     verify(&folder, "monkeys")
         .expect(1, "a value must be in -200..200, found 201")
         .expect(1, "FAIL the answer file");
+}
+
+/// A folder whose `monkeys` is the example package, converted by the recipe in the manual.
+fn package_in_the_2025_09_format() -> Folder {
+    let page = fs::read_to_string(format!("{ROOT}/docs/judges.md")).unwrap();
+    let mut blocks = page.split("```sh\n").filter_map(|rest| Some(rest.split_once("```")?.0));
+    let recipe = blocks.find(|block| block.contains("problem_format_version")).unwrap();
+    let folder = Folder::new();
+    std::os::unix::fs::symlink(format!("{ROOT}/data"), folder.path("data")).unwrap();
+    folder.shell(&format!("set -e\n{recipe}")).run().prints("");
+    folder
+}
+
+fn bapctools(folder: &Folder, action: &str) -> Outcome {
+    client(folder, "bt", &[action, "--problem", "monkeys", "--no-bar"])
+}
+
+#[test]
+#[ignore = "needs BAPCtools"]
+fn bapctools_accepts_a_tied_monkey_only_with_our_output_validator() {
+    let folder = package_in_the_2025_09_format();
+    let verdict = |outcome: &Outcome, submission: &str| {
+        let rest = outcome.stderr.split(submission).nth(1).unwrap_or_else(|| panic!("{outcome:?}"));
+        rest.split_whitespace().next().unwrap().to_owned()
+    };
+    let outcome = bapctools(&folder, "run").expect(0, "");
+    assert_eq!(verdict(&outcome, "last_tied.c:"), "AC");
+    assert_eq!(verdict(&outcome, "truncated_means.c:"), "WA");
+
+    fs::remove_dir_all(folder.path("monkeys/output_validator")).unwrap();
+    assert_eq!(verdict(&bapctools(&folder, "run").expect(1, ""), "last_tied.c:"), "WA");
+}
+
+/// `bt validate` also makes up inputs and outputs, good and bad, to try the validators on.
+#[test]
+#[ignore = "needs BAPCtools"]
+fn bapctools_validates_the_package_and_refuses_a_bad_input() {
+    let folder = package_in_the_2025_09_format();
+    let flags = "[float_tolerance, '1e-6', case_sensitive]";
+    let settings = format!("input_validator_args: {flags}\noutput_validator_args: {flags}\n");
+    folder.write("monkeys/data/secret/test_group.yaml", settings);
+    bapctools(&folder, "validate").expect(0, "Generated invalid test cases");
+    folder.write("monkeys/data/secret/ties.in", "2 2\n1 0\n0 201\n");
+    bapctools(&folder, "validate").expect(1, "a value must be in -200..200, found 201");
 }
