@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::error::{Cause, Error, Flaw};
+use crate::error::{Cause, Error, ErrorKind, Flaw};
 use crate::input::{Decoded, read_failure};
 use crate::stream::Scanner;
 use crate::tokenize::Backend;
@@ -60,10 +60,10 @@ impl From<Error> for ClaimError {
         if let Cause::Read(failure) = error.cause {
             error.cause = read_failure(failure);
         }
-        match error.cause {
+        match &error.cause {
             Cause::Token(Flaw::TooLong(_), _) => too_long(),
-            Cause::Input(why) => {
-                ClaimError::Malformed(format!("bytes that cannot be decoded: {why}"))
+            cause if error.kind() == ErrorKind::Input => {
+                ClaimError::Malformed(format!("bytes that cannot be decoded: {cause}"))
             }
             _ => ClaimError::Unreadable(error),
         }

@@ -103,7 +103,7 @@ fn claims_are_scored_across_blocks() {
         totals.iter().map(|total| i32::from(Some(total) != totals.iter().max())).collect();
     assert!(codes.contains(&1) && codes.iter().sum::<i32>() <= 5);
     for (index, code) in codes.into_iter().enumerate() {
-        verdict("monkeys", &input, &(index + 1).to_string(), code);
+        verdict("monkeys", &input, (index + 1).to_string(), code);
     }
     let input = folder.run("gen dima --size 210000 --k 7 --seed 1").stdout;
     let cost: i128 = numbers(&input)[2..].iter().skip(2).step_by(7).sum();
@@ -161,6 +161,7 @@ fn output_that_cannot_be_decoded_is_the_contestants_fault() {
     for (bytes, cause) in [
         (&packed[..packed.len() - 1], "cut short"),
         (&packed[..11], "cut short"),
+        (&[&packed[..], b"junk\n"].concat(), "gzip"),
         (b"5\0\n\0", "UTF-16 without"),
         (b"\xfd7zXZ\0\0\x04", "xz"),
     ] {

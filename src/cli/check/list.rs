@@ -6,12 +6,14 @@ use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use tempfile::SpooledTempFile;
 
 use super::verdict::{Outcome, Verdict};
-use crate::escape::Escaped;
+use crate::escape::{Escaped, Explained};
 use crate::harness::counted;
 use crate::output::say;
 
 /// A longer list goes to a temporary file.
 const IN_MEMORY: usize = 1 << 20;
+
+const WRITE_SIZE: usize = 64 << 10;
 
 /// The faults after the first. They are printed after the verdict, and the verdict must wait for
 /// the end of the input, because bad input outranks a wrong answer.
@@ -47,9 +49,10 @@ impl List {
     pub fn print(self, cases: u64) -> String {
         if let Err(error) = self.lines.and_then(print_lines) {
             say(format_args!(
-                "error: this list needs a temporary file, and {} cannot hold it: {error}; \
+                "error: this list needs a temporary file, and {} cannot hold it: {}; \
                  set TMPDIR to a folder with free space",
-                Escaped(env::temp_dir().display())
+                Escaped(env::temp_dir().display()),
+                Explained(&error)
             ));
         }
         let wrong_answers = counted(self.wrong_answers, "wrong answer");
@@ -61,7 +64,13 @@ impl List {
 }
 
 fn print_lines(lines: BufWriter<SpooledTempFile>) -> io::Result<()> {
-    let mut file = lines.into_inner()?;
+    let (mut file, mut text) = (BufReader::new(lines.into_inner()?), String::new());
     file.rewind()?;
-    BufReader::new(file).lines().try_for_each(|line| line.map(say))
+    loop {
+        // Many whole lines go out in one write.
+        text.clear();
+        while text.len() < WRITE_SIZE && file.read_line(&mut text)? > 0 {}
+        let Some(text) = text.strip_suffix('\n') else { return Ok(()) };
+        say(text);
+    }
 }
