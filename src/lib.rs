@@ -24,9 +24,6 @@
 //!
 //! For the tokenizer alone, set `default-features = false`.
 
-// Some of what the back ends share serves only the vector one.
-#![cfg_attr(not(target_arch = "x86_64"), allow(dead_code, unused_imports, unused_variables))]
-
 // A module imports only from those above it.
 mod escape;
 
@@ -38,6 +35,8 @@ mod buffer;
 mod sync;
 
 mod number;
+
+mod simd;
 
 #[cfg(feature = "cli")]
 mod rng;

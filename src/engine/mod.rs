@@ -8,6 +8,8 @@
 
 mod commit;
 mod frame;
+#[cfg(feature = "cli")]
+mod frames;
 mod notice;
 mod options;
 mod ordered;
@@ -19,6 +21,10 @@ mod worker;
 
 use std::io::{Read, Write};
 
+#[cfg(feature = "cli")]
+pub(crate) use frame::{CaseFormat, FramedBlock};
+#[cfg(feature = "cli")]
+pub(crate) use frames::Frames;
 pub use notice::{Notice, NoticeKind};
 pub(crate) use options::Tuning;
 pub use options::{Format, Options};

@@ -10,14 +10,19 @@ use crate::error::{Hint, Position};
 pub enum NoticeKind {
     /// Lines of words before the first number were skipped.
     Title,
-    /// A header does not end its line, though a line ends in or right after the first header.
-    /// Values have probably been taken for a header, and then the answers are wrong.
+    /// A case's line breaks do not match those of the first case. Values have probably been taken
+    /// for a header or the reverse, and then the answers are wrong.
     LostStep,
+    /// An empty cell stands between two values of a line, as in `3;;6`. It counts as no value.
+    EmptyCell,
+    /// Only a byte order mark or another zero-width character separates two numbers. They may be
+    /// meant as one.
+    SplitNumber,
 }
 
-/// A remark on an input that was read all the same. An input gets at most one of each kind.
+/// A note or a warning about an input that was read all the same. An input gets at most one of each kind.
 ///
-/// It prints as `LINE:COLUMN: remark`.
+/// It prints as `LINE:COLUMN: text`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Notice {
     pub(super) kind: NoticeKind,
@@ -27,7 +32,11 @@ pub struct Notice {
 }
 
 impl Notice {
-    /// What the remark is about.
+    pub(crate) fn new(kind: NoticeKind, position: Position, text: impl Into<String>) -> Notice {
+        Notice { kind, position, text: text.into(), hint: None }
+    }
+
+    /// What the notice is about.
     pub fn kind(&self) -> NoticeKind {
         self.kind
     }

@@ -30,11 +30,18 @@ impl Framing {
     }
 
     /// Takes the bytes just read into `framed` as far as a plan. `None` if the stages have closed.
-    pub fn frame(&self, ticket: u64, filled: Filled, framed: &mut FramedBlock) -> Option<()> {
+    /// The first `unwanted` values need not be converted.
+    pub fn frame(
+        &self,
+        ticket: u64,
+        filled: Filled,
+        framed: &mut FramedBlock,
+        unwanted: u64,
+    ) -> Option<()> {
         let FramedBlock { block, tokens, .. } = framed;
-        let is_plain = tokens.layout.classify_fresh(block, filled.len);
+        let is_plain = tokens.classify_fresh(block, filled.len);
         self.cutter.enter(ticket, |cutter| cutter.cut(block, filled, is_plain))?;
-        tokens.tokenize(block);
+        tokens.tokenize(block, unwanted);
         self.framer.enter(ticket, |framer| framer.frame(framed))
     }
 }
@@ -78,8 +85,8 @@ impl<C> Pipeline<C> {
     where
         C: Commit<S, K>,
     {
-        self.framing.frame(ticket, filled, &mut worker.framed)?;
-        worker.summarise();
+        self.framing.frame(ticket, filled, &mut worker.framed, 0)?;
+        worker.start_chunk(0);
         if let Some(ahead) = &mut ahead {
             worker.solve_whole_cases(*ahead);
         }

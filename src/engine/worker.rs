@@ -1,6 +1,6 @@
 //! The solving that one thread does on a framed block, independently of the others.
 
-use super::frame::{CaseFormat, Fragment, FramedBlock};
+use super::frame::{CaseFormat, ChunkPlan, Fragment, FramedBlock};
 use super::{Listener, Options, Tuning};
 use crate::error::Error;
 use crate::number::{Chunk, Element, power_of_ten};
@@ -23,12 +23,14 @@ impl Rejected {
 
 pub(super) struct Worker<S: Solver> {
     pub framed: FramedBlock,
-    /// The summaries of the plan's two fragments.
+    /// The number of the chunk that is being solved.
+    pub chunk: usize,
+    /// The summaries of its two fragments.
     pub lead: S::Summary,
     pub trail: S::Summary,
     pub rejected: Option<Rejected>,
     backend: Backend,
-    /// How many of the plan's whole cases have been answered.
+    /// How many of its whole cases have been answered.
     solved: usize,
     solver: S,
     batch: [Case; BATCH],
@@ -41,6 +43,7 @@ impl<S: Solver> Worker<S> {
         let max_chunk = framed.block.max_tokens();
         Worker {
             framed,
+            chunk: 0,
             lead: S::new_summary(max_chunk),
             trail: S::new_summary(max_chunk),
             rejected: None,
@@ -52,14 +55,23 @@ impl<S: Solver> Worker<S> {
         }
     }
 
-    /// Starts on a new plan, by summarising its fragments.
-    pub fn summarise(&mut self) {
-        let FramedBlock { tokens, plan, .. } = &self.framed;
-        for (fragment, summary) in [(&plan.lead, &mut self.lead), (&plan.trail, &mut self.trail)] {
+    /// The plan of the chunk that is being solved.
+    pub fn chunk_plan(&self) -> &ChunkPlan {
+        const EMPTY: &ChunkPlan =
+            &ChunkPlan { lead: None, first_case: 0, first_header: 0, whole: 0..0, trail: None };
+        self.framed.plan.chunks.get(self.chunk).unwrap_or(EMPTY)
+    }
+
+    /// Starts on a chunk of the block, by summarising its fragments.
+    pub fn start_chunk(&mut self, number: usize) {
+        self.chunk = number;
+        let (lead, trail) = (self.chunk_plan().lead.clone(), self.chunk_plan().trail.clone());
+        for (fragment, summary) in [(lead, &mut self.lead), (trail, &mut self.trail)] {
+            let fragment = fragment.filter(|fragment| !fragment.values.is_empty());
             let Some(Fragment { header, offset, values, .. }) = fragment else { continue };
-            with_chunk!(tokens.values, chunk => self.backend.vectorize(
+            with_chunk!(self.framed.tokens.values, number, chunk => self.backend.vectorize(
                 #[inline(always)]
-                || self.solver.summarise(summary, *header, *offset, chunk.part(values.clone())),
+                || self.solver.summarise(summary, header, offset, chunk.part(values)),
             ));
         }
         (self.solved, self.rejected) = (0, None);
@@ -67,15 +79,15 @@ impl<S: Solver> Worker<S> {
 
     /// Answers whole cases until the listener is full. Returns `true` once none is left to answer.
     pub fn solve_whole_cases(&mut self, listener: &mut impl Listener<S>) -> bool {
-        while self.solved < self.framed.plan.case_ends.len() && self.rejected.is_none() {
+        while self.solved < self.chunk_plan().whole.len() && self.rejected.is_none() {
             if listener.is_full() {
                 return false;
             }
-            let first = self.framed.plan.first_case + self.solved as u64;
+            let first = self.chunk_plan().first_case + self.solved as u64;
             self.solve_batch(first);
             let cases = &self.batch[..self.answers.len()];
             let values = &self.framed.tokens.values;
-            with_chunk!(values, chunk => listener.whole_cases(first, cases, chunk, &self.answers));
+            with_chunk!(values, self.chunk, chunk => listener.whole_cases(first, cases, chunk, &self.answers));
         }
         true
     }
@@ -84,11 +96,11 @@ impl<S: Solver> Worker<S> {
     #[inline(never)]
     fn solve_batch(&mut self, first_case: u64) {
         let FramedBlock { tokens, plan, .. } = &self.framed;
-        let (done, ends) = plan.case_ends.split_at(self.solved);
-        let start = done.last().map_or(plan.first_header, |&end| end as usize);
+        let (done, ends) = plan.case_ends[self.chunk_plan().whole.clone()].split_at(self.solved);
+        let start = done.last().map_or(self.chunk_plan().first_header, |&end| end as usize);
         let batch = &mut self.batch[..ends.len().min(BATCH)];
         self.answers.clear();
-        let result = with_chunk!(tokens.values, chunk => self.backend.vectorize(
+        let result = with_chunk!(tokens.values, self.chunk, chunk => self.backend.vectorize(
             #[inline(always)]
             || {
                 list_cases(chunk, S::HEADER.len(), start, ends, batch);
@@ -112,9 +124,12 @@ impl<S: Solver> Worker<S> {
         summary: &S::Summary,
     ) -> Result<Option<S::Answer>, Rejected> {
         let Fragment { case, position, header, offset, ref values, is_last } = *fragment;
-        let merged = with_chunk!(self.framed.tokens.values, chunk => self.backend.vectorize(
+        let merged = with_chunk!(self.framed.tokens.values, self.chunk, chunk => self.backend.vectorize(
             #[inline(always)]
-            || S::merge(open, summary, header, offset, chunk.part(values.clone())),
+            || match values.is_empty() {
+                true => Ok(()),
+                false => S::merge(open, summary, header, offset, chunk.part(values.clone())),
+            },
         ));
         let answer = merged.and_then(|()| {
             Ok(self.backend.vectorize(

@@ -113,6 +113,18 @@ fn every_short_text_is_read_as_the_reference_reads_it() {
     for text in sequences(&["1", "#", " ", "\n", "\r", "\u{feff}", "\x1a"], 4) {
         verify(&options, text);
     }
+    for text in sequences(&["1", "+", "e", "-", "\u{2212}", ".0", " "], 4) {
+        verify(&options, text);
+    }
+    for options in [&options, &jsonl().strict_lines(true)] {
+        for text in sequences(&["1", ";", "\"", "\n", ",", "\u{200b}"], 4) {
+            verify(options, [&["1 1"], &text[..], &["1"]].concat());
+        }
+        for text in sequences(&["1 ", "2 ", "2\n", "1\n"], 5) {
+            let task = Task::new(Problem::Roy, options, format!("1 1\n{}", text.concat()));
+            task.verify(in_blocks(&[1, 64]));
+        }
+    }
     let commas = [Comma::Separator, Comma::Decimal, Comma::Thousands].map(|it| jsonl().comma(it));
     let spaces = [Nbsp::Separator, Nbsp::Thousands].map(|it| jsonl().nbsp(it));
     for options in commas.iter().chain(&spaces).chain([&options]) {

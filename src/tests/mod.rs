@@ -11,6 +11,8 @@ mod setup;
 mod source;
 
 #[cfg(test)]
+mod compression;
+#[cfg(test)]
 mod exhaustive;
 #[cfg(test)]
 mod faults;

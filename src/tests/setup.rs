@@ -6,7 +6,7 @@ use std::io::Write;
 use fastrand::Rng;
 
 use super::reference::{self, Verdict};
-use super::source::{Delivery, HEAD, MockSource};
+use super::source::{Delivery, MockSource};
 use crate::engine::{Outlet, Tuning, solve_alone, solve_shared};
 use crate::input::Source;
 use crate::tokenize::Backend;
@@ -46,7 +46,7 @@ impl Setup {
             block,
             output: size(tuning.output),
             case_memory: size(tuning.case_memory),
-            small_input: if is_positional { HEAD } else { 0 },
+            small_input: 0,
             ..tuning
         };
         let is_interrupted = rng.u8(..4) == 0;

@@ -6,10 +6,6 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::input::Source;
 
-/// A positional input gives this much by its first read. Nothing is then left read ahead, so the
-/// threads that start there can read by position.
-pub const HEAD: usize = 8;
-
 #[derive(Clone, Copy, Debug)]
 pub struct Delivery {
     /// The most bytes that one read gives.
@@ -46,9 +42,7 @@ impl<'a> MockSource<'a> {
 impl Source for MockSource<'_> {
     fn read(&self, buffer: &mut [u8]) -> io::Result<usize> {
         let offset = self.offset.load(Relaxed);
-        let most = if self.delivery.is_positional && offset == 0 { HEAD } else { usize::MAX };
-        let room = most.min(buffer.len());
-        let len = self.read_at(&mut buffer[..room], offset as u64)?;
+        let len = self.read_at(buffer, offset as u64)?;
         self.offset.store(offset + len, Relaxed);
         Ok(len)
     }

@@ -2,109 +2,122 @@
 
 use std::ops::Range;
 
-use super::{Backend, below};
+use super::bits::{below, set_bits, shifted};
 use crate::buffer::reach;
 use crate::error::Position;
+use crate::simd::{Backend, Simd, Vector, with_simd};
 
-/// Bit `i % 64` of word `i / 64` speaks of byte `i` of the buffer. Three planes give its class:
+/// Stands for `e` and `E` in normalised text, because it lies between `.` and `0`.
+pub(super) const EXPONENT_MARK: u8 = b'/';
+
+/// Three bitmaps give a byte's class:
 ///
 /// | `numeric` | `blank` | `stop` | byte |
 /// | --- | --- | --- | --- |
 /// | 1 | 0 | 0 | a digit |
 /// | 1 | 1 | 0 | `-` |
 /// | 1 | 0 | 1 | `.` |
+/// | 1 | 1 | 1 | [`EXPONENT_MARK`] |
 /// | 0 | 1 | 0 | space, tab, form feed |
 /// | 0 | 1 | 1 | LF |
 /// | 0 | 0 | 1 | CR |
-/// | 1 | 1 | 1 | `/` |
 /// | 0 | 0 | 0 | any other |
 ///
-/// Each plane is one range test or one table look-up, which is why the code is so odd.
+/// The code is chosen so that each bitmap takes one range test or one table look-up.
 pub(crate) struct Bitmaps {
     pub(super) numeric: Vec<u64>,
-    pub(super) blank: Vec<u64>,
-    pub(super) stop: Vec<u64>,
-    /// Bytes at which the text stops being white space and tokens like `-12.34`. A second point
-    /// in a token is not marked.
+    blank: Vec<u64>,
+    stop: Vec<u64>,
+    /// Bytes at which the text breaks the grammar that [`irregular`] checks.
     pub(super) irregular: Vec<u64>,
     /// Without a CR, counting lines is far cheaper.
     has_returns: bool,
 }
 
-/// The bits of `word` moved up by `by` places, with the top of `previous` coming in below.
-#[inline(always)]
-pub(super) fn shifted(word: u64, previous: u64, by: u32) -> u64 {
-    word << by | previous >> (64 - by)
-}
-
 impl Bitmaps {
     pub fn new(buffer_len: usize) -> Bitmaps {
-        let plane = || Vec::with_capacity(buffer_len.div_ceil(64));
-        Bitmaps {
-            numeric: plane(),
-            blank: plane(),
-            stop: plane(),
-            irregular: plane(),
-            has_returns: false,
-        }
+        let [numeric, blank, stop, irregular] =
+            [(); 4].map(|()| Vec::with_capacity(buffer_len.div_ceil(64)));
+        Bitmaps { numeric, blank, stop, irregular, has_returns: false }
     }
 
-    /// Classifies `text` and the byte after it. Its ends are right only if it has a margin of spaces on
-    /// each side, or gets one and is amended there.
+    /// Classifies `text` and the byte after it. Its ends are right only if it has a margin of
+    /// spaces on each side, or gets one and is updated there.
     ///
     /// Returns `true` only if every byte is white space or numeric.
     pub fn classify(&mut self, backend: Backend, buffer: &[u8], text: Range<usize>) -> bool {
         self.has_returns = false;
-        self.amend(backend, buffer, text)
+        self.update::<false>(backend, buffer, text)
     }
 
-    /// As [`Bitmaps::classify`], for a part of the text that has changed or been added since.
-    pub(super) fn amend(&mut self, backend: Backend, buffer: &[u8], text: Range<usize>) -> bool {
+    /// As [`Bitmaps::classify`], for text in which [`EXPONENT_MARK`] is one.
+    pub(super) fn classify_normalized(
+        &mut self,
+        backend: Backend,
+        buffer: &[u8],
+        text: Range<usize>,
+    ) -> bool {
+        self.has_returns = false;
+        self.update::<true>(backend, buffer, text)
+    }
+
+    /// Classifies a part of the text that has changed or been added since.
+    #[inline(never)]
+    pub(super) fn update<const EXPONENTS: bool>(
+        &mut self,
+        backend: Backend,
+        buffer: &[u8],
+        text: Range<usize>,
+    ) -> bool {
         let words = (text.start - 1) / 64 - 1..text.end / 64 + 1;
         let planes = [&mut self.numeric, &mut self.blank, &mut self.stop];
         let planes = planes.map(|plane| reach(plane, words.clone()));
-        backend.classify(&buffer.as_chunks().0[words.clone()], planes);
+        classify(backend, &buffer.as_chunks().0[words.clone()], planes);
         let words = words.start + 1..words.end;
         let mut marked = std::mem::take(&mut self.irregular);
-        let (returns, known) = backend.vectorize(
+        let (returns, foreign) = backend.vectorize(
             #[inline(always)]
             || {
-                let (pairs, mut returns, mut known) =
-                    (self.words_with_previous(words.clone()), 0, !0);
+                let (pairs, mut returns, mut foreign) = (self.with_previous(words.clone()), 0, 0);
                 for (marked, (word, previous)) in reach(&mut marked, words).iter_mut().zip(pairs) {
-                    *marked = irregular(word, previous);
+                    *marked = irregular::<EXPONENTS>(word, previous);
                     returns |= word.breaks() & !word.blank;
-                    known &= word.numeric | word.blank | word.stop;
+                    foreign |= word.foreign();
                 }
-                (returns, known)
+                (returns, foreign)
             },
         );
         self.irregular = marked;
         self.has_returns |= returns != 0;
-        known == !0
+        foreign == 0
     }
 
     #[inline(always)]
-    fn word(&self, index: usize) -> Word {
+    pub(super) fn word(&self, index: usize) -> Word {
         Word { numeric: self.numeric[index], blank: self.blank[index], stop: self.stop[index] }
     }
 
     #[inline(always)]
-    fn words_with_previous(&self, words: Range<usize>) -> impl Iterator<Item = (Word, Word)> {
-        let from = |start: usize| {
-            let planes = self.numeric[start..][..words.len()]
-                .iter()
-                .zip(&self.blank[start..])
-                .zip(&self.stop[start..]);
-            planes.map(|((&numeric, &blank), &stop)| Word { numeric, blank, stop })
-        };
-        from(words.start).zip(from(words.start - 1))
+    pub(super) fn words(&self, words: Range<usize>) -> impl Iterator<Item = Word> {
+        let (blank, stop) = (&self.blank[words.clone()], &self.stop[words.clone()]);
+        let planes = self.numeric[words].iter().zip(blank).zip(stop);
+        planes.map(|((&numeric, &blank), &stop)| Word { numeric, blank, stop })
     }
 
-    /// The LF and CR bytes of one word.
     #[inline(always)]
-    pub(super) fn breaks(&self, word: usize) -> u64 {
-        self.word(word).breaks()
+    fn with_previous(&self, words: Range<usize>) -> impl Iterator<Item = (Word, Word)> {
+        self.words(words.clone()).zip(self.words(words.start - 1..words.end - 1))
+    }
+
+    #[inline(always)]
+    pub(super) fn first_irregular(&self, bytes: Range<usize>) -> Option<usize> {
+        let first = bytes.start / 64;
+        let words = &self.irregular[first..bytes.end.div_ceil(64)];
+        if words.iter().fold(0, |any, word| any | word) == 0 {
+            return None;
+        }
+        let mut offsets = set_bits(words).map(|bit| 64 * first + bit);
+        offsets.find(|&at| at >= bytes.start).filter(|&at| at < bytes.end)
     }
 
     /// The first of `bytes` that is white space, or the first that is not.
@@ -112,8 +125,7 @@ impl Bitmaps {
     pub fn find(&self, bytes: Range<usize>, white_space: bool) -> Option<usize> {
         let mut at = bytes.start;
         while at < bytes.end {
-            let Word { numeric, blank, stop } = self.word(at / 64);
-            let spaces = (blank | stop) & !numeric;
+            let spaces = self.word(at / 64).white_space();
             let found = if white_space { spaces } else { !spaces } >> (at % 64);
             if found != 0 {
                 return Some(at + found.trailing_zeros() as usize).filter(|&at| at < bytes.end);
@@ -133,13 +145,13 @@ impl Bitmaps {
             #[inline(always)]
             || self.count_line_ends(first, text.end),
         );
-        let starts_with_feed =
-            (self.breaks(first) & self.blank[first]) >> (text.start % 64) & 1 == 1;
+        let feeds = self.word(first).breaks() & self.blank[first];
+        let starts_with_feed = feeds >> (text.start % 64) & 1 == 1;
         let line_ends = line_ends - u64::from(after_return && starts_with_feed && !text.is_empty());
         let mut line_start = text.start;
         if line_ends > 0 || starts_with_feed {
             let mut words = (first..=last).rev().map(|word| {
-                (word, self.breaks(word) & if word == last { below(text.end) } else { !0 })
+                (word, self.word(word).breaks() & if word == last { below(text.end) } else { !0 })
             });
             if let Some((word, breaks)) = words.find(|&(_, breaks)| breaks != 0) {
                 line_start = 64 * word + 64 - breaks.leading_zeros() as usize;
@@ -154,11 +166,11 @@ impl Bitmaps {
         let ones = |bits: u64| u64::from(bits.count_ones());
         let mut count = ones(line_ends(self.word(last), self.word(last - 1)) & below(end));
         if self.has_returns {
-            for (word, previous) in self.words_with_previous(first..last) {
+            for (word, previous) in self.with_previous(first..last) {
                 count += ones(line_ends(word, previous));
             }
-        } else if self.stop[first..last].iter().fold(0, |any, word| any | word) != 0 {
-            for (word, _) in self.words_with_previous(first..last) {
+        } else if self.words(first..last).fold(0, |any, word| any | word.breaks()) != 0 {
+            for word in self.words(first..last) {
                 count += ones(word.breaks());
             }
         }
@@ -166,36 +178,73 @@ impl Bitmaps {
     }
 }
 
-/// One word of each plane.
+/// One word of each bitmap.
 #[derive(Clone, Copy)]
-struct Word {
-    numeric: u64,
+pub(super) struct Word {
+    pub numeric: u64,
     blank: u64,
     stop: u64,
 }
 
+macro_rules! classes {
+    ($($(#[$doc:meta])* $name:ident = |$word:ident| $bits:expr;)*) => {$(
+        $(#[$doc])*
+        #[inline(always)]
+        pub fn $name(self) -> u64 {
+            let $word = self;
+            $bits
+        }
+    )*};
+}
+
 impl Word {
-    /// LF and CR.
-    #[inline(always)]
-    fn breaks(self) -> u64 {
-        self.stop & !self.numeric
+    classes! {
+        digits = |word| word.numeric & !word.blank & !word.stop;
+        signs = |word| word.numeric & word.blank & !word.stop;
+        points = |word| word.numeric & !word.blank & word.stop;
+        exponent_marks = |word| word.numeric & word.blank & word.stop;
+        white_space = |word| !word.numeric & (word.blank | word.stop);
+        /// LF and CR.
+        breaks = |word| !word.numeric & word.stop;
+        /// The bytes of no other class.
+        foreign = |word| !(word.numeric | word.blank | word.stop);
     }
 
-    /// Signs and points.
+    /// With the other bytes taken for foreign ones.
     #[inline(always)]
-    fn marks(self) -> u64 {
-        self.numeric & (self.blank | self.stop)
+    pub fn only(self, bytes: u64) -> Word {
+        Word { numeric: self.numeric & bytes, blank: self.blank & bytes, stop: self.stop & bytes }
     }
 }
 
+/// Checks the grammar of plain text, 64 bytes at a time. Every rule is about a byte and the one or
+/// two before it, so it is a shift and a mask. A second point or exponent is found later.
+///
+/// ```text
+/// text                      -1.5 2-3 - . 4x
+/// signs                     1.....1..1.....
+/// after a numeric byte      .1111.111.1.1.1
+/// a sign inside a token     ......1........     those two, and-ed
+/// no digit after a sign     ..........1....
+/// no digit beside a point   ............1..
+/// foreign                   ..............1
+/// ```
 #[inline(always)]
-fn irregular(word: Word, previous: Word) -> u64 {
-    let Word { numeric, blank, stop } = word;
-    let foreign = !(numeric | blank | stop) | (numeric & blank & stop);
-    let in_token = shifted(numeric, previous.numeric, 1);
-    let misplaced = numeric & ((blank & in_token) | (stop & !in_token));
-    let digit_missing = shifted(word.marks(), previous.marks(), 1) & !(numeric ^ word.marks());
-    foreign | misplaced | digit_missing
+fn irregular<const EXPONENTS: bool>(word: Word, previous: Word) -> u64 {
+    let after = |class: fn(Word) -> u64| shifted(class(word), class(previous), 1);
+    let (digits, marks) = (word.digits(), word.exponent_marks());
+    let after_marks = if EXPONENTS { after(Word::exponent_marks) } else { 0 };
+    let inner_signs = word.signs() & shifted(word.numeric, previous.numeric, 1) & !after_marks;
+    let lone_signs = after(Word::signs) & !(digits | word.points());
+    let lone_points = after(Word::points) & !digits & !shifted(digits, previous.digits(), 2);
+    let bad_marks = match EXPONENTS {
+        true => {
+            let no_mantissa = marks & !(after(Word::digits) | after(Word::points));
+            no_mantissa | (after_marks & !(digits | word.signs()))
+        }
+        false => marks,
+    };
+    word.foreign() | inner_signs | lone_signs | lone_points | bad_marks
 }
 
 /// Each CR, and each LF that follows none.
@@ -203,4 +252,66 @@ fn irregular(word: Word, previous: Word) -> u64 {
 fn line_ends(word: Word, previous: Word) -> u64 {
     let (breaks, before) = (word.breaks(), previous.breaks());
     breaks & !(word.blank & shifted(breaks & !word.blank, before & !previous.blank, 1))
+}
+
+/// The table for [`Vector::is_in`]. The members must differ in their low four bits.
+const fn byte_set(members: &[u8]) -> [u8; 16] {
+    // No byte finds these, because their low bits are not their index.
+    let mut table = [0; 16];
+    table[0] = 1;
+    let mut i = 0;
+    while i < members.len() {
+        let slot = members[i] as usize % 16;
+        assert!(table[slot] <= 1);
+        table[slot] = members[i];
+        i += 1;
+    }
+    table
+}
+
+/// Sets a word of each of `bitmaps` for each 64 bytes of `text`, from the masks that `test` gives.
+#[inline(always)]
+fn scan<S: Simd, const N: usize>(
+    simd: S,
+    text: &[[u8; 64]],
+    bitmaps: [&mut [u64]; N],
+    test: impl Fn(S::Vector) -> [S::Vector; N] + Copy,
+) {
+    assert!(bitmaps.iter().all(|bitmap| bitmap.len() == text.len()));
+    for (index, bytes) in text.iter().enumerate() {
+        let words = simd.bitmaps(bytes, test);
+        for plane in 0..N {
+            bitmaps[plane][index] = words[plane];
+        }
+    }
+}
+
+#[inline(never)]
+fn classify(backend: Backend, text: &[[u8; 64]], planes: [&mut [u64]; 3]) {
+    with_simd!(backend, simd => {
+        let blanks = simd.splat_row(const { byte_set(b" \t\n\x0c-/") });
+        let stops = simd.splat_row(const { byte_set(b"\n\r./") });
+        // Adding this moves `-` to `9` to the very top of the signed range.
+        let (lift, floor) = (simd.splat8(127 - b'9'), simd.splat8(126 - (b'9' - b'-')));
+        scan(simd, text, planes, #[inline(always)] |bytes| {
+            [bytes.add8(lift).gt8(floor), bytes.is_in(blanks), bytes.is_in(stops)]
+        });
+    });
+}
+
+/// Marks each `byte` of `text`.
+#[inline(never)]
+pub(super) fn find_byte(backend: Backend, text: &[[u8; 64]], byte: u8, bitmap: &mut [u64]) {
+    with_simd!(backend, simd => {
+        scan(simd, text, [bitmap], #[inline(always)] |bytes| [bytes.eq8(simd.splat8(byte))]);
+    });
+}
+
+/// Marks each byte of `text` that [`u8::is_ascii_whitespace`] accepts.
+#[cfg(feature = "cli")]
+pub(crate) fn white_space(backend: Backend, text: &[[u8; 64]], bitmap: &mut [u64]) {
+    with_simd!(backend, simd => {
+        let set = simd.splat_row(const { byte_set(b" \t\n\x0c\r") });
+        scan(simd, text, [bitmap], #[inline(always)] |bytes| [bytes.is_in(set)]);
+    });
 }

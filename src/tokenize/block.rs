@@ -1,23 +1,23 @@
-//! The padded buffer that is read into and scanned.
+//! The padded buffer that input is read into.
 
 use std::io::{self, Read};
 use std::ops::Range;
 
 use super::preamble::MAX_TITLE;
-use crate::dialect::Context;
+use crate::dialect::{Context, Dialect, Lexer};
 use crate::error::Cause;
 use crate::input::{read_failure, uninterrupted};
 
-/// Bytes on each side of the text that the scan may load. They hold spaces.
+/// Bytes on each side of the text that vector code may load. They hold spaces.
 pub(crate) const MARGIN: usize = 128;
 
 /// The most bytes that one block hands on to the next: a title line, or a token and a little more.
 pub(super) const MAX_TAIL: usize = MAX_TITLE + 64;
 
 /// Where a block's fresh bytes go, after the room for a tail.
-pub(crate) const FRESH: usize = MARGIN + MAX_TAIL;
+pub(super) const FRESH: usize = MARGIN + MAX_TAIL;
 
-/// Bytes that start on a cache line, which both the system's copy and the scan prefer.
+/// Bytes that start on a cache line, which both the system's copy and vector loads prefer.
 pub(crate) struct Buffer {
     storage: Vec<u8>,
     aligned: Range<usize>,
@@ -54,7 +54,7 @@ pub(crate) enum Ending {
     Failure(Cause),
 }
 
-/// What one turn at the source gave.
+/// What one read gave.
 pub(crate) struct Filled {
     pub len: usize,
     pub ending: Option<Ending>,
@@ -67,7 +67,7 @@ impl Filled {
     }
 }
 
-/// A stretch of input whose meaning does not depend on what follows.
+/// A part of the input that ends at a token boundary, so that it can be tokenized alone.
 ///
 /// The offsets are into `buffer`, and `start <= numbers <= cut <= end`.
 pub(crate) struct Block {
@@ -87,6 +87,8 @@ pub(crate) struct Block {
     pub after_return: bool,
     /// Where the input's title starts, if that is in this block.
     pub title: Option<usize>,
+    /// Whether the first line of numbers has a mistake in this block, and looks like a title.
+    pub has_numbered_title: bool,
     pub ending: Option<Ending>,
 }
 
@@ -103,6 +105,7 @@ impl Block {
             context: Context::LineStart,
             after_return: false,
             title: None,
+            has_numbered_title: false,
             ending: None,
         }
     }
@@ -110,6 +113,11 @@ impl Block {
     /// The most tokens that the block can hold.
     pub fn max_tokens(&self) -> usize {
         (MAX_TAIL + self.capacity).div_ceil(2)
+    }
+
+    /// A lexer at the first byte after the preamble, whose offsets are those of the buffer.
+    pub(super) fn lexer(&self, dialect: Dialect) -> Lexer<'_> {
+        Lexer::new(&self.buffer.bytes()[..self.end], self.numbers, self.context, dialect, true)
     }
 
     /// The room for fresh bytes.

@@ -1,17 +1,21 @@
-//! Ends each block where the bytes in hand settle its meaning.
+//! Ends each block at a token boundary.
 
 use memchr::{memchr, memchr2, memrchr, memrchr2};
 
 use super::block::MAX_TAIL;
+use super::first_line::{FirstLine, Verdict};
 use super::preamble::{Preamble, Skipped};
 use super::{Block, Ending, Filled};
-use crate::dialect::{Context, Dialect, Item, Lexer, Unsettled};
+use crate::dialect::{Context, Dialect, Incomplete, Item, Lexer};
+use crate::error::Cause;
 
-/// Sees the blocks in order, and carries the unsettled tail of each to the next.
+/// Sees the blocks in order, and carries the incomplete item that ends each to the next.
 pub(crate) struct Cutter {
     dialect: Dialect,
     /// `None` from the first token on.
     preamble: Option<Preamble>,
+    /// `None` from the end of the first line of numbers on.
+    first_line: Option<FirstLine>,
     tail: Vec<u8>,
     /// The context of the tail's first byte.
     context: Context,
@@ -23,6 +27,7 @@ impl Cutter {
         Cutter {
             dialect,
             preamble: Some(Preamble::new(skip_lines)),
+            first_line: Some(FirstLine::default()),
             tail: Vec::with_capacity(MAX_TAIL),
             context: Context::LineStart,
             after_return: false,
@@ -33,7 +38,8 @@ impl Cutter {
     /// hold no `#`.
     pub fn cut(&mut self, block: &mut Block, filled: Filled, is_plain: bool) {
         // After a failure the tail stays unread: its last number may have been cut short.
-        let complete = matches!(filled.ending, Some(Ending::EndOfInput));
+        let complete =
+            matches!(filled.ending, Some(Ending::EndOfInput | Ending::Failure(Cause::AfterEnd(_))));
         block.join(&self.tail, filled.len);
         let text = &block.buffer.bytes()[block.start..block.end];
 
@@ -42,13 +48,24 @@ impl Cutter {
             skipped = preamble.skip(text, self.context, self.after_return, self.dialect, complete);
         }
         let (mut len, mut context) = (skipped.len, skipped.context);
+        block.has_numbered_title = false;
         if skipped.is_over {
             self.preamble = None;
-            let settled;
+            let (rest, dialect) = (&text[len..], self.dialect);
+            let lexer = Lexer::new(rest, 0, context, dialect, complete);
+            let verdict = self.first_line.as_mut().map(|line| line.judge(lexer, rest, complete));
+            if let Some(Verdict::Title | Verdict::Data) = verdict {
+                self.first_line = None;
+                block.has_numbered_title = matches!(verdict, Some(Verdict::Title));
+            }
             let plain_from =
                 if is_plain { self.tail.len() } else { text.len() }.saturating_sub(len);
-            (settled, context) = settle(&text[len..], plain_from, context, self.dialect, complete);
-            len += settled;
+            let items_len;
+            (items_len, context) = match verdict {
+                Some(Verdict::Incomplete(len, context)) => (len, context),
+                _ => complete_items(rest, plain_from, context, dialect, complete),
+            };
+            len += items_len;
         }
 
         let last = text[..len].last().copied();
@@ -70,15 +87,15 @@ impl Cutter {
     }
 }
 
-/// How much of `text` is settled, and the context after that much. No `#` is at `plain_from` or later.
-fn settle(
+/// How much of `text` is complete items, and the context after them. No `#` is at `plain_from` or later.
+fn complete_items(
     text: &[u8],
     plain_from: usize,
     opening: Context,
     dialect: Dialect,
     complete: bool,
 ) -> (usize, Context) {
-    let mut lexer = Lexer::new(text, opening, dialect, complete);
+    let mut lexer = Lexer::new(text, 0, opening, dialect, complete);
     // A comment is open at the end only if no line end follows the last comment's start.
     let near_end = text.len().saturating_sub(1024);
     let last_hash = match memrchr2(b'\n', b'\r', &text[near_end..]) {
@@ -98,9 +115,9 @@ fn settle(
     while lexer.at < text.len() {
         match lexer.step() {
             Ok(Item::Gap | Item::Number(_)) => {}
-            // The scan will stop at this flaw too, so the rest does not matter.
+            // The tokenizer will stop at this flaw too, so the rest does not matter.
             Ok(Item::Flawed(_)) => lexer.jump(text.len()),
-            Err(Unsettled) => break,
+            Err(Incomplete) => break,
         }
     }
     (lexer.at, lexer.context())

@@ -2,16 +2,22 @@
 
 use std::ops::Range;
 
-use super::bitmaps::shifted;
-use super::{Backend, Bitmaps, Block, FRESH, below, set_bits};
-use crate::buffer::reach;
+use super::bitmaps::find_byte;
+use super::bits::{below, set_bits, shifted};
+use super::normalize::DELIMITER;
+use super::{Bitmaps, Block};
+use crate::buffer::{LazyVec, reach};
 use crate::error::Position;
+use crate::simd::Backend;
 
 pub(crate) struct Layout {
     pub(super) backend: Backend,
     pub(super) bitmaps: Bitmaps,
     /// A bit for the first byte of each value's token.
-    starts: Vec<u64>,
+    pub(super) starts: Vec<u64>,
+    /// A bit for each separator of cells, if `has_delimiters`.
+    delimiters: LazyVec<u64>,
+    has_delimiters: bool,
     /// The block's bytes.
     text: Range<usize>,
     after_return: bool,
@@ -19,42 +25,41 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub(super) fn new(backend: Backend, buffer_len: usize) -> Layout {
-        let starts = Vec::with_capacity(buffer_len.div_ceil(64));
         Layout {
             backend,
             bitmaps: Bitmaps::new(buffer_len),
-            starts,
+            starts: Vec::with_capacity(buffer_len.div_ceil(64)),
+            delimiters: LazyVec::new(buffer_len.div_ceil(64)),
+            has_delimiters: false,
             text: 0..0,
             after_return: false,
         }
     }
 
-    /// Classifies the `len` bytes just read, before the block is cut. Returns `true` only if all are
-    /// white space or numeric, which spares the cutter a search for comments.
-    pub fn classify_fresh(&mut self, block: &Block, len: usize) -> bool {
-        self.bitmaps.classify(self.backend, block.buffer.bytes(), FRESH..FRESH + len)
-    }
-
-    /// Classifies what cutting has changed since: the tail before the fresh bytes, and the margins.
-    pub(super) fn classify_edges(&mut self, block: &Block) {
-        for edge in [block.start..block.end.min(FRESH), block.end..block.end] {
-            self.bitmaps.amend(self.backend, block.buffer.bytes(), edge);
-        }
-        // For now, tokens are marked as if all of the block were regular.
+    /// Starts on a classified block, by marking its tokens as if all of it were regular.
+    pub(super) fn mark_starts(&mut self, block: &Block, normalized: Option<&[u8]>) {
         (self.text, self.after_return) = (block.start..block.cut, block.after_return);
         let words = self.words();
+        self.has_delimiters = normalized.is_some_and(|text| {
+            let delimiters = reach(self.delimiters.get_mut(), words.clone());
+            find_byte(self.backend, &text.as_chunks().0[words.clone()], DELIMITER, delimiters);
+            delimiters.iter().any(|&word| word != 0)
+        });
         let previous = &self.bitmaps.numeric[words.start - 1..];
         let numeric = self.bitmaps.numeric[words.clone()].iter().zip(previous);
+        let starts = reach(&mut self.starts, words);
         self.backend.vectorize(
             #[inline(always)]
             || {
-                for (starts, (&word, &previous)) in
-                    reach(&mut self.starts, words).iter_mut().zip(numeric)
-                {
+                for (starts, (&word, &previous)) in starts.iter_mut().zip(numeric) {
                     *starts = word & !shifted(word, previous, 1);
                 }
             },
         );
+    }
+
+    pub(super) fn delimiters(&self) -> Option<&[u64]> {
+        self.has_delimiters.then_some(&self.delimiters)
     }
 
     /// Corrects the marks for an item that the lexer read.
@@ -79,7 +84,7 @@ impl Layout {
         self.starts[bytes.end / 64] &= kept | !below(bytes.end);
     }
 
-    fn words(&self) -> Range<usize> {
+    pub(super) fn words(&self) -> Range<usize> {
         self.text.start / 64..self.text.end / 64 + 1
     }
 
@@ -90,9 +95,21 @@ impl Layout {
         64 * word + bit.expect("the word holds the token")
     }
 
+    /// How many tokens start before `offset`.
+    pub fn index_at(&self, offset: usize) -> usize {
+        let words = self.starts[self.words().start..offset / 64].iter().copied();
+        let last = self.starts[offset / 64] & below(offset);
+        words.chain([last]).map(|word| word.count_ones() as usize).sum()
+    }
+
     /// The word in which the token at `index` starts, and how many start before that word. The
     /// search begins at `word`, which has `before` tokens before it.
-    fn word_of(&self, index: usize, mut word: usize, mut before: usize) -> (usize, usize) {
+    pub(super) fn word_of(
+        &self,
+        index: usize,
+        mut word: usize,
+        mut before: usize,
+    ) -> (usize, usize) {
         self.backend.vectorize(
             #[inline(always)]
             || {
@@ -122,73 +139,15 @@ impl Layout {
     }
 
     /// Whether a line ends between `offset` and the last token that starts before it.
-    fn follows_break(&self, offset: usize, earlier: bool) -> bool {
+    pub(super) fn follows_break(&self, offset: usize, earlier: bool) -> bool {
         for word in (self.words().start..=offset / 64).rev() {
             let inside = if word == offset / 64 { below(offset) } else { !0 };
-            let (breaks, starts) = (self.bitmaps.breaks(word) & inside, self.starts[word] & inside);
+            let (breaks, starts) =
+                (self.bitmaps.word(word).breaks() & inside, self.starts[word] & inside);
             if breaks | starts != 0 {
                 return breaks > starts;
             }
         }
         earlier
-    }
-
-    /// `after_break` is what [`Layout::ends_in_break`] gave for the block before.
-    pub fn line_starts(&self, after_break: bool) -> LineStarts<'_> {
-        let next_word = self.words().start;
-        LineStarts { layout: self, after_break, next_word, tokens: 0..0, flags: [0; _] }
-    }
-}
-
-/// How many words [`LineStarts`] looks at in one go.
-const BATCH_WORDS: usize = 32;
-
-/// Tells, for ascending indices, whether a value's token is the first on its line.
-pub(crate) struct LineStarts<'a> {
-    layout: &'a Layout,
-    after_break: bool,
-    next_word: usize,
-    /// The indices of the tokens that start in the batch before `next_word`.
-    tokens: Range<usize>,
-    /// The answers for those, a bit each. A word has 32 tokens at most.
-    flags: [u64; BATCH_WORDS / 2 + 1],
-}
-
-impl LineStarts<'_> {
-    #[inline(always)]
-    pub fn is_first_on_line(&mut self, index: usize) -> bool {
-        if index >= self.tokens.end {
-            self.seek(index);
-        }
-        let bit = index - self.tokens.start;
-        self.flags[bit / 64] >> (bit % 64) & 1 == 1
-    }
-
-    #[inline(never)]
-    fn seek(&mut self, index: usize) {
-        let layout = self.layout;
-        let (first, before) = layout.word_of(index, self.next_word, self.tokens.end);
-        self.next_word = layout.words().end.min(first + BATCH_WORDS);
-        let mut after_break = layout.follows_break(64 * first, self.after_break);
-        let mut count = 0;
-        self.flags = [0; _];
-        layout.backend.vectorize(
-            #[inline(always)]
-            || {
-                for word in first..self.next_word {
-                    let starts = layout.starts[word];
-                    // Adding a line break ripples through the bytes after it, up to the next token.
-                    let sum;
-                    (sum, after_break) = (!starts)
-                        .overflowing_add(layout.bitmaps.breaks(word) | u64::from(after_break));
-                    let flags =
-                        u128::from(layout.backend.extract_bits(sum, starts)) << (count % 64);
-                    self.flags[count / 64] |= flags as u64;
-                    self.flags[count / 64 + 1] = (flags >> 64) as u64;
-                    count += starts.count_ones() as usize;
-                }
-            },
-        );
-        self.tokens = before..before + count;
     }
 }

@@ -1,56 +1,41 @@
-//! From a block of text to its numbers. No I/O happens here.
+//! From a block of text to its tokens and their values. No I/O happens here.
 //!
-//! [`Bitmaps`] classifies every byte. [`Converter`] then takes a few KiB at a time: if the tokens
-//! there are fixed_scale it converts them side by side, if they are plain but of mixed scales
-//! [`mixed_scale`] reads them outwards from their points, and whatever is unusual goes to the dialect's lexer.
+//! ```text
+//! cut -> classify -> normalise (unless the text is plain) -> convert, a segment at a time
+//! ```
+//!
+//! *Plain* text is ASCII white space and numbers like `-12.34`. [`Bitmaps`] gives the class of each
+//! byte, and [`normalize`] rewrites the other spellings as plain text. [`Converter`] then takes a
+//! few KiB at a time, as [`fixed_scale`] or [`mixed_scale`] tokens. The lexer reads whatever is left.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
-mod backend;
 mod bitmaps;
+mod bits;
 mod block;
-mod convert;
+mod cells;
 mod cut;
+mod digits;
+mod first_line;
+mod fixed_scale;
 mod layout;
+mod line_starts;
 mod mixed_scale;
-mod portable;
+mod normalize;
 mod preamble;
+mod segment;
 mod tokens;
 mod values;
 
-#[cfg(target_arch = "x86_64")]
-pub(crate) use avx2::{Avx2, load, store, two_rows};
-pub(crate) use backend::Backend;
 pub(crate) use bitmaps::Bitmaps;
-pub(crate) use block::{Block, Buffer, Ending, FRESH, Filled, MARGIN};
-pub(crate) use convert::{Converted, Converter, SINK_CAPACITY, Segment, ValueSink};
+#[cfg(feature = "cli")]
+pub(crate) use bitmaps::white_space;
+pub(crate) use block::{Block, Buffer, Ending, Filled, MARGIN};
+pub(crate) use cells::{CellState, EmptyCell};
 pub(crate) use cut::Cutter;
-pub(crate) use layout::LineStarts;
+pub(crate) use fixed_scale::{Converted, SINK_CAPACITY, ValueSink};
+pub(crate) use line_starts::LineStarts;
 pub(crate) use mixed_scale::MixedValues;
+pub(crate) use segment::{Converter, Segment};
 pub(crate) use tokens::{Numbers, Tokens};
-pub(crate) use values::with_chunk;
+pub(crate) use values::{MAX_CHUNKS, with_chunk};
 
-/// The words of a bitmap, one bit for each byte of text, that are converted at a time.
-const SEGMENT_WORDS: usize = 64;
-
-/// The most tokens that can end in those words.
-const SEGMENT_TOKENS: usize = SEGMENT_WORDS * 32;
-
-/// The offsets of the set bits of `words`, from the lowest.
-#[inline(always)]
-fn set_bits(words: &[u64]) -> impl Iterator<Item = usize> {
-    words.iter().enumerate().flat_map(|(index, &word)| {
-        let mut rest = word;
-        std::iter::from_fn(move || {
-            let bit = (rest != 0).then(|| 64 * index + rest.trailing_zeros() as usize);
-            rest &= rest.wrapping_sub(1);
-            bit
-        })
-    })
-}
-
-/// The bits of a word that lie below `offset`'s.
-#[inline(always)]
-fn below(offset: usize) -> u64 {
-    (1 << (offset % 64)) - 1
-}
+pub(crate) use crate::simd::Backend;

@@ -2,7 +2,7 @@
 
 use memchr::{memchr_iter, memchr2};
 
-use crate::dialect::{CONTROL_Z, Context, Dialect, Item, Lexer, Unsettled, is_spreadsheet_error};
+use crate::dialect::{CONTROL_Z, Context, Dialect, Incomplete, Item, Lexer, is_spreadsheet_error};
 
 /// The most bytes that the lines of a title may hold together.
 pub(super) const MAX_TITLE: usize = 4096;
@@ -36,7 +36,7 @@ impl Preamble {
         dialect: Dialect,
         complete: bool,
     ) -> Skipped {
-        let mut lexer = Lexer::new(text, opening, dialect, complete);
+        let mut lexer = Lexer::new(text, 0, opening, dialect, complete);
         if self.lines_to_skip > 0 {
             lexer.jump(self.skip_lines(text, after_return));
         }
@@ -47,7 +47,7 @@ impl Preamble {
                 Ok(Item::Gap) => continue,
                 Ok(Item::Number(_)) => Ok(None),
                 Ok(Item::Flawed(_)) => self.title_line(&text[start..], complete),
-                Err(Unsettled) => Err(Unsettled),
+                Err(Incomplete) => Err(Incomplete),
             };
             lexer.jump(start);
             match title_line {
@@ -57,7 +57,7 @@ impl Preamble {
                     lexer.jump(start + len);
                 }
                 Ok(None) => is_over = true,
-                Err(Unsettled) => break,
+                Err(Incomplete) => break,
             }
         }
         Skipped { len: lexer.at, context: lexer.context(), title, is_over }
@@ -77,7 +77,7 @@ impl Preamble {
     }
 
     /// The length of the line that `text` starts with, if it can be part of the title.
-    fn title_line(&self, text: &[u8], complete: bool) -> Result<Option<usize>, Unsettled> {
+    fn title_line(&self, text: &[u8], complete: bool) -> Result<Option<usize>, Incomplete> {
         let line_end = memchr2(b'\n', b'\r', text);
         let unended = text.strip_suffix(&[CONTROL_Z]).unwrap_or(text);
         let line = line_end.map_or(unended, |len| &text[..len]);
@@ -88,7 +88,7 @@ impl Preamble {
             return Ok(None);
         }
         if line_end.is_none() && !complete {
-            return Err(Unsettled);
+            return Err(Incomplete);
         }
         let mut text = line.utf8_chunks().map(|chunk| chunk.valid());
         let is_data = text.any(stands_for_a_number)

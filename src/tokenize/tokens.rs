@@ -1,13 +1,16 @@
-//! Scans one block: its values, where their tokens start, and the first token that is wrong.
+//! Tokenizes one block: its values, where their tokens start, and the first token that is wrong.
 
 use std::ops::Range;
 
+use super::block::FRESH;
 use super::layout::Layout;
+use super::normalize::normalize;
 use super::values::Values;
-use super::{Backend, Block, Converter, MixedValues, Segment};
+use super::{Block, Buffer, Converter, MixedValues, Segment};
 use crate::buffer::LazyVec;
-use crate::dialect::{Context, Dialect, Item, Lexer, Unsettled};
+use crate::dialect::{Context, Dialect, Incomplete, Item};
 use crate::error::{Cause, Excerpt, Flaw, Position};
+use crate::simd::Backend;
 
 /// Which numbers an input may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,137 +19,170 @@ pub(crate) enum Numbers {
     Decimals,
 }
 
-/// The outcome of scanning a block. The buffers are reused from block to block.
+/// The outcome of tokenizing a block. The buffers are reused from block to block.
 pub(crate) struct Tokens {
     pub values: Values,
     pub layout: Layout,
     /// The offset of the token after the last value, and what is wrong with it.
     pub fault: Option<(usize, Cause)>,
+    /// The offset of the first zero-width character that splits what may be one number.
+    pub split_number: Option<usize>,
+    /// The offset of the fault, or else of the block's end.
+    pub valid_end: usize,
     /// The position of the next block, counting this one's first byte as 1:1.
     pub extent: Position,
     /// The ascending indices of the values that only rounding made whole.
     rounded_to_whole: LazyVec<u32>,
-    /// Values that are not fixed_scale, which join `values` together so that its scale is fitted once.
-    parts: MixedValues,
+    /// Values on their way to `values`, which they join together so that its scale is fitted once.
+    mixed: MixedValues,
+    /// The block as plain text, once a block has needed that.
+    normalized: Option<Buffer>,
+    /// Whether the last block needed it. Then this one is not classified as it stands.
+    expects_dialect: bool,
     dialect: Dialect,
     numbers: Numbers,
     converter: Converter,
 }
 
 impl Tokens {
-    /// Makes room for scanning blocks like `block`.
+    /// Makes room for tokenizing blocks like `block`.
     pub fn new(block: &Block, backend: Backend, dialect: Dialect, numbers: Numbers) -> Tokens {
         Tokens {
             values: Values::with_capacity(block.max_tokens()),
             layout: Layout::new(backend, block.buffer.bytes().len()),
             fault: None,
+            split_number: None,
+            valid_end: 0,
             extent: Position::START,
             rounded_to_whole: LazyVec::new(block.max_tokens()),
-            parts: MixedValues::new(),
+            mixed: MixedValues::new(),
+            normalized: None,
+            expects_dialect: !dialect.allows_points(),
             dialect,
             numbers,
             converter: Converter::new(backend),
         }
     }
 
-    /// The block must have been through [`Layout::classify_fresh`], and then been cut.
-    pub fn tokenize(&mut self, block: &Block) {
-        self.values.clear();
+    /// Classifies the `len` bytes just read, before the block is cut. Returns `true` only if all are
+    /// white space or numeric, which spares the cutter a search for comments.
+    pub fn classify_fresh(&mut self, block: &Block, len: usize) -> bool {
+        let Layout { backend, bitmaps, .. } = &mut self.layout;
+        !self.expects_dialect
+            && bitmaps.classify(*backend, block.buffer.bytes(), FRESH..FRESH + len)
+    }
+
+    /// The block must have been through [`Tokens::classify_fresh`], and then been cut. The first
+    /// `unwanted` values are checked, but may be given as 0.
+    pub fn tokenize(&mut self, block: &Block, unwanted: u64) {
+        self.values.clear(unwanted);
         self.rounded_to_whole.clear();
-        self.layout.classify_edges(block);
+        self.split_number = None;
+        let mut normalized = self.normalized.take();
+        let text = if self.is_plain(block) {
+            self.layout.mark_starts(block, None);
+            block.buffer.bytes()
+        } else {
+            let copy = normalized.get_or_insert_with(|| Buffer::new(block.buffer.bytes().len()));
+            let Layout { backend, bitmaps, .. } = &mut self.layout;
+            let outcome = normalize(*backend, self.dialect, block, copy, bitmaps);
+            self.expects_dialect = outcome.is_changed || !self.dialect.allows_points();
+            self.split_number = outcome.split_number;
+            self.layout.mark_starts(block, Some(copy.bytes()));
+            copy.bytes()
+        };
         self.fault = self.layout.backend.vectorize(
             #[inline(always)]
-            || self.scan_stretches(block).err(),
+            || self.convert_segments(block, text).err(),
         );
-        self.layout.keep_starts_within(
-            block.numbers..self.fault.as_ref().map_or(block.cut, |fault| fault.0),
-        );
+        self.normalized = normalized;
+        self.valid_end = self.fault.as_ref().map_or(block.cut, |fault| fault.0);
+        self.layout.keep_starts_within(block.numbers..self.valid_end);
         self.extent = self.layout.position_of(block.cut);
     }
 
-    #[inline(always)]
-    fn scan_stretches(&mut self, block: &Block) -> Result<(), (usize, Cause)> {
-        let buffer = block.buffer.bytes();
-        let allows_points = self.dialect.allows_points();
-        let mut at = block.numbers;
-        if block.context == Context::Comment {
-            at = self.scan_carefully(block, at..block.cut.min(at + 1))?;
+    /// Whether the block can be converted as it stands. If so, all of it is classified.
+    fn is_plain(&mut self, block: &Block) -> bool {
+        if self.expects_dialect || block.context == Context::Comment {
+            return false;
         }
+        let Layout { backend, bitmaps, .. } = &mut self.layout;
+        // Cutting has put a tail before the fresh bytes, and margins around them.
+        for edge in [block.start..block.end.min(FRESH), block.end..block.end] {
+            bitmaps.update::<false>(*backend, block.buffer.bytes(), edge);
+        }
+        backend.vectorize(
+            #[inline(always)]
+            || bitmaps.first_irregular(block.numbers..block.cut + 1).is_none(),
+        )
+    }
+
+    /// `text` is the buffer that has been classified.
+    #[inline(always)]
+    fn convert_segments(&mut self, block: &Block, text: &[u8]) -> Result<(), (usize, Cause)> {
+        let mut at = block.numbers;
         while at < block.cut {
-            let end = match self.converter.segment(
-                buffer,
-                &self.layout.bitmaps,
-                at..block.cut,
-                &mut self.values,
-            ) {
+            let bitmaps = &self.layout.bitmaps;
+            at = match self.converter.segment(text, bitmaps, at..block.cut, &mut self.values) {
                 Segment::FixedScale { values, places, end }
-                    if places == 0 || (self.numbers == Numbers::Decimals && allows_points) =>
+                    if places == 0 || self.numbers == Numbers::Decimals =>
                 {
-                    self.values.take_in(values, places);
-                    at = end;
-                    continue;
+                    self.values.accept(values, places);
+                    end
                 }
-                Segment::MixedScale { end }
-                    if allows_points && self.read_mixed_scale(block, at..end) =>
-                {
-                    self.values.append(&mut self.parts);
-                    at = end;
-                    continue;
+                Segment::FixedScale { end, .. } | Segment::MixedScale { end } => {
+                    if self.read_mixed_scale(block, text, at..end) {
+                        end
+                    } else {
+                        self.lex(block, at..end)?
+                    }
                 }
-                Segment::FixedScale { end, .. }
-                | Segment::MixedScale { end, .. }
-                | Segment::Irregular { end } => end,
+                Segment::Irregular { end } => self.lex(block, at..end)?,
             };
-            at = self.scan_carefully(block, at..end)?;
         }
         Ok(())
     }
 
-    /// Reads a mixed_scale segment into `parts`. Returns `false` if it must be read carefully after all.
-    #[inline(always)]
-    fn read_mixed_scale(&mut self, block: &Block, text: Range<usize>) -> bool {
-        let mut lexer = lexer_for(block, self.dialect);
+    /// Returns `false` if the segment must be left to the lexer after all.
+    #[inline(never)]
+    fn read_mixed_scale(&mut self, block: &Block, text: &[u8], segment: Range<usize>) -> bool {
+        let mut lexer = block.lexer(self.dialect);
         let fallback = |start: usize| {
-            lexer.jump(start - block.numbers);
-            match lexer.step() {
-                Ok(Item::Number(value)) if value.fraction != 0 || !value.rounded => Some(value),
-                _ => None,
-            }
+            lexer.jump(start);
+            if let Ok(Item::Number(value)) = lexer.step() { Some(value) } else { None }
         };
         let Layout { backend, bitmaps, .. } = &self.layout;
-        self.parts.read(*backend, block.buffer.bytes(), bitmaps, text, fallback).is_some()
-            && (self.numbers == Numbers::Decimals || self.parts.are_whole())
+        let is_read = self.mixed.read(*backend, text, bitmaps, segment, fallback).is_some()
+            && (self.numbers == Numbers::Decimals || self.mixed.are_whole());
+        if is_read {
+            self.flush_mixed();
+        }
+        is_read
     }
 
-    /// Reads the items that start in `text` with the lexer, and returns where the last one ends.
+    /// Reads the items that start in `segment` with the lexer, and returns where the last one ends.
     #[inline(never)]
-    fn scan_carefully(
-        &mut self,
-        block: &Block,
-        text: Range<usize>,
-    ) -> Result<usize, (usize, Cause)> {
-        let mut lexer = lexer_for(block, self.dialect);
-        if text.start > block.numbers {
-            lexer.jump(text.start - block.numbers);
-        }
-        self.parts.clear();
-        let mut result = Ok(text.start);
+    fn lex(&mut self, block: &Block, segment: Range<usize>) -> Result<usize, (usize, Cause)> {
+        // What is white space in a normalised copy may be the middle of a comment in the block.
+        let first = self.layout.bitmaps.find(segment.clone(), false).unwrap_or(segment.end);
+        let (mut lexer, mut result) = (block.lexer(self.dialect), Ok(first));
+        lexer.jump(first);
+        self.mixed.clear();
         while let Ok(start) = result
-            && start < text.end
+            && start < segment.end
         {
-            // The lexer has the whole of the block's text, so nothing is unsettled.
-            let item = lexer.step().unwrap_or_else(|Unsettled| unreachable!());
-            let end = block.numbers + lexer.at;
-            self.layout.mark_item(start..end, item != Item::Gap);
+            // The lexer has all of the block's text, so nothing is incomplete.
+            let item = lexer.step().unwrap_or_else(|Incomplete| unreachable!());
+            let end = lexer.at;
+            self.layout.mark_item(start..end.min(block.cut), item != Item::Gap);
             result = self.accept(item).map(|()| end).map_err(|flaw| {
                 (start, Cause::Token(flaw, Excerpt::new(&block.buffer.bytes()[start..end])))
             });
         }
-        self.values.append(&mut self.parts);
+        self.flush_mixed();
         result
     }
 
-    #[inline(always)]
     fn accept(&mut self, item: Item) -> Result<(), Flaw> {
         let value = match item {
             Item::Gap => return Ok(()),
@@ -156,34 +192,36 @@ impl Tokens {
         if self.numbers == Numbers::Integers && !value.is_whole() {
             return Err(Flaw::NotWhole);
         }
-        if value.rounded && value.fraction == 0 {
-            let index = self.values.len() + self.parts.len();
-            self.rounded_to_whole.get_mut().push(index as u32);
+        if self.mixed.is_full() {
+            self.flush_mixed();
         }
-        if self.parts.is_full() {
-            self.values.append(&mut self.parts);
-        }
-        self.parts.push(value);
+        self.mixed.push(value);
         Ok(())
+    }
+
+    fn flush_mixed(&mut self) {
+        for &index in self.mixed.rounded_to_whole.iter() {
+            self.rounded_to_whole.get_mut().push(self.values.len() as u32 + index);
+        }
+        self.layout.backend.vectorize(
+            #[inline(always)]
+            || self.values.append(&self.mixed),
+        );
+        self.mixed.clear();
     }
 
     /// Whether the value at `index` is whole only because it was rounded.
     #[inline(always)]
     pub fn was_rounded_to_whole(&self, index: usize) -> bool {
-        self.rounded_to_whole.binary_search(&(index as u32)).is_ok()
+        !self.rounded_to_whole.is_empty()
+            && self.rounded_to_whole.binary_search(&(index as u32)).is_ok()
     }
 
-    /// The token of the value at `index`, for a message.
-    pub fn excerpt(&self, block: &Block, index: usize) -> Excerpt {
-        let start = self.layout.offset_of(index);
-        let mut lexer = lexer_for(block, self.dialect);
-        lexer.jump(start - block.numbers);
+    /// Where in the block's buffer the token of the value at `index` is.
+    pub fn token(&self, block: &Block, index: usize) -> Range<usize> {
+        let (start, mut lexer) = (self.layout.offset_of(index), block.lexer(self.dialect));
+        lexer.jump(start);
         let _ = lexer.step();
-        Excerpt::new(&block.buffer.bytes()[start..block.numbers + lexer.at])
+        start..lexer.at
     }
-}
-
-/// A lexer whose offsets count from `block.numbers`.
-fn lexer_for(block: &Block, dialect: Dialect) -> Lexer<'_> {
-    Lexer::new(&block.buffer.bytes()[block.numbers..block.end], block.context, dialect, true)
 }

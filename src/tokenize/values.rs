@@ -1,9 +1,19 @@
-//! A block's values, at one scale and in the narrowest lane that holds them all.
+//! A block's values, as scaled integers of the narrowest type that holds them.
+//!
+//! As a rule they are one chunk, with one scale. But 128-bit values are several times slower to
+//! solve, so a few of those among many narrow ones get a chunk of their own.
 
-use super::mixed_scale::Extent;
+use std::ops::Range;
+
 use super::{Converted, MixedValues, SINK_CAPACITY, ValueSink};
 use crate::buffer::{LazyVec, reach};
 use crate::number::{Chunk, Element, Typed, power_of_ten};
+
+/// The most chunks in a block.
+pub(crate) const MAX_CHUNKS: usize = 32;
+
+/// Fewer narrow values than this are not worth a chunk.
+const MIN_CHUNK: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Size {
@@ -12,24 +22,48 @@ enum Size {
     Wide,
 }
 
-/// The values are the first `len` entries of the vector that `size` names. The vectors grow within
-/// their capacity as they are needed, and never shrink.
-pub(crate) struct Values {
-    short: LazyVec<i32>,
-    medium: LazyVec<i64>,
-    wide: LazyVec<i128>,
-    len: usize,
-    size: Size,
+impl Size {
+    #[inline(always)]
+    fn of(bound: u128) -> Size {
+        match 128 - bound.leading_zeros() {
+            bits if bits <= <i32 as Element>::BITS => Size::Short,
+            bits if bits <= <i64 as Element>::BITS => Size::Medium,
+            _ => Size::Wide,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct ChunkInfo {
+    start: usize,
+    end: usize,
     /// The values are multiplied by 10^`scale`.
     scale: u8,
     /// No value is larger in size than this.
     bound: u128,
 }
 
-/// Evaluates `$body` with `$chunk` as a [`Chunk`] of all the values.
+impl ChunkInfo {
+    fn empty(at: usize) -> ChunkInfo {
+        ChunkInfo { start: at, end: at, scale: 0, bound: 0 }
+    }
+}
+
+/// The value with index `i` is entry `i` of the vector of its chunk's size. The vectors grow within
+/// their capacity as they are needed, and never shrink.
+pub(crate) struct Values {
+    short: LazyVec<i32>,
+    medium: LazyVec<i64>,
+    wide: LazyVec<i128>,
+    earlier: LazyVec<ChunkInfo>,
+    last: ChunkInfo,
+    unwanted: u64,
+}
+
+/// Evaluates `$body` with `$chunk` as what [`Values::typed`] gives for the chunk `$number`.
 macro_rules! with_chunk {
-    ($values:expr, $chunk:ident => $body:expr) => {
-        match $values.typed() {
+    ($values:expr, $number:expr, $chunk:ident => $body:expr) => {
+        match $values.typed($number) {
             $crate::number::Typed::Short($chunk) => $body,
             $crate::number::Typed::Medium($chunk) => $body,
             $crate::number::Typed::Wide($chunk) => $body,
@@ -38,7 +72,7 @@ macro_rules! with_chunk {
 }
 pub(crate) use with_chunk;
 
-/// Copies values from one lane to another, multiplied by `factor`.
+/// Copies values from one type to another, multiplied by `factor`.
 #[inline(always)]
 fn transfer<A: Element, B: Element>(from: &[A], to: &mut LazyVec<B>, start: usize, factor: u64) {
     let to = reach(to.get_mut(), start..start + from.len());
@@ -46,6 +80,16 @@ fn transfer<A: Element, B: Element>(from: &[A], to: &mut LazyVec<B>, start: usiz
         *to = B::narrow(from.into());
     }
     multiply(to, factor);
+}
+
+/// Moves the values at `from` to `start`, multiplied by `factor`.
+#[inline(always)]
+fn shift<E: Element>(values: &mut LazyVec<E>, from: Range<usize>, start: usize, factor: u64) {
+    let values = reach(values.get_mut(), 0..start + from.len());
+    if from.start != start {
+        values.copy_within(from, start);
+    }
+    multiply(&mut values[start..], factor);
 }
 
 #[inline(always)]
@@ -63,125 +107,148 @@ impl Values {
             short: LazyVec::new(capacity + SINK_CAPACITY),
             medium: LazyVec::new(capacity + SINK_CAPACITY),
             wide: LazyVec::new(capacity + SINK_CAPACITY),
-            len: 0,
-            size: Size::Short,
-            scale: 0,
-            bound: 0,
+            earlier: LazyVec::new(MAX_CHUNKS),
+            last: ChunkInfo::empty(0),
+            unwanted: 0,
         }
     }
 
-    pub fn clear(&mut self) {
-        (self.len, self.size, self.scale, self.bound) = (0, Size::Short, 0, 0);
+    /// Starts a block whose first `unwanted` values need not be converted.
+    pub(super) fn clear(&mut self, unwanted: u64) {
+        self.earlier.clear();
+        (self.last, self.unwanted) = (ChunkInfo::empty(0), unwanted);
     }
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.len
+        self.last.end
     }
 
+    /// At least 1.
+    pub fn chunk_count(&self) -> usize {
+        self.earlier.len() + 1
+    }
+
+    /// The block's values up to the end of the chunk `number`. Only those of that chunk are valid,
+    /// but all keep their index.
     #[inline(always)]
-    pub fn typed(&self) -> Typed<'_> {
-        let (len, scale) = (self.len, self.scale);
-        match self.size {
-            Size::Short => Typed::Short(Chunk { values: &self.short[..len], scale }),
-            Size::Medium => Typed::Medium(Chunk { values: &self.medium[..len], scale }),
-            Size::Wide => Typed::Wide(Chunk { values: &self.wide[..len], scale }),
+    pub fn typed(&self, number: usize) -> Typed<'_> {
+        let ChunkInfo { end, scale, bound, .. } = *self.earlier.get(number).unwrap_or(&self.last);
+        match Size::of(bound) {
+            Size::Short => Typed::Short(Chunk { values: &self.short[..end], scale }),
+            Size::Medium => Typed::Medium(Chunk { values: &self.medium[..end], scale }),
+            Size::Wide => Typed::Wide(Chunk { values: &self.wide[..end], scale }),
         }
     }
 
-    /// Where new values of that size are put: right after the others if they are of the same.
+    /// Where new values of that size are converted: in their place if the last chunk has that size,
+    /// and else always at its start, which stays in the cache.
     #[inline(always)]
-    fn room_start(&self, size: Size) -> usize {
-        if self.size == size { self.len } else { 0 }
+    fn sink_start(&self, size: Size) -> usize {
+        if Size::of(self.last.bound) == size { self.last.end } else { self.last.start }
     }
 
-    /// Takes in the values that were just converted into this [`ValueSink`], which are multiplied by
-    /// 10^`places`. As a rule they are where they belong already.
+    /// Takes in the values that were just converted into this sink, which are multiplied by
+    /// 10^`places`. As a rule they are in their place already.
     #[inline(always)]
-    pub fn take_in(&mut self, converted: Converted, places: u8) {
-        let Converted { count, is_short, bound } = converted;
-        let (len, before) = (self.len, self.size);
-        let mut start = self.room_start(if is_short { Size::Short } else { Size::Medium });
-        let (size, scale) = self.fit(bound.into(), places);
-        if !is_short && before == Size::Short && size == Size::Medium {
-            reach(self.medium.get_mut(), 0..len + count).copy_within(..count, len);
-            start = len;
+    pub(super) fn accept(&mut self, Converted { count, is_short, bound }: Converted, places: u8) {
+        let start = self.sink_start(if is_short { Size::Short } else { Size::Medium });
+        let (new, at) = (start..start + count, self.last.end);
+        let fitted = self.fit(count, bound.into(), places);
+        let factor = power_of_ten(fitted.scale - places);
+        match (is_short, Size::of(fitted.bound)) {
+            (true, Size::Short) => shift(&mut self.short, new, at, factor),
+            (true, Size::Medium) => transfer(&self.short[new], &mut self.medium, at, factor),
+            (true, Size::Wide) => transfer(&self.short[new], &mut self.wide, at, factor),
+            (false, Size::Short) => transfer(&self.medium[new], &mut self.short, at, factor),
+            (false, Size::Medium) => shift(&mut self.medium, new, at, factor),
+            (false, Size::Wide) => transfer(&self.medium[new], &mut self.wide, at, factor),
         }
-        self.convert_to(size, scale);
-        let (new, factor) = (start..start + count, power_of_ten(scale - places));
-        match (is_short, size) {
-            (true, Size::Short) => multiply(&mut self.short.get_mut()[new], factor),
-            (true, Size::Medium) => transfer(&self.short[new], &mut self.medium, len, factor),
-            (true, Size::Wide) => transfer(&self.short[new], &mut self.wide, len, factor),
-            (false, Size::Short) => transfer(&self.medium[new], &mut self.short, len, factor),
-            (false, Size::Medium) => multiply(&mut self.medium.get_mut()[new], factor),
-            (false, Size::Wide) => transfer(&self.medium[new], &mut self.wide, len, factor),
-        }
-        self.len += count;
+        self.extend_last(fitted);
     }
 
-    /// Moves `parts` to the end.
     #[inline(always)]
-    pub fn append(&mut self, parts: &mut MixedValues) {
-        let Extent { whole_bits, places } = parts.extent;
-        let bound = (u128::from(whole_bits) + 1) * u128::from(power_of_ten(places)) - 1;
-        let (size, scale) = self.fit(bound, places);
-        self.convert_to(size, scale);
-        // What follows the last value is not within the bound, so these casts must not check it.
-        let new = self.len..self.len + parts.len().next_multiple_of(4);
-        match size {
+    pub(super) fn append(&mut self, mixed: &MixedValues) {
+        let bound = (u128::from(mixed.whole_bits) + 1) * u128::from(power_of_ten(mixed.places)) - 1;
+        let fitted @ ChunkInfo { scale, .. } = self.fit(mixed.len(), bound, mixed.places);
+        // The padding is not within the bound, so these casts must not check it.
+        let new = self.last.end..self.last.end + mixed.padded_len();
+        match Size::of(fitted.bound) {
             Size::Short => {
-                parts.write_scaled(scale, reach(self.short.get_mut(), new), |value| value as i32)
+                mixed.write_scaled(scale, reach(self.short.get_mut(), new), |x| x as i32)
             }
             Size::Medium => {
-                parts.write_scaled(scale, reach(self.medium.get_mut(), new), |value| value as i64)
+                mixed.write_scaled(scale, reach(self.medium.get_mut(), new), |x| x as i64)
             }
-            Size::Wide => parts.write_scaled(scale, reach(self.wide.get_mut(), new), |value| value),
+            Size::Wide => mixed.write_scaled(scale, reach(self.wide.get_mut(), new), |x| x),
         }
-        self.len += parts.len();
-        parts.clear();
+        self.extend_last(fitted);
     }
 
-    /// Raises the bound for new values whose size times 10^`places` is at most `bound`. Returns the
-    /// size and the scale that all values must then be converted to.
+    /// What the last chunk will be with `count` more values, whose size times 10^`places` is at most
+    /// `bound`. It may start a new chunk for them.
     #[inline(always)]
-    fn fit(&mut self, bound: u128, places: u8) -> (Size, u8) {
-        let scale = self.scale.max(places);
-        let raised = |bound: u128, places: u8| bound * u128::from(power_of_ten(scale - places));
-        self.bound = raised(bound, places).max(raised(self.bound, self.scale));
-        match 128 - self.bound.leading_zeros() {
-            bits if bits <= <i32 as Element>::BITS => (Size::Short, scale),
-            bits if bits <= <i64 as Element>::BITS => (Size::Medium, scale),
-            _ => (Size::Wide, scale),
+    fn fit(&mut self, count: usize, bound: u128, places: u8) -> ChunkInfo {
+        let joined = |last: ChunkInfo| {
+            let scale = last.scale.max(places);
+            let raised = |bound: u128, places: u8| bound * u128::from(power_of_ten(scale - places));
+            let bound = raised(bound, places).max(raised(last.bound, last.scale));
+            ChunkInfo { start: last.start, end: last.end + count, scale, bound }
+        };
+        let starts_chunk = match Size::of(self.last.bound) {
+            // The margin keeps values near the limit from changing chunks at every segment.
+            Size::Wide => count >= MIN_CHUNK && Size::of(bound << 4) != Size::Wide,
+            _ => {
+                self.last.end - self.last.start >= MIN_CHUNK
+                    && Size::of(joined(self.last).bound) == Size::Wide
+            }
+        };
+        if starts_chunk && self.chunk_count() < MAX_CHUNKS {
+            self.earlier.get_mut().push(self.last);
+            self.last = ChunkInfo::empty(self.last.end);
+        }
+        joined(self.last)
+    }
+
+    /// Converts the last chunk's older values to the size and the scale of `fitted`.
+    #[inline(always)]
+    fn extend_last(&mut self, fitted: ChunkInfo) {
+        let last = std::mem::replace(&mut self.last, fitted);
+        let sizes = (Size::of(last.bound), Size::of(fitted.bound));
+        if last.end > last.start && (sizes.0 != sizes.1 || last.scale != fitted.scale) {
+            self.rescale(last.start..last.end, sizes, power_of_ten(fitted.scale - last.scale));
         }
     }
 
-    fn convert_to(&mut self, size: Size, scale: u8) {
-        let (len, factor) = (self.len, power_of_ten(scale - self.scale));
-        match (self.size, size) {
+    fn rescale(&mut self, old: Range<usize>, sizes: (Size, Size), factor: u64) {
+        let start = old.start;
+        match sizes {
             (Size::Short, Size::Medium) => {
-                transfer(&self.short[..len], &mut self.medium, 0, factor)
+                transfer(&self.short[old], &mut self.medium, start, factor)
             }
-            (Size::Short, Size::Wide) => transfer(&self.short[..len], &mut self.wide, 0, factor),
-            (Size::Medium, Size::Wide) => transfer(&self.medium[..len], &mut self.wide, 0, factor),
-            (Size::Short, _) => multiply(&mut self.short.get_mut()[..len], factor),
-            (Size::Medium, _) => multiply(&mut self.medium.get_mut()[..len], factor),
-            (Size::Wide, _) => multiply(&mut self.wide.get_mut()[..len], factor),
+            (Size::Short, Size::Wide) => transfer(&self.short[old], &mut self.wide, start, factor),
+            (Size::Medium, Size::Wide) => {
+                transfer(&self.medium[old], &mut self.wide, start, factor)
+            }
+            (Size::Short, _) => multiply(&mut self.short.get_mut()[old], factor),
+            (Size::Medium, _) => multiply(&mut self.medium.get_mut()[old], factor),
+            (Size::Wide, _) => multiply(&mut self.wide.get_mut()[old], factor),
         }
-        (self.size, self.scale) = (size, scale);
     }
 }
 
 impl ValueSink for Values {
-    #[inline(always)]
     fn short(&mut self, len: usize) -> &mut [i32] {
-        let start = self.room_start(Size::Short);
+        let start = self.sink_start(Size::Short);
         reach(self.short.get_mut(), start..start + len)
     }
 
-    #[inline(always)]
     fn long(&mut self, len: usize) -> &mut [i64] {
-        let start = self.room_start(Size::Medium);
+        let start = self.sink_start(Size::Medium);
         reach(self.medium.get_mut(), start..start + len)
+    }
+
+    fn unwanted(&self) -> u64 {
+        self.unwanted.saturating_sub(self.len() as u64)
     }
 }

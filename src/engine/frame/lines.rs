@@ -1,26 +1,43 @@
 //! The lost-step check. After a missing value, a reader takes values for a header, and often still
-//! ends well. The counts cannot show that, but line breaks can: the first case sets a layout, and a
+//! ends well. The counts cannot show that, but line breaks can: the first case sets a rule, and a
 //! later one breaks it.
 
 use std::ops::Range;
 
-use super::plan::{Plan, View};
+use super::plan::{Plan, Stop, View};
 use crate::engine::{Notice, NoticeKind, Options};
 use crate::error::{Cause, Error, Hint, Position};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Rule {
-    /// Nothing has set a layout, or it has been broken and reported.
-    None,
+    /// The first case, and the token after it, have not all been seen.
+    Unknown,
     /// A line ends in or right after the first header, so each header should end a line.
     HeadersEndLines,
+    /// The first case is one line, so a case of several lines should at least end one.
+    CasesEndLines,
+    /// The first case set no rule, or the rule has been broken and reported.
+    None,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Step {
+    Kept,
+    /// A header does not end its line. This is the index of the case's first value.
+    LostAtHeader(usize),
+    /// A case of several lines stops in mid-line. This is the index of the token after it.
+    LostAtEnd(usize),
+    /// That depends on the next block.
+    Undecided,
 }
 
 pub(super) struct LineCheck {
     rule: Rule,
     header_len: u64,
-    /// The token at which the rule was found to be broken.
-    suspect: usize,
+    /// Whether a line ends inside the current case.
+    spans_lines: bool,
+    /// The header's position and the number of a case that was answered while it was undecided.
+    undecided: Option<(Position, u64)>,
     is_strict: bool,
     hint: Option<Hint>,
 }
@@ -28,51 +45,127 @@ pub(super) struct LineCheck {
 impl LineCheck {
     pub fn new(header_len: usize, options: &Options) -> LineCheck {
         LineCheck {
-            rule: Rule::None,
+            rule: Rule::Unknown,
             header_len: header_len as u64,
-            suspect: 0,
+            spans_lines: false,
+            undecided: None,
             is_strict: options.strict_lines,
             hint: (!options.counted).then_some(Hint::Counted),
         }
     }
 
-    /// Whether `tokens` break the layout. They belong to `case`, which has `before` earlier ones.
+    /// Checks some `tokens` of `case`, which has `before` earlier ones, and no later ones if `ends`.
     #[inline(always)]
-    pub fn is_suspect(
+    pub fn check(
         &mut self,
         view: &mut View<'_>,
         case: u64,
         before: u64,
         tokens: Range<usize>,
-    ) -> bool {
-        // The index of the case's token number `nth`, if that is among these.
-        let index_of = |nth: u64| {
-            Some(tokens.start + nth.checked_sub(before)? as usize).filter(|&at| at < tokens.end)
-        };
-        let mut starts_line = |index| view.line_starts.is_first_on_line(index);
-        if case == 1 && (1..=self.header_len).filter_map(index_of).any(&mut starts_line) {
-            self.rule = Rule::HeadersEndLines;
+        ends: bool,
+    ) -> Step {
+        if self.rule == Rule::Unknown {
+            self.learn(view, case, before, tokens.clone());
         }
-        let Some(first_value) = index_of(self.header_len) else { return false };
-        self.suspect = first_value;
-        self.rule == Rule::HeadersEndLines && !starts_line(first_value)
+        match self.rule {
+            Rule::HeadersEndLines => match nth(self.header_len, before, &tokens) {
+                Some(index) if !view.line_starts.is_first_on_line(index) => {
+                    Step::LostAtHeader(index)
+                }
+                _ => Step::Kept,
+            },
+            Rule::CasesEndLines => {
+                self.note_breaks(view, before, tokens.clone());
+                if ends && self.spans_lines { end_of_line(view, tokens.end) } else { Step::Kept }
+            }
+            Rule::Unknown | Rule::None => Step::Kept,
+        }
     }
 
-    /// Reports the suspect `case`, whose header is at `position`, and ends the check.
     #[cold]
-    pub fn report(&mut self, position: Position, case: u64, plan: &mut Plan) -> Result<(), Error> {
-        self.rule = Rule::None;
-        let (sign, cause) = match case {
-            1 => ("a line ends inside it", "a number may be missing or extra"),
-            _ => ("the first one does", "the count in the case before may be wrong"),
-        };
-        let text = format!("this header does not end its line, though {sign}; {cause}");
-        if self.is_strict {
-            let cause = self.hint.into_iter().fold(Cause::Input(text), Cause::with_hint);
-            return Err(Error::at(position, Some(case), cause));
+    fn learn(&mut self, view: &mut View<'_>, case: u64, before: u64, tokens: Range<usize>) {
+        let mut starts_line = |index| view.line_starts.is_first_on_line(index);
+        if case > 1 {
+            self.rule = if starts_line(tokens.start) { Rule::CasesEndLines } else { Rule::None };
+        } else if (1..=self.header_len).filter_map(|n| nth(n, before, &tokens)).any(starts_line) {
+            self.rule = Rule::HeadersEndLines;
+        } else {
+            self.note_breaks(view, before, tokens);
+            self.rule = if self.spans_lines { Rule::None } else { Rule::Unknown };
         }
-        let (kind, text) = (NoticeKind::LostStep, format!("case {case}: {text}"));
-        plan.notices.push((self.suspect, Notice { kind, position, text, hint: self.hint }));
+    }
+
+    #[inline(always)]
+    fn note_breaks(&mut self, view: &mut View<'_>, before: u64, tokens: Range<usize>) {
+        let inner = tokens.start + usize::from(before == 0)..tokens.end;
+        self.spans_lines = (before > 0 && self.spans_lines)
+            || (view.has_breaks && view.line_starts.any_first_on_line(inner));
+    }
+
+    /// Whether a case with this outcome must not be answered, or not yet.
+    #[inline(always)]
+    pub fn withholds(&self, step: Step) -> bool {
+        self.is_strict && step != Step::Kept
+    }
+
+    /// Decides on a case that ended with the block before.
+    pub fn resume(&mut self, view: &mut View<'_>, plan: &mut Plan) -> Result<(), Stop> {
+        let Some((position, case)) = self.undecided.take() else { return Ok(()) };
+        self.report(end_of_line(view, 0), position, case, plan)
+    }
+
+    /// Acts on the outcome for `case`, whose header is at `position`.
+    pub fn report(
+        &mut self,
+        step: Step,
+        position: Position,
+        case: u64,
+        plan: &mut Plan,
+    ) -> Result<(), Stop> {
+        let header = "this header does not end its line, though";
+        let (index, read, text, hint) = match step {
+            Step::Kept => return Ok(()),
+            Step::Undecided => {
+                self.undecided = (!self.is_strict).then_some((position, case));
+                return Ok(());
+            }
+            Step::LostAtHeader(index) => {
+                let why = match case {
+                    1 => "a line ends inside it; a number may be missing or extra",
+                    _ => "the first one does; the count in the case before may be wrong",
+                };
+                (index, index + 1, format!("{header} {why}"), self.hint)
+            }
+            Step::LostAtEnd(index) => {
+                let text = "this case runs over the end of its line and stops in mid-line, though \
+                            the first case is exactly one line; a value may be missing";
+                (index, index, text.into(), None)
+            }
+        };
+        self.rule = Rule::None;
+        if self.is_strict {
+            let cause = hint.into_iter().fold(Cause::Input(text), Cause::with_hint);
+            return Err(Stop { read, error: Error::at(position, Some(case), cause) });
+        }
+        let notice = Notice::new(NoticeKind::LostStep, position, format!("case {case}: {text}"));
+        plan.notices.push((index, Notice { hint, ..notice }));
         Ok(())
+    }
+}
+
+/// The index of a case's token number `n`, from 0, if it is among `tokens`, which follow `before`.
+#[inline(always)]
+fn nth(n: u64, before: u64, tokens: &Range<usize>) -> Option<usize> {
+    Some(tokens.start + n.checked_sub(before)? as usize).filter(|&index| index < tokens.end)
+}
+
+/// Whether a case that ends before the token at `next` ends its line.
+#[inline(always)]
+fn end_of_line(view: &mut View<'_>, next: usize) -> Step {
+    match next < view.len {
+        true if view.line_starts.is_first_on_line(next) => Step::Kept,
+        true => Step::LostAtEnd(next),
+        false if view.may_continue_line => Step::Undecided,
+        false => Step::Kept,
     }
 }

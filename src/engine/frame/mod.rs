@@ -1,19 +1,21 @@
 //! Framing: finds where cases start and end, from their headers alone. It needs no solver.
 
 mod format;
+mod gaps;
 mod lines;
 mod plan;
 
 pub(crate) use format::CaseFormat;
-pub(crate) use plan::{Fragment, FramedBlock};
+pub(crate) use plan::{ChunkPlan, Fragment, FramedBlock};
 
 use super::{Notice, NoticeKind, Options};
-use crate::error::{Cause, Error, Flaw, Hint, Position};
+use crate::error::{Cause, Error, Excerpt, Flaw, Hint, Position};
 use crate::number::{Chunk, Element};
 use crate::problem::Header;
 use crate::tokenize::{Ending, with_chunk};
-use lines::LineCheck;
-use plan::{Plan, View};
+use gaps::{EMPTY_CELL, GapCheck};
+use lines::{LineCheck, Step};
+use plan::{Plan, Stop, View};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum CaseCount {
@@ -41,6 +43,8 @@ pub(super) struct Framer {
     closed: u64,
     open: Option<OpenCase>,
     lines: LineCheck,
+    gaps: GapCheck,
+    is_strict: bool,
     /// The position and the byte offset of the next block.
     position: Position,
     offset: u64,
@@ -59,6 +63,8 @@ impl Framer {
             closed: 0,
             open: None,
             lines: LineCheck::new(format.header.len(), options),
+            gaps: GapCheck::default(),
+            is_strict: options.strict_lines,
             position: Position::START,
             offset: 0,
             after_break: false,
@@ -76,70 +82,108 @@ impl Framer {
             return;
         }
         let (ending, token_fault) = (block.ending.take(), tokens.fault.take());
-        plan.is_last = ending.is_some();
-        let view = &mut View::new(block, tokens, self.position, self.after_break);
+        let ends_in_break = tokens.layout.ends_in_break(self.after_break);
+        plan.is_last = ending.is_some() || token_fault.is_some();
+        let view = &mut View {
+            block,
+            tokens,
+            line_starts: tokens.layout.line_starts(self.after_break),
+            len: tokens.values.len(),
+            has_breaks: self.after_break || tokens.extent.line > 1,
+            may_continue_line: !plan.is_last && !ends_in_break,
+            start: self.position,
+        };
         self.find_title(view, plan);
-        let found = with_chunk!(tokens.values, chunk => self.find_cases(chunk, view, plan));
-        let ended = found.and_then(|()| match (token_fault, ending) {
-            (Some((offset, cause)), _) => Err(self.token_error(view.position_at(offset), cause)),
-            (None, Some(Ending::Failure(cause))) => {
-                Err(Error::at(view.position_at(block.cut), self.current_case(), cause))
-            }
-            (None, Some(Ending::EndOfInput)) => self.check_end(),
-            (None, None) => Ok(()),
+        let empty_cell = self.gaps.check(view, self.is_strict, plan);
+        if let Some((index, _)) = empty_cell {
+            (view.len, view.may_continue_line) = (index, false);
+        }
+        let stop = self.find_cases(view, plan).err().or_else(|| {
+            let at = |position, cause| Some(Error::at(position, self.current_case(), cause));
+            let error = match (empty_cell, token_fault, ending) {
+                (Some((_, position)), ..) => at(position, Cause::Input(EMPTY_CELL.into())),
+                (_, Some((offset, cause)), _) => {
+                    let position = view.position_at(offset);
+                    at(position, with_title_hint(cause, position, block.has_numbered_title))
+                }
+                (.., Some(Ending::Failure(cause))) => at(view.position_at(block.cut), cause),
+                (.., Some(Ending::EndOfInput)) => self.check_end().err(),
+                (.., None) => None,
+            };
+            error.map(|error| Stop { read: view.len, error })
         });
-        plan.error = ended.err();
-        plan.is_last |= plan.error.is_some();
-        self.has_ended = plan.is_last;
-        self.after_break = tokens.layout.ends_in_break(self.after_break);
+        if let Some(Stop { read, error }) = stop {
+            plan.notices.retain(|&(index, _)| index < read);
+            (plan.error, plan.is_last) = (Some(error), true);
+        }
+        plan.notices.sort_by_key(|&(index, _)| index);
+        plan.values_left = self.open.map_or(0, |open| open.value_count - open.values_read);
+        (self.has_ended, self.after_break) = (plan.is_last, ends_in_break);
         self.position = self.position.advanced(tokens.extent);
         self.offset += (block.cut - block.start) as u64;
     }
 
     fn find_title(&mut self, view: &View<'_>, plan: &mut Plan) {
         self.title = self.title.or(view.block.title.map(|offset| view.position_at(offset)));
-        if self.first_number.is_none() && view.tokens.values.len() > 0 {
+        if self.first_number.is_none() && view.len > 0 {
             self.first_number = Some(view.position_of(0));
-            let text = "skipped a title before the first number".into();
-            let notice = |position| Notice { kind: NoticeKind::Title, position, text, hint: None };
-            plan.notices.extend(self.title.map(|title| (0, notice(title))));
+            let text = "skipped a title before the first number";
+            plan.notices.extend(self.title.map(|at| (0, Notice::new(NoticeKind::Title, at, text))));
         }
     }
 
-    fn find_cases<E: Element>(
+    fn find_cases(&mut self, view: &mut View<'_>, plan: &mut Plan) -> Result<(), Stop> {
+        self.lines.resume(view, plan)?;
+        let (values, mut at) = (&view.tokens.values, 0);
+        for number in 0..values.chunk_count() {
+            let mut found = ChunkPlan::default();
+            let result = with_chunk!(values, number, chunk => {
+                let chunk = chunk.part(0..chunk.values.len().min(view.len));
+                self.frame_chunk(chunk, view, plan, &mut found, &mut at)
+            });
+            plan.chunks.push(found);
+            result?;
+        }
+        Ok(())
+    }
+
+    /// Frames `chunk` from `at` on.
+    fn frame_chunk<E: Element>(
         &mut self,
         chunk: Chunk<'_, E>,
         view: &mut View<'_>,
         plan: &mut Plan,
-    ) -> Result<(), Error> {
-        let mut at = 0;
+        found: &mut ChunkPlan,
+        at: &mut usize,
+    ) -> Result<(), Stop> {
         if self.case_count == CaseCount::Expected && !chunk.values.is_empty() {
             let count = view.integer(chunk, 0).and_then(|count| u64::try_from(count).ok());
-            let complaint = || format!("expected the number of cases, found {}", view.excerpt(0));
-            let count = count.ok_or_else(|| view.error(0, None, complaint()))?;
-            (self.case_count, at) = (CaseCount::Given(count), 1);
+            let why = || format!("expected the number of cases, found {}", view.excerpt(0));
+            let count = count.ok_or_else(|| view.stop(0, None, Cause::Input(why())))?;
+            (self.case_count, plan.case_count, *at) = (CaseCount::Given(count), Some(count), 1);
         }
         if let Some(open) = self.open {
-            plan.lead = self.read_case(open, chunk, view, plan, &mut at)?;
+            self.read_case(open, chunk, view, plan, &mut found.lead, at)?;
         }
-        (plan.first_case, plan.first_header) = (self.closed + 1, at);
+        (found.first_case, found.first_header) = (self.closed + 1, *at);
+        let listed = plan.case_ends.len();
         match self.format.header.len() {
-            1 => self.read_whole_cases::<E, 1>(chunk, view, plan, &mut at)?,
-            _ => self.read_whole_cases::<E, 2>(chunk, view, plan, &mut at)?,
+            1 => self.read_whole_cases::<E, 1>(chunk, view, plan, at)?,
+            _ => self.read_whole_cases::<E, 2>(chunk, view, plan, at)?,
         }
-        if at == chunk.values.len() {
+        found.whole = listed..plan.case_ends.len();
+        if *at == chunk.values.len() {
             return Ok(());
         }
         if self.case_count == CaseCount::Given(self.closed) {
-            let (count, found) = (self.closed, view.excerpt(at));
-            let complaint = format!("the case count is {count}, but more input follows: {found}");
-            return Err(view.error(at, None, complaint));
+            let (count, found) = (self.closed, view.excerpt(*at));
+            let why = format!("the case count is {count}, but more input follows: {found}");
+            return Err(Stop { read: *at, ..view.stop(*at, None, Cause::Input(why)) });
         }
-        let position = view.position_of(at);
+        let position = view.position_of(*at);
         let open =
             OpenCase { position, header: [0; 2], header_len: 0, value_count: 0, values_read: 0 };
-        plan.trail = self.read_case(open, chunk, view, plan, &mut at)?;
-        Ok(())
+        self.read_case(open, chunk, view, plan, &mut found.trail, at)
     }
 
     /// Lists the cases from `at` on that have a valid header and all their values in `chunk`.
@@ -150,7 +194,7 @@ impl Framer {
         view: &mut View<'_>,
         plan: &mut Plan,
         at: &mut usize,
-    ) -> Result<(), Error> {
+    ) -> Result<(), Stop> {
         let limit = if let CaseCount::Given(count) = self.case_count { count } else { u64::MAX };
         let (mut start, mut closed) = (*at, self.closed);
         while closed < limit
@@ -164,12 +208,14 @@ impl Framer {
             && value_count <= (chunk.values.len() - start - HEADER_LEN) as u64
         {
             let end = start + HEADER_LEN + value_count as usize;
-            closed += 1;
-            if self.lines.is_suspect(view, closed, 0, start..end) {
-                self.lines.report(view.position_of(start), closed, plan)?;
+            let step = self.lines.check(view, closed + 1, 0, start..end, true);
+            if self.lines.withholds(step) {
+                break;
+            } else if step != Step::Kept {
+                self.lines.report(step, view.position_of(start), closed + 1, plan)?;
             }
             plan.case_ends.get_mut().push(end as u32);
-            start = end;
+            (start, closed) = (end, closed + 1);
         }
         (*at, self.closed) = (start, closed);
         Ok(())
@@ -182,61 +228,59 @@ impl Framer {
         chunk: Chunk<'_, E>,
         view: &mut View<'_>,
         plan: &mut Plan,
+        fragment: &mut Option<Fragment>,
         at: &mut usize,
-    ) -> Result<Option<Fragment>, Error> {
-        let (case, names, start) = (self.closed + 1, self.format.header, *at);
+    ) -> Result<(), Stop> {
+        let (case, start) = (self.closed + 1, *at);
         let tokens_before = open.header_len as u64 + open.values_read;
-        while open.header_len < names.len() && *at < chunk.values.len() {
-            let bad_header =
-                |why, is_whole| self.header_error(view.position_of(*at), why, is_whole);
-            open.header[open.header_len] = view.count(chunk, *at).ok_or_else(|| {
-                let (name, found) = (names[open.header_len], view.excerpt(*at));
-                bad_header(
-                    format!("{name} must be an integer from 1 to 2^40, found {found}"),
-                    false,
-                )
-            })?;
-            if open.header_len + 1 == names.len() {
-                open.value_count =
-                    (self.format.value_count)(open.header).map_err(|why| bad_header(why, true))?;
-            }
-            (open.header_len, *at) = (open.header_len + 1, *at + 1);
+        while open.header_len < self.format.header.len() && *at < chunk.values.len() {
+            let count = view.count(chunk, *at);
+            self.read_count(&mut open, count, || view.excerpt(*at))
+                .map_err(|cause| view.stop(*at, Some(case), cause))?;
+            *at += 1;
         }
-        let len = (open.value_count - open.values_read).min((chunk.values.len() - *at) as u64);
-        let fragment = Fragment {
+        let OpenCase { position, header, value_count, values_read: offset, .. } = open;
+        let len = (value_count - offset).min((chunk.values.len() - *at) as u64);
+        let (values, ends) =
+            (*at..*at + len as usize, value_count > 0 && offset + len == value_count);
+        let step = self.lines.check(view, case, tokens_before, start..values.end, ends);
+        let is_last = ends && !self.lines.withholds(step);
+        (*at, open.values_read) = (values.end, offset + len);
+        (self.open, self.closed) = ((!is_last).then_some(open), self.closed + u64::from(is_last));
+        // A header that is refused takes its values with it.
+        let is_refused = self.lines.withholds(step) && matches!(step, Step::LostAtHeader(_));
+        *fragment = ((len > 0 || is_last) && !is_refused).then_some(Fragment {
             case,
-            position: open.position,
-            header: open.header,
-            offset: open.values_read,
-            values: *at..*at + len as usize,
-            is_last: len > 0 && open.values_read + len == open.value_count,
-        };
-        *at = fragment.values.end;
-        if self.lines.is_suspect(view, case, tokens_before, start..*at) {
-            self.lines.report(open.position, case, plan)?;
-        }
-        open.values_read += len;
-        self.open = (!fragment.is_last).then_some(open);
-        self.closed += u64::from(fragment.is_last);
-        Ok((len > 0).then_some(fragment))
+            position,
+            header,
+            offset,
+            values,
+            is_last,
+        });
+        self.lines.report(step, position, case, plan)
     }
 
-    /// `is_whole` says that the counts are each valid, and wrong only together.
-    fn header_error(&self, position: Position, why: String, is_whole: bool) -> Error {
-        let cause = match (self.closed, self.case_count) {
+    /// Adds the next count to the header of `open`. It is `None` if the token `found` is no count.
+    fn read_count(
+        &self,
+        open: &mut OpenCase,
+        count: Option<u64>,
+        found: impl Fn() -> Excerpt,
+    ) -> Result<(), Cause> {
+        let name = self.format.header[open.header_len];
+        let cause = |why: String, may_be_counted: bool| match (self.closed, self.case_count) {
             (1.., _) => Cause::Input(format!("{why}; is the count in the case before right?")),
-            (0, CaseCount::None) if is_whole => Cause::Hinted(why, Hint::Counted),
+            (0, CaseCount::None) if may_be_counted => Cause::Hinted(why, Hint::Counted),
             _ => Cause::Input(why),
         };
-        Error::at(position, Some(self.closed + 1), cause)
-    }
-
-    fn token_error(&self, position: Position, mut cause: Cause) -> Error {
-        let is_first_line = self.first_number.is_none_or(|first| first.line == position.line);
-        if is_first_line && matches!(cause, Cause::Token(flaw, _) if may_be_a_word(flaw)) {
-            cause = cause.with_hint(Hint::SkipLines(position.line));
+        let why = || format!("{name} must be an integer from 1 to 2^40, found {}", found());
+        open.header[open.header_len] = count.ok_or_else(|| cause(why(), false))?;
+        open.header_len += 1;
+        if open.header_len == self.format.header.len() {
+            open.value_count =
+                (self.format.value_count)(open.header).map_err(|why| cause(why, true))?;
         }
-        Error::at(position, self.current_case(), cause)
+        Ok(())
     }
 
     /// The case that the next token belongs to, if any.
@@ -269,6 +313,13 @@ impl Framer {
     }
 }
 
-fn may_be_a_word(flaw: Flaw) -> bool {
-    matches!(flaw, Flaw::NotANumber | Flaw::StrayHash | Flaw::NotUtf8 | Flaw::ForeignCharacter(_))
+/// Suggests skipping the line of a word, if that line looks like a title.
+fn with_title_hint(cause: Cause, position: Position, is_title: bool) -> Cause {
+    use Flaw::{ForeignCharacter, NotANumber, NotUtf8, StrayHash};
+    match cause {
+        Cause::Token(NotANumber | StrayHash | NotUtf8 | ForeignCharacter(_), _) if is_title => {
+            cause.with_hint(Hint::SkipLines(position.line))
+        }
+        _ => cause,
+    }
 }

@@ -8,7 +8,7 @@ use crate::engine::{Notice, Options, Tuning};
 use crate::error::{Cause, Error, Excerpt, Position};
 use crate::number::{Chunk, Element, power_of_ten};
 use crate::problem::{Header, MAX_VALUES};
-use crate::tokenize::{Block, LineStarts, Tokens};
+use crate::tokenize::{Block, LineStarts, MAX_CHUNKS, Tokens};
 
 /// The buffers of one thread, which hold one block at a time.
 pub(crate) struct FramedBlock {
@@ -23,11 +23,10 @@ impl FramedBlock {
         let plan = Plan {
             position: Position::START,
             offset: 0,
-            lead: None,
-            first_case: 1,
-            first_header: 0,
+            case_count: None,
+            chunks: Vec::with_capacity(MAX_CHUNKS),
             case_ends: LazyVec::new(block.max_tokens() / 2),
-            trail: None,
+            values_left: 0,
             notices: Vec::new(),
             error: None,
             is_last: false,
@@ -38,11 +37,36 @@ impl FramedBlock {
 
     /// The position of the token at `index`.
     pub fn position_of(&self, index: usize) -> Position {
-        View::new(&self.block, &self.tokens, self.plan.position, false).position_of(index)
+        let layout = &self.tokens.layout;
+        self.plan.position.advanced(layout.position_of(layout.offset_of(index)))
     }
 }
 
-/// One block's part of a case that reaches beyond it.
+#[cfg(feature = "cli")]
+impl FramedBlock {
+    /// The block's bytes as they were read, up to any token that is no value.
+    pub fn text(&self) -> &[u8] {
+        &self.block.buffer.bytes()[self.block.start..self.tokens.valid_end]
+    }
+
+    /// Where in [`FramedBlock::text`] the token at `index` is.
+    pub fn token_range(&self, index: usize) -> Range<usize> {
+        let Range { start, end } = self.tokens.token(&self.block, index);
+        start - self.block.start..end - self.block.start
+    }
+
+    /// For each case that ends in this block, the index after its last token. That is 0 for a case
+    /// that strict lines held back in an earlier block.
+    pub fn case_ends(&self) -> impl Iterator<Item = usize> {
+        self.plan.chunks.iter().flat_map(|chunk| {
+            let lead = chunk.lead.as_ref().filter(|lead| lead.is_last);
+            let whole = self.plan.case_ends[chunk.whole.clone()].iter().map(|&end| end as usize);
+            lead.map(|lead| lead.values.end).into_iter().chain(whole)
+        })
+    }
+}
+
+/// One chunk's part of a case that reaches beyond it.
 #[derive(Clone, Debug)]
 pub(crate) struct Fragment {
     pub case: u64,
@@ -51,24 +75,38 @@ pub(crate) struct Fragment {
     pub header: Header,
     /// How many of the case's values come before these.
     pub offset: u64,
+    /// Empty only if strict lines held the case back.
     pub values: Range<usize>,
     /// Whether the case ends here.
     pub is_last: bool,
 }
 
-/// What a block holds, in reading order. An index counts the block's tokens.
+/// What one chunk of a block's values holds, in reading order.
+#[derive(Default)]
+pub(crate) struct ChunkPlan {
+    /// The values of a case whose header starts in an earlier chunk.
+    pub lead: Option<Fragment>,
+    /// The whole cases: the number of the first, the index of its header, and their part of
+    /// [`Plan::case_ends`].
+    pub first_case: u64,
+    pub first_header: usize,
+    pub whole: Range<usize>,
+    /// The values of a case that starts here and is not whole.
+    pub trail: Option<Fragment>,
+}
+
+/// What a block holds. An index counts the block's tokens.
 pub(crate) struct Plan {
     /// The position of the block's first byte, and its offset in the decoded input.
     pub position: Position,
     pub offset: u64,
-    /// The values of a case whose header starts in an earlier block.
-    pub lead: Option<Fragment>,
-    /// The whole cases: the number of the first, the index of its header, and where each ends.
-    pub first_case: u64,
-    pub first_header: usize,
+    /// The number that counts the cases, in the block whose first token it is.
+    pub case_count: Option<u64>,
+    pub chunks: Vec<ChunkPlan>,
+    /// The index after each whole case.
     pub case_ends: LazyVec<u32>,
-    /// The values of a case that starts here and does not end.
-    pub trail: Option<Fragment>,
+    /// How many values of the last case are in later blocks.
+    pub values_left: u64,
     /// Each with the index of the token that gave rise to it, in ascending order.
     pub notices: Vec<(usize, Notice)>,
     /// What is wrong right after all that.
@@ -80,10 +118,18 @@ pub(crate) struct Plan {
 impl Plan {
     pub(super) fn reset(&mut self, position: Position, offset: u64) {
         (self.position, self.offset, self.is_last) = (position, offset, true);
-        (self.lead, self.trail, self.error) = (None, None, None);
+        (self.case_count, self.error) = (None, None);
+        self.chunks.clear();
         self.case_ends.clear();
         self.notices.clear();
     }
+}
+
+/// A fault that ends framing.
+pub(super) struct Stop {
+    /// How many of the block's tokens were read. Notices about later ones are dropped.
+    pub read: usize,
+    pub error: Error,
 }
 
 /// Looks up a block's tokens by index.
@@ -91,15 +137,17 @@ pub(super) struct View<'a> {
     pub block: &'a Block,
     pub tokens: &'a Tokens,
     pub line_starts: LineStarts<'a>,
+    /// How many tokens are framed.
+    pub len: usize,
+    /// Whether any token can be the first on its line.
+    pub has_breaks: bool,
+    /// Whether a token in a later block can be on the line of the last one so far.
+    pub may_continue_line: bool,
     /// Of the block's first byte.
-    start: Position,
+    pub start: Position,
 }
 
-impl<'a> View<'a> {
-    pub fn new(block: &'a Block, tokens: &'a Tokens, start: Position, after_break: bool) -> Self {
-        View { block, tokens, line_starts: tokens.layout.line_starts(after_break), start }
-    }
-
+impl View<'_> {
     /// The position of the byte at `offset` in the block's buffer.
     pub fn position_at(&self, offset: usize) -> Position {
         self.start.advanced(self.tokens.layout.position_of(offset))
@@ -110,11 +158,12 @@ impl<'a> View<'a> {
     }
 
     pub fn excerpt(&self, index: usize) -> Excerpt {
-        self.tokens.excerpt(self.block, index)
+        Excerpt::new(&self.block.buffer.bytes()[self.tokens.token(self.block, index)])
     }
 
-    pub fn error(&self, index: usize, case: Option<u64>, why: String) -> Error {
-        Error::at(self.position_of(index), case, Cause::Input(why))
+    /// A fault in the token at `index`.
+    pub fn stop(&self, index: usize, case: Option<u64>, cause: Cause) -> Stop {
+        Stop { read: index + 1, error: Error::at(self.position_of(index), case, cause) }
     }
 
     /// The value at `index`, if there is one and it can be a count in a header.

@@ -9,8 +9,6 @@
 //! convex hull. Each chunk is reduced to its own hull, and hulls are joined on a stack.
 //! The time is O(n). The space is the hull: O(log n) for random values, O(n) for rising ones.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 #[cfg(feature = "cli")]
 mod checker;
 mod edges;
@@ -19,6 +17,7 @@ mod generator;
 mod groups;
 mod hull;
 mod suffix;
+mod tiny;
 
 use edges::{EdgeList, EdgeStack};
 use hull::HullFinder;
@@ -92,11 +91,10 @@ impl Solver for Roy {
         chunk: Chunk<'_, E>,
         answers: &mut Suffixes,
     ) -> Result<(), Box<Rejection>> {
-        for cases in cases.chunks(8) {
-            #[cfg(target_arch = "x86_64")]
-            if let (Backend::Avx2(proof), Typed::Short(chunk)) =
-                (self.short.backend, E::typed(chunk))
-                && let Some([sums, counts]) = avx2::best_suffixes(proof, cases, chunk.values)
+        for cases in cases.chunks(tiny::CASES) {
+            if let Typed::Short(chunk) = E::typed(chunk)
+                && let Some([sums, counts]) =
+                    tiny::best_suffixes(self.short.backend, cases, chunk.values)
             {
                 answers.extend(sums.map(i64::from), counts.map(i32::cast_unsigned), chunk.scale);
                 continue;

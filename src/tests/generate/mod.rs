@@ -1,4 +1,4 @@
-//! Seeded inputs. Most are long stretches of alike tokens, which is what the vector path takes,
+//! Seeded inputs. Most are long runs of tokens of one style, which is what the vector path takes,
 //! with an oddity now and then.
 
 pub mod spelling;
@@ -37,6 +37,9 @@ pub fn task(rng: &mut Rng, problem: Problem, total: usize, longest: usize) -> Ta
         line_end: pick(rng, &LINE_ENDS),
         trims: rng.u8(..3) == 0,
         groups: rng.bool(),
+        style: pick(rng, &STYLES),
+        quotes: rng.u8(..10) == 0,
+        one_line: rng.u8(..5) == 0,
         oddity: pick(rng, &[usize::MAX, usize::MAX, 5000, 500, 50, 3]),
         range: Range::random(rng, problem == Problem::Roy),
         text: String::new(),
@@ -85,6 +88,40 @@ pub fn damage(rng: &mut Rng, input: &mut Vec<u8>) {
     }
 }
 
+/// How most of an input's values are spelled.
+#[derive(Clone, Copy)]
+enum Style {
+    Plain,
+    Plus,
+    MinusSign,
+    /// With at least this many places.
+    Padded(usize),
+    Scientific(usize),
+    /// With more places than are kept.
+    Overlong,
+    /// Each value in its own way.
+    Unusual,
+}
+
+const STYLES: [Style; 20] = {
+    use Style::*;
+    let mut styles = [Plain; 20];
+    let others = [
+        Plus,
+        MinusSign,
+        Padded(1),
+        Padded(20),
+        Padded(30),
+        Scientific(0),
+        Scientific(6),
+        Scientific(18),
+        Overlong,
+        Unusual,
+    ];
+    styles.split_at_mut(others.len()).0.copy_from_slice(&others);
+    styles
+};
+
 struct Writer<'a> {
     rng: &'a mut Rng,
     problem: Problem,
@@ -95,6 +132,10 @@ struct Writer<'a> {
     trims: bool,
     /// Whether to use thousands marks, if the options allow any.
     groups: bool,
+    style: Style,
+    quotes: bool,
+    /// Whether a case is one line.
+    one_line: bool,
     /// One token or gap in this many is unusual.
     oddity: usize,
     text: String,
@@ -134,12 +175,12 @@ impl Writer<'_> {
         };
         for (i, count) in header.iter().enumerate() {
             // A header that runs on into its values is what loses step.
-            let ends_line = i + 1 == header.len() && !self.is_odd();
+            let ends_line = i + 1 == header.len() && !self.is_odd() && !self.one_line;
             self.token(count.to_string(), ends_line);
         }
         for (i, &value) in values.iter().enumerate() {
             let text = self.value(value);
-            self.token(text, (i + 1) % width == 0);
+            self.token(text, (i + 1) % if self.one_line { values.len() } else { width } == 0);
         }
         values.len()
     }
@@ -157,20 +198,30 @@ impl Writer<'_> {
     fn token(&mut self, mut text: String, ends_line: bool) {
         let dialect = self.options.dialect;
         let may_round = self.problem == Problem::Roy && text.contains('.') && text.len() < 20;
-        if self.is_odd() {
-            text = match may_round && self.rng.bool() {
-                true => spelling::overlong(self.rng, &text),
-                false => spelling::unusual(self.rng, &text),
-            };
-        } else if self.groups && dialect.comma == Some(Comma::Thousands) {
-            text = spelling::grouped(&text, ",");
-        } else if self.groups && dialect.nbsp == Some(Nbsp::Thousands) {
-            text = spelling::grouped(&text, "\u{202f}");
-        }
+        let odd_style = if may_round && self.rng.bool() { Style::Overlong } else { Style::Unusual };
+        text = match if self.is_odd() { odd_style } else { self.style } {
+            Style::Overlong if may_round => spelling::overlong(self.rng, &text),
+            Style::Unusual => spelling::unusual(self.rng, &text),
+            Style::Scientific(places) => spelling::scientific(&text, places),
+            style => {
+                if self.groups && dialect.comma == Some(Comma::Thousands) {
+                    text = spelling::grouped(&text, ",");
+                } else if self.groups && dialect.nbsp == Some(Nbsp::Thousands) {
+                    text = spelling::grouped(&text, "\u{202f}");
+                }
+                let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
+                match style {
+                    Style::Plus if !text.starts_with('-') => format!("+{text}"),
+                    Style::MinusSign => text.replace('-', "\u{2212}"),
+                    Style::Padded(places) => format!("{whole}.{fraction:0<places$}"),
+                    _ => text,
+                }
+            }
+        };
         if dialect.comma == Some(Comma::Decimal) {
             text = text.replace(".e", "e").trim_end_matches('.').replace('.', ",");
         }
-        self.text += &text;
+        self.text += &if self.quotes { format!("\"{text}\"") } else { text };
         let is_odd = self.is_odd();
         self.text += match (ends_line, is_odd) {
             (true, _) => self.line_end,

@@ -4,10 +4,15 @@ use fastrand::Rng;
 
 use crate::tests::setup::pick;
 
-pub const PLAIN_GAPS: [&str; 7] = [" ", "  ", "\t", " \t ", "\x0c", "\n", "\r\n"];
+pub const PLAIN_GAPS: [&str; 11] =
+    [";", ", ", "\u{3000}", " # x\n", " ", "  ", "\t", " \t ", "\x0c", "\n", "\r\n"];
 pub const LINE_ENDS: [&str; 7] = ["\n", "\n", "\r\n", " \n", "\r", "\n\n", "\r\r\n"];
 
-pub const ODD_GAPS: [&str; 14] = [
+pub const ODD_GAPS: [&str; 18] = [
+    "\u{200b}",
+    ",\u{2060}\u{feff}",
+    ";\"\"\u{a0}",
+    ";;;\n;;",
     ";",
     ", ",
     " ,; ",
@@ -25,7 +30,14 @@ pub const ODD_GAPS: [&str; 14] = [
 ];
 
 /// Bits of text that are wrong, ambiguous or right, depending on their neighbours.
-pub const SCRAPS: [&[u8]; 52] = [
+pub const SCRAPS: [&[u8]; 59] = [
+    b"\"",
+    b"\"\"",
+    b";;",
+    b",000",
+    b"e+2",
+    b"\xe2\x80\x8b",
+    b"\xe3\x80\x80",
     b"0",
     b"1",
     b"2",
@@ -122,6 +134,16 @@ pub fn overlong(rng: &mut Rng, text: &str) -> String {
     let filler = pick(rng, &["0", "9", "1"]).repeat(18 - fraction.len());
     let excess = pick(rng, &["5", "50", "4999999", "5000000000000000000001", "1", "9", "05"]);
     format!("{whole}.{fraction}{filler}{excess}")
+}
+
+/// In scientific notation with `places` places or more, as `%e` writes it.
+pub fn scientific(text: &str, places: usize) -> String {
+    let (sign, size) = text.split_at(usize::from(text.starts_with('-')));
+    let (whole, fraction) = size.split_once('.').unwrap_or((size, ""));
+    let digits = format!("{whole}{fraction}");
+    let zeros = digits.bytes().position(|digit| digit != b'0').unwrap_or(0);
+    let (first, rest) = digits[zeros..].split_at(1);
+    format!("{sign}{first}.{rest:0<places$}e{:+03}", whole.len() as i32 - 1 - zeros as i32)
 }
 
 /// With `mark` between the groups of three digits before the point.

@@ -38,6 +38,9 @@ pub fn verdict(problem: Problem, input: &[u8], options: &Options) -> Verdict {
         words: words.into_iter().peekable(),
         title,
         headers_end_lines: None,
+        cases_end_lines: false,
+        split: None,
+        overrun: None,
         verdict: Verdict::default(),
     };
     let fault = reader.read_input().err();
@@ -48,9 +51,12 @@ struct Reader<'a> {
     problem: Problem,
     options: &'a Options,
     words: Peekable<vec::IntoIter<Word>>,
-    /// Until a number follows it.
     title: Option<Position>,
     headers_end_lines: Option<bool>,
+    cases_end_lines: bool,
+    /// What is reported with the next number.
+    split: Option<Position>,
+    overrun: Option<Position>,
     verdict: Verdict,
 }
 
@@ -72,7 +78,29 @@ impl Reader<'_> {
             let header = self.next_position().ok_or((first, None))?;
             self.read_case(header, case)?;
         }
-        self.next_position().map_or(Ok(()), |surplus| Err((surplus, None)))
+        let surplus = self.next_position();
+        self.refused_cell().or(surplus).map_or(Ok(()), |position| Err((position, None)))
+    }
+
+    fn is_valid(problem: Problem, value: &Exact) -> bool {
+        problem == Problem::Roy || value.whole().is_some()
+    }
+
+    /// The next word, if it is a value.
+    fn next_value(&mut self) -> Option<&Word> {
+        let is_valid = |value| Reader::is_valid(self.problem, value);
+        self.words.peek().filter(|word| word.value.as_ref().is_some_and(is_valid))
+    }
+
+    fn refused_cell(&mut self) -> Option<Position> {
+        self.next_value()?.empty_cell.filter(|_| self.options.strict_lines)
+    }
+
+    /// Notes the first of each kind.
+    fn notice(&mut self, kind: NoticeKind, position: Option<Position>) {
+        if self.verdict.notices.iter().all(|notice| notice.0 != kind) {
+            self.verdict.notices.extend(position.map(|position| (kind, position)));
+        }
     }
 
     fn next_position(&mut self) -> Option<Position> {
@@ -81,10 +109,18 @@ impl Reader<'_> {
 
     /// The next number. If there is none, the fault is `at_end`.
     fn number(&mut self, at_end: Fault) -> Result<(Position, Exact), Fault> {
-        let Word { position, value } = self.words.next().ok_or(at_end)?;
-        let value = value.filter(|value| self.problem == Problem::Roy || value.whole().is_some());
+        if let Some(cell) = self.refused_cell() {
+            return Err((cell, at_end.1));
+        }
+        let Word { position, value, empty_cell, split } = self.words.next().ok_or(at_end)?;
+        let value = value.filter(|value| Reader::is_valid(self.problem, value));
         let value = value.ok_or((position, at_end.1))?;
-        self.verdict.notices.extend(self.title.take().map(|title| (NoticeKind::Title, title)));
+        let (earlier_split, overrun) =
+            (std::mem::replace(&mut self.split, split), self.overrun.take());
+        self.notice(NoticeKind::Title, self.title);
+        self.notice(NoticeKind::SplitNumber, earlier_split);
+        self.notice(NoticeKind::EmptyCell, empty_cell);
+        self.notice(NoticeKind::LostStep, overrun);
         Ok((position, value))
     }
 
@@ -106,7 +142,7 @@ impl Reader<'_> {
             return Err((header_end, Some(case)));
         }
 
-        let (mut values, mut zeros) = (Vec::new(), 0);
+        let (mut values, mut zeros, mut last_line) = (Vec::new(), 0, 0);
         for index in 0..len {
             let (position, value) = self.number(at_header)?;
             if index == 0 {
@@ -122,7 +158,9 @@ impl Reader<'_> {
                 }
             }
             values.push(value);
+            last_line = position.line;
         }
+        self.watch_end(last_line, at_header)?;
 
         let twins::Answer { value, reason } = match problem {
             Problem::Roy => twins::roy(&values, self.options.precision.into()),
@@ -143,8 +181,21 @@ impl Reader<'_> {
         if is_lost && self.options.strict_lines {
             return Err(at_header);
         }
-        if is_lost && self.verdict.notices.iter().all(|&(kind, _)| kind != NoticeKind::LostStep) {
-            self.verdict.notices.push((NoticeKind::LostStep, at_header.0));
+        self.notice(NoticeKind::LostStep, is_lost.then_some(at_header.0));
+        Ok(())
+    }
+
+    /// Sees the line on which a case ends.
+    fn watch_end(&mut self, line: u64, at_header @ (header, case): Fault) -> Result<(), Fault> {
+        let next_line = self.next_value().map(|word| word.position.line);
+        let goes_on = next_line == Some(line) && self.refused_cell().is_none();
+        if case == Some(1) {
+            self.cases_end_lines = header.line == line && next_line != Some(line);
+        } else if self.cases_end_lines && header.line < line && goes_on {
+            if self.options.strict_lines {
+                return Err(at_header);
+            }
+            self.overrun = Some(header);
         }
         Ok(())
     }

@@ -4,13 +4,16 @@ use super::number::Exact;
 use crate::dialect::UNMARKED_ERRORS;
 use crate::{Comma, Nbsp, Options, Position};
 
-const BYTE_ORDER_MARK: char = '\u{feff}';
 const MAX_TITLE: usize = 4096;
 
 pub struct Word {
     pub position: Position,
     /// `None` if it is no number within the limits.
     pub value: Option<Exact>,
+    /// The first empty cell between this word and the one before it on its line.
+    pub empty_cell: Option<Position>,
+    /// Where zero-width characters split this word from what follows.
+    pub split: Option<Position>,
 }
 
 /// The position of the title, if there is one, and the words after it.
@@ -19,7 +22,8 @@ pub fn read(input: &[u8], options: &Options) -> (Option<Position>, Vec<Word>) {
     let (mut title, mut title_len, mut words) = (None, 0, Vec::new());
     for (line, bytes) in (1..).zip(lines(input)).filter(|&(line, _)| line > options.skip_lines) {
         let found = words_of(line, bytes, options);
-        if let (true, Some(Word { position, value: None })) = (words.is_empty(), found.first()) {
+        if let (true, Some(Word { position, value: None, .. })) = (words.is_empty(), found.first())
+        {
             let rest = &bytes[position.column as usize - 1..];
             if is_prose(&String::from_iter(characters(rest).0))
                 && title_len + rest.len() <= MAX_TITLE
@@ -67,7 +71,11 @@ fn starts_with_error_value(text: &str) -> bool {
 }
 
 fn is_blank(c: char) -> bool {
-    matches!(c, ' ' | '\t' | '\x0c' | '\u{3000}' | BYTE_ORDER_MARK)
+    matches!(c, ' ' | '\t' | '\x0c' | '\u{3000}') || is_invisible(c)
+}
+
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }
 
 fn is_narrow_space(c: char) -> bool {
@@ -88,7 +96,7 @@ fn characters(line: &[u8]) -> (Vec<char>, Vec<usize>) {
 }
 
 fn without_comment(line: &[char]) -> &[char] {
-    let first = line.iter().take_while(|&&c| c == BYTE_ORDER_MARK).count();
+    let first = line.iter().take_while(|&&c| is_invisible(c)).count();
     let opens_comment = |at: usize| {
         let is_error = || starts_with_error_value(&String::from_iter(&line[at..]));
         let before_blank = line.get(at + 1).is_none_or(|&c| is_blank(c) || is_narrow_space(c));
@@ -109,21 +117,39 @@ fn words_of(line: u64, bytes: &[u8], options: &Options) -> Vec<Word> {
         }
         c => c == ';' || is_blank(c),
     };
-    let (mut words, mut start) = (Vec::new(), 0);
+    let position = |at: usize| Position { line, column: offsets[at] as u64 + 1 };
+    let is_inner_comma =
+        |at: usize| text.get(at) == Some(&',') && options.dialect.comma != Some(Comma::Separator);
+    let split_after = |end: usize| {
+        let start = end + usize::from(is_inner_comma(end));
+        let next = start + text[start..].iter().take_while(|&&c| is_invisible(c)).count();
+        let is_numeric = |at: usize| matches!(text.get(at), Some('0'..='9' | '.'));
+        let goes_on = is_numeric(next) || (is_inner_comma(next) && digits_from(next + 1) > 0);
+        (is_numeric(end - 1) && next > start && (goes_on || next > start + 8))
+            .then(|| position(start))
+    };
+    let (mut words, mut start, mut delimiters) = (Vec::new(), 0, Vec::new());
     for end in (0..text.len()).filter(|&at| separates(at)).chain([text.len()]) {
-        if end > start {
+        if text[start..end] == ['"'; 2] {
+            delimiters.extend([start, start + 1]);
+        } else if end > start {
             let fits = offsets[end] - offsets[start] <= 256;
             words.push(Word {
-                position: Position { line, column: offsets[start] as u64 + 1 },
+                position: position(start),
                 value: value_of(&text[start..end], options).filter(|_| fits),
+                empty_cell: delimiters.get(1).filter(|_| !words.is_empty()).map(|&at| position(at)),
+                split: split_after(end),
             });
+            delimiters.clear();
         }
+        delimiters.extend(matches!(text.get(end), Some(';' | ',')).then_some(end));
         start = end + 1;
     }
     words
 }
 
 fn value_of(word: &[char], options: &Options) -> Option<Exact> {
+    let word = if let ['"', inside @ .., '"'] = word { inside } else { word };
     let mut groups = vec![String::new()];
     for &c in word {
         let plain = match (c, options.dialect.comma) {

@@ -1,0 +1,196 @@
+//! Converts tokens of at most 16 bytes that all have the same number of decimal places.
+//!
+//! Each token is gathered into a lane of its own. A shuffle then drops the point, which is at the
+//! same place in every lane, and multiply-adds fold the digits into a number.
+
+use super::bits::SEGMENT_TOKENS;
+use super::digits::{fold_eights, fold_sixteen, is_full, leading_digits};
+use crate::buffer::reach;
+use crate::simd::{Backend, Simd, Vector, lanes_len, with_simd};
+
+/// The bytes of a lane, which holds a token with its sign and point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Width {
+    Four = 4,
+    Eight = 8,
+    Sixteen = 16,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct FixedScale<'a> {
+    /// [`LEAD_IN`](crate::simd::LEAD_IN) bytes, then 64 for each word of `ends`.
+    pub text: &'a [u8],
+    /// A bit for the byte after each token.
+    pub ends: &'a [u64],
+    /// Never `Four` with a point.
+    pub width: Width,
+    /// 0 if the tokens have no point.
+    pub places: u8,
+    /// Whether any token may have a minus sign.
+    pub has_signs: bool,
+}
+
+/// The most entries that are asked of a [`ValueSink`].
+pub(crate) const SINK_CAPACITY: usize = SEGMENT_TOKENS + 32;
+
+/// Where converted values are written. Entries past the values may be overwritten too.
+pub(crate) trait ValueSink {
+    fn short(&mut self, len: usize) -> &mut [i32];
+    fn long(&mut self, len: usize) -> &mut [i64];
+
+    /// How many of the next values nobody will look at. They may be given as 0.
+    fn unwanted(&self) -> u64 {
+        0
+    }
+}
+
+/// Describes the values, without their points, that are now in a [`ValueSink`].
+#[derive(Clone, Copy)]
+pub(crate) struct Converted {
+    pub count: usize,
+    /// Whether they are in the short entries or the long ones.
+    pub is_short: bool,
+    /// No value is larger in size than this.
+    pub bound: u64,
+}
+
+/// The scratch space that [`convert`] may use for that many words of ends.
+pub(super) const fn scratch_len(words: usize, width: Width) -> usize {
+    lanes_len(words, width as usize) + 64
+}
+
+#[inline(never)]
+pub(super) fn convert(
+    backend: Backend,
+    tokens: FixedScale<'_>,
+    scratch: &mut Vec<u8>,
+    sink: &mut dyn ValueSink,
+) -> Converted {
+    let scratch = reach(scratch, 0..scratch_len(tokens.ends.len(), tokens.width));
+    // Loads that straddle cache lines are slow.
+    let misalignment = scratch.as_ptr().addr().wrapping_neg() % 64;
+    let lanes = &mut scratch[misalignment..];
+    with_simd!(backend, simd => {
+        let count = || tokens.ends.iter().map(|ends| ends.count_ones() as usize).sum::<usize>();
+        if sink.unwanted() > 0 && let count = count() && sink.unwanted() >= count as u64 {
+            sink.short(count).fill(0);
+            Converted { count, is_short: true, bound: 0 }
+        } else if tokens.has_signs {
+            gather_and_fold::<_, true>(simd, tokens, lanes, sink)
+        } else {
+            gather_and_fold::<_, false>(simd, tokens, lanes, sink)
+        }
+    })
+}
+
+#[inline(always)]
+fn gather_and_fold<S: Simd, const SIGNED: bool>(
+    simd: S,
+    FixedScale { text, ends, width, places, .. }: FixedScale<'_>,
+    lanes: &mut [u8],
+    sink: &mut dyn ValueSink,
+) -> Converted {
+    let count = match width {
+        Width::Four => simd.gather::<4>(text, ends, lanes),
+        Width::Eight => simd.gather::<8>(text, ends, lanes),
+        Width::Sixteen => simd.gather::<16>(text, ends, lanes),
+    };
+    // The last vectors are folded whole, and must not raise the bound.
+    lanes[width as usize * count..][..128].fill(0);
+    let bound = match width {
+        Width::Four => {
+            fold_width_4::<S, SIGNED>(simd, lanes, sink.short(count.next_multiple_of(32)));
+            9999
+        }
+        Width::Eight => {
+            let values = sink.long(count.next_multiple_of(S::BYTES / 4));
+            fold_width_8::<S, SIGNED>(simd, lanes, places, values)
+        }
+        Width::Sixteen => {
+            let values = sink.long(count.next_multiple_of(S::BYTES / 8));
+            fold_width_16::<S, SIGNED>(simd, lanes, places, values)
+        }
+    };
+    Converted { count, is_short: width == Width::Four, bound }
+}
+
+#[inline(always)]
+fn fold_width_4<S: Simd, const SIGNED: bool>(simd: S, lanes: &[u8], values: &mut [i32]) {
+    for (lanes, values) in lanes.as_chunks::<128>().0.iter().zip(values.as_chunks_mut::<32>().0) {
+        for at in (0..128).step_by(S::BYTES) {
+            let (digits, minus) = leading_digits::<S, 4>(simd, simd.load(&lanes[at..]));
+            let (sizes, sign) = (digits.fold_digits(), minus.gt32(simd.splat32(0)));
+            if SIGNED { (sizes ^ sign).sub32(sign) } else { sizes }.store(&mut values[at / 4..]);
+        }
+    }
+}
+
+/// Returns a bound on the values' size.
+#[inline(always)]
+fn fold_width_8<S: Simd, const SIGNED: bool>(
+    simd: S,
+    lanes: &[u8],
+    places: u8,
+    values: &mut [i64],
+) -> u64 {
+    let (shuffle, mut bound) = (simd.splat_row(without_point::<8>(places)), simd.splat64(0));
+    let steps = lanes.chunks_exact(2 * S::BYTES).zip(values.chunks_exact_mut(S::BYTES / 4));
+    for (lanes, values) in steps {
+        let first = leading_digits::<S, 8>(simd, simd.load(lanes).shuffle(shuffle));
+        let second = leading_digits::<S, 8>(simd, simd.load(&lanes[S::BYTES..]).shuffle(shuffle));
+        let sizes = fold_eights(simd, first.0, second.0);
+        bound = bound | sizes.0 | sizes.1;
+        signed::<S, SIGNED>(simd, sizes.0, first.1).store(values);
+        signed::<S, SIGNED>(simd, sizes.1, second.1).store(&mut values[S::BYTES / 8..]);
+    }
+    bound.reduce_or64()
+}
+
+/// Returns a bound on the values' size.
+#[inline(always)]
+fn fold_width_16<S: Simd, const SIGNED: bool>(
+    simd: S,
+    lanes: &[u8],
+    places: u8,
+    values: &mut [i64],
+) -> u64 {
+    let (shuffle, mut bound) = (simd.splat_row(without_point::<16>(places)), simd.splat64(0));
+    let steps = lanes.chunks_exact(2 * S::BYTES).zip(values.chunks_exact_mut(S::BYTES / 8));
+    for (lanes, values) in steps {
+        let first = simd.load(lanes).shuffle(shuffle);
+        let second = simd.load(&lanes[S::BYTES..]).shuffle(shuffle);
+        let low = first.zip_low64(second);
+        let high = first.zip_high64(second) & is_full(simd, low);
+        let (low, high) = (leading_digits::<S, 8>(simd, low), leading_digits::<S, 8>(simd, high));
+        let sizes = fold_sixteen(simd, low.0, high.0);
+        bound = bound | sizes;
+        signed::<S, SIGNED>(simd, sizes, low.1 | high.1).unzip64().store(values);
+    }
+    bound.reduce_or64()
+}
+
+#[inline(always)]
+fn signed<S: Simd, const SIGNED: bool>(simd: S, sizes: S::Vector, minus: S::Vector) -> S::Vector {
+    let sign = minus.gt64(simd.splat64(0));
+    if SIGNED { (sizes ^ sign).sub64(sign) } else { sizes }
+}
+
+/// The shuffle that drops the point from gathered lanes, and leaves each token's last byte first.
+#[inline(always)]
+fn without_point<const WIDTH: usize>(places: u8) -> [u8; 16] {
+    let shuffles = &const {
+        let mut shuffles = [[0x80u8; 16]; 16];
+        let mut entry = 0;
+        while entry < 16 * 16 {
+            let (places, at) = (entry / 16, entry % 16);
+            let from = at % WIDTH + (places > 0 && at % WIDTH >= places) as usize;
+            if from < WIDTH {
+                let from = if WIDTH == 16 { WIDTH - 1 - from } else { from };
+                shuffles[places][at] = (at / WIDTH * WIDTH + from) as u8;
+            }
+            entry += 1;
+        }
+        shuffles
+    };
+    shuffles[usize::from(places)]
+}

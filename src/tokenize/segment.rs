@@ -1,0 +1,197 @@
+//! Decides, a few KiB at a time, how the tokens there can be converted.
+
+use std::ops::Range;
+
+use super::Bitmaps;
+use super::bitmaps::find_byte;
+use super::bits::{SEGMENT_WORDS, advance, below, set_bits, shifted};
+use super::fixed_scale::{self, Converted, FixedScale, ValueSink, Width, scratch_len};
+use crate::simd::{Backend, LEAD_IN};
+
+/// The text from some offset up to `end`.
+pub(crate) enum Segment {
+    /// These have been converted.
+    FixedScale { values: Converted, places: u8, end: usize },
+    /// Regular tokens that are long, differ in their places or have exponents.
+    MixedScale { end: usize },
+    /// Anything else. Unlike the others, this may end inside a token.
+    Irregular { end: usize },
+}
+
+pub(crate) struct Converter {
+    backend: Backend,
+    ends: [u64; SEGMENT_WORDS],
+    /// The bytes of whole parts, after one word for the text before them.
+    whole_parts: [u64; SEGMENT_WORDS + 1],
+    scratch: Vec<u8>,
+}
+
+impl Converter {
+    pub fn new(backend: Backend) -> Converter {
+        let scratch = Vec::with_capacity(scratch_len(SEGMENT_WORDS, Width::Sixteen));
+        Converter { backend, ends: [0; _], whole_parts: [0; _], scratch }
+    }
+
+    /// The segment at the start of `text`, which must be classified and must not start in a token.
+    /// A token counts only if white space follows it, at `text.end` at the latest.
+    ///
+    /// The choice is made on whole words, so it includes the neighbours in the first and the last.
+    /// Those can only make it more careful.
+    #[inline(always)]
+    pub fn segment(
+        &mut self,
+        buffer: &[u8],
+        bitmaps: &Bitmaps,
+        text: Range<usize>,
+        sink: &mut dyn ValueSink,
+    ) -> Segment {
+        // The byte before the first token is loaded with it, so it must be regular too.
+        let first = (text.start - 1) / 64;
+        let mut limit = (text.end + 1).min(64 * (first + SEGMENT_WORDS));
+        limit = bitmaps.first_irregular(text.start - 1..limit).unwrap_or(limit);
+        let blank = buffer[..limit].iter().skip(text.start + 1).rposition(u8::is_ascii_whitespace);
+        let Some(end) = blank.map(|at| text.start + 1 + at) else {
+            let words = limit / 64 + 1..text.end.div_ceil(64).min(first + SEGMENT_WORDS);
+            let more = words.take_while(|&word| bitmaps.irregular[word] != 0).count();
+            let end = if more == 0 { limit + 1 } else { 64 * (limit / 64 + 1 + more) };
+            return Segment::Irregular { end: end.max(text.start + 1).min(text.end) };
+        };
+
+        let words = first..end / 64 + 1;
+        let (mut signs, mut points, mut exponents) = (0, 0, 0);
+        for word in bitmaps.words(words.clone()) {
+            (signs, points) = (signs | word.signs(), points | word.points());
+            exponents |= word.exponent_marks();
+        }
+        if exponents != 0 {
+            return Segment::MixedScale { end };
+        }
+        let has_points = points != 0 && !self.drop_zero_fractions(buffer, bitmaps, words.clone());
+        let numeric = match points != 0 && !has_points {
+            true => &self.whole_parts[..=words.len()],
+            false => &bitmaps.numeric[first - 1..words.end],
+        };
+        let width = match () {
+            () if !has_points && fit::<4>(numeric) => Width::Four,
+            () if fit::<8>(numeric) => Width::Eight,
+            () if fit::<16>(numeric) => Width::Sixteen,
+            () => return Segment::MixedScale { end },
+        };
+
+        let ends = &mut self.ends[..words.len()];
+        for (ends, (&word, &previous)) in ends.iter_mut().zip(numeric[1..].iter().zip(numeric)) {
+            *ends = shifted(word, previous, 1) & !word;
+        }
+        // The first word may lie wholly before the text, and a token may end right at its start.
+        ends[0] &= !below(text.start - 1) << 2;
+        if text.start.is_multiple_of(64) {
+            ends[1] &= !1;
+        }
+        ends[words.len() - 1] &= below(end) << 1 | 1;
+
+        let places =
+            if has_points { common_places(bitmaps, first, text.start..end, ends) } else { Some(0) };
+        let Some(places) = places else { return Segment::MixedScale { end } };
+        let text = &buffer[64 * first - LEAD_IN..64 * words.end];
+        let tokens = FixedScale { text, ends, width, places, has_signs: signs != 0 };
+        let values = fixed_scale::convert(self.backend, tokens, &mut self.scratch, sink);
+        Segment::FixedScale { values, places, end }
+    }
+
+    /// If every point in `words` has a digit before it and only zeros after it, as in `5.0`, marks
+    /// the rest of the tokens in `whole_parts` and returns `true`.
+    #[inline(always)]
+    fn drop_zero_fractions(
+        &mut self,
+        buffer: &[u8],
+        bitmaps: &Bitmaps,
+        words: Range<usize>,
+    ) -> bool {
+        let (mut previous, mut carry) = (bitmaps.word(words.start - 1), false);
+        self.whole_parts[0] = previous.numeric;
+        // Most fractions show at once that they are not zero.
+        for part in [words.start..words.start + 1, words.start + 1..words.end] {
+            let zeros = &mut self.whole_parts[1 + part.start - words.start..][..part.len()];
+            find_byte(self.backend, &buffer.as_chunks().0[part.clone()], b'0', zeros);
+            let mut misfits = 0;
+            for (zeros, word) in zeros.iter_mut().zip(bitmaps.words(part)) {
+                let starts = word.points() << 1 | u64::from(carry);
+                let fractions = *zeros & !zeros.wrapping_add(starts);
+                misfits |= advance(word.points(), *zeros, &mut carry) & word.numeric;
+                misfits |= word.points() & !shifted(word.digits(), previous.digits(), 1);
+                // Only the lexer checks the length of a long token.
+                misfits |= u64::from(*zeros == !0);
+                (*zeros, previous) = (word.numeric & !word.points() & !fractions, word);
+            }
+            if misfits != 0 {
+                return false;
+            }
+        }
+        true
+    }
+}
+
+/// Whether no token is longer than `WIDTH`. `numeric` starts with the word before the tokens.
+///
+/// `bits & bits << 1` marks where two token bytes are in a row. Each further step doubles the
+/// length, less one:
+///
+/// ```text
+/// text          12 -3456 789
+/// bits          11.11111.111
+/// runs of 2     .1..1111..11
+/// runs of 3     .....111...1     runs of 2, and the same one byte later
+/// runs of 5     .......1....     runs of 3, and the same two bytes later: too long for 4
+/// ```
+#[inline(always)]
+fn fit<const WIDTH: u32>(numeric: &[u64]) -> bool {
+    // A token that is too long is usually among the first.
+    for numeric in [&numeric[..numeric.len().min(3)], numeric] {
+        let mut too_long = 0;
+        for (&word, &previous) in numeric[1..].iter().zip(numeric) {
+            // A run of up to 33 bytes lies within a word, or within the 64 bits around its start.
+            for bits in [word, shifted(word, previous, 32)] {
+                let mut runs = bits & bits << 1;
+                for step in 0..WIDTH.ilog2() {
+                    runs &= runs << (1 << step);
+                }
+                too_long |= runs;
+            }
+        }
+        if too_long != 0 {
+            return false;
+        }
+    }
+    true
+}
+
+/// The number of places, if every token of `text` has one point and the same number after it.
+#[inline(always)]
+fn common_places(bitmaps: &Bitmaps, first: usize, text: Range<usize>, ends: &[u64]) -> Option<u8> {
+    let first_end = 64 * first + set_bits(ends).next()?;
+    let is_point = |at: usize| bitmaps.word(at / 64).points() >> (at % 64) & 1 == 1;
+    let places = (1..15).find(|places| is_point(first_end - 1 - places))? as u32;
+
+    let len = ends.len();
+    // Entry `i + 1` of these two is for word `i` of `ends`.
+    let numeric = &bitmaps.numeric[first - 1..][..=len];
+    let points = &mut [0; SEGMENT_WORDS + 1][..=len];
+    for (points, word) in points[1..].iter_mut().zip(bitmaps.words(first..first + len)) {
+        *points = word.points();
+    }
+    points[1] &= !below(text.start - 1) << 1;
+    points[len] &= below(text.end);
+    let mut mismatch = 0;
+    for i in 1..len + 1 {
+        mismatch |= shifted(points[i], points[i - 1], places + 1) ^ ends[i - 1];
+        // Adding 1 after a point carries through the digits there, and stops at the first other
+        // byte. If that is never a second point, points and tokens pair up in order. A token lies
+        // within a word, or within the 64 bits around a word's start.
+        let second_points =
+            |points: u64, numeric: u64| (numeric ^ points).wrapping_add(points << 1) & points;
+        let around = |words: &[u64]| shifted(words[i], words[i - 1], 32);
+        mismatch |=
+            second_points(points[i], numeric[i]) | second_points(around(points), around(numeric));
+    }
+    (mismatch == 0).then_some(places as u8)
+}
