@@ -31,7 +31,6 @@ mod error;
 
 mod buffer;
 
-#[cfg(feature = "cli")]
 mod sync;
 
 mod number;

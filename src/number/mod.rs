@@ -4,17 +4,17 @@ mod decimal;
 mod element;
 #[cfg(feature = "cli")]
 mod interval;
-mod lines;
 mod mean;
 mod print;
+mod round;
 
 pub(crate) use decimal::{Decimal, Spelling};
-pub(crate) use element::{Chunk, Element, Integer, MAX_CHUNK, STRIP, Sum, SumBuffer, Typed};
+pub(crate) use element::{Chunk, Element, Integer, MAX_CHUNK, STRIP, Sum, Typed};
 #[cfg(feature = "cli")]
 pub(crate) use interval::Interval;
-pub(crate) use lines::push_mean_lines;
 pub(crate) use mean::Mean;
-pub(crate) use print::push_integer;
+pub(crate) use print::{Slot, push_decimal, push_integer, write_decimals};
+pub(crate) use round::push_mean_lines;
 
 /// The decimal places to which a value is kept.
 pub(crate) const MAX_PLACES: u8 = 18;
