@@ -8,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 
 use rustix::process::Pid;
 
-use super::file_with;
+use crate::process::run::Input;
 
 /// The first `read` returns when we die and its pipe closes. The second reads the list of groups.
 const SCRIPT: &str = "read -r nothing; read -r groups <&1; kill -s KILL -- $groups";
@@ -16,26 +16,23 @@ const SCRIPT: &str = "read -r nothing; read -r groups <&1; kill -s KILL -- $grou
 /// A shell that waits for this process to die. Dropping it kills the shell.
 pub(super) struct Reaper {
     shell: Child,
-    /// Its first line lists `groups`, as `kill` spells them.
+    /// Its first line lists the process groups, as `kill` spells them.
     list: File,
-    groups: Vec<Pid>,
 }
 
 impl Reaper {
     pub fn spawn() -> io::Result<Reaper> {
-        let list = file_with(b"\n")?;
+        let list = Input::Bytes(b"\n").open()?;
         let mut command = Command::new("/bin/sh");
         command.args(["-c", SCRIPT]).env_clear();
         command.stdin(Stdio::piped()).stdout(list.try_clone()?).stderr(Stdio::null());
         // A signal to our whole group must not reach it.
-        Ok(Reaper { shell: command.process_group(0).spawn()?, list, groups: Vec::new() })
+        Ok(Reaper { shell: command.process_group(0).spawn()?, list })
     }
 
     /// A group must be removed before its leader is reaped, since its id can then be reused.
-    pub fn set_running(&mut self, group: Pid, is_running: bool) -> io::Result<()> {
-        self.groups.retain(|&listed| listed != group);
-        self.groups.extend(is_running.then_some(group));
-        let words = self.groups.iter().map(|group| format!("-{} ", group.as_raw_nonzero()));
+    pub fn set_groups(&self, groups: &[Pid]) -> io::Result<()> {
+        let words = groups.iter().map(|group| format!("-{} ", group.as_raw_nonzero()));
         self.list.write_all_at((words.collect::<String>() + "\n").as_bytes(), 0)
     }
 }

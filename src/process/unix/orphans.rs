@@ -1,11 +1,8 @@
-//! Processes that left their run's group, as a daemon does. Linux lets us adopt them.
+//! Processes that left their run's group, as a daemon does. Only Linux lets us adopt them.
 
 use std::fs;
 
-use rustix::process::{
-    Pid, Signal, WaitId, WaitIdOptions, WaitOptions, getpgid, getpgrp, getpid, kill_process,
-    set_child_subreaper, waitid, waitpid,
-};
+use rustix::process::{Pid, Signal, WaitOptions, getpgid, getpgrp, getpid, kill_process, waitpid};
 
 use crate::input::uninterrupted;
 
@@ -18,28 +15,35 @@ impl Orphans {
     /// From now on, a descendant whose parent dies becomes our child.
     pub fn adopt() -> Orphans {
         // A sandbox may refuse. The groups are killed all the same.
-        let _ = set_child_subreaper(Some(getpid()));
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::set_child_subreaper(Some(getpid()));
         Orphans { inherited: children() }
     }
 
     /// Kills and reaps every adopted process, and then its children, which we adopt in turn.
     pub fn kill(&self) {
-        let is_orphan =
-            |child: &Pid| !self.inherited.contains(child) && getpgid(Some(*child)) != Ok(getpgrp());
         let is_killed = |child: &Pid| {
             kill_process(*child, Signal::KILL).is_ok()
                 && uninterrupted(|| Ok(waitpid(Some(*child), WaitOptions::empty())?)).is_ok()
         };
-        while children().into_iter().filter(is_orphan).filter(is_killed).count() > 0 {}
+        while self.adopted().filter(is_killed).count() > 0 {}
+    }
+
+    /// Reaps the adopted processes that have exited. A living one may belong to a current run.
+    pub fn reap_exited(&self, leaders: &[Pid]) {
+        for child in self.adopted().filter(|child| !leaders.contains(child)) {
+            let _ = waitpid(Some(child), WaitOptions::NOHANG);
+        }
+    }
+
+    fn adopted(&self) -> impl Iterator<Item = Pid> {
+        let is_orphan =
+            |child: &Pid| !self.inherited.contains(child) && getpgid(Some(*child)) != Ok(getpgrp());
+        children().into_iter().filter(is_orphan)
     }
 }
 
 fn children() -> Vec<Pid> {
-    // This fails if there are no children, which saves the scan of `/proc`.
-    let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-    if waitid(WaitId::All, peek).is_err() {
-        return Vec::new();
-    }
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     let processes = entries.filter_map(|entry| parse_pid(entry.file_name().to_str()?));
     processes.filter(|&process| parent_of(process) == Some(getpid())).collect()

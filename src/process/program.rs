@@ -1,0 +1,129 @@
+//! A program that is ready to start, and the reasons why one may not be.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::{Command, ExitStatus};
+use std::{fmt, io};
+
+use super::run::describe;
+use crate::escape::Escaped;
+
+/// Prints as the first word of the user's command.
+#[derive(Clone, Debug)]
+pub(crate) struct Program {
+    pub(super) name: OsString,
+    pub(super) executable: PathBuf,
+    /// What an interpreter needs before the user's arguments.
+    pub(super) prefix: Vec<OsString>,
+    pub(super) arguments: Vec<OsString>,
+}
+
+impl Program {
+    /// The words of the user's command after the first.
+    pub fn arguments(&self) -> &[OsString] {
+        &self.arguments
+    }
+
+    /// The same program with other arguments.
+    pub fn with_arguments(&self, arguments: Vec<OsString>) -> Program {
+        Program { arguments, ..self.clone() }
+    }
+
+    pub(super) fn command(&self) -> Command {
+        let mut command = Command::new(&self.executable);
+        command.args(&self.prefix).args(&self.arguments);
+        // A program's own messages should name it as the user did.
+        #[cfg(unix)]
+        if self.prefix.is_empty() {
+            std::os::unix::process::CommandExt::arg0(&mut command, &self.name);
+        }
+        command
+    }
+}
+
+impl fmt::Display for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", Escaped(self.name.display()))
+    }
+}
+
+/// Why a program could not be run. This is never a verdict on the program's answers.
+#[derive(Debug)]
+pub(crate) struct ProgramError {
+    pub(super) name: OsString,
+    pub(super) cause: Cause,
+}
+
+#[derive(Debug)]
+pub(super) enum Cause {
+    System(io::Error),
+    /// The name has a blank in it, and no such file exists.
+    NotSplit,
+    /// The name is that of a file in this folder, which is not on the search path.
+    NotOnPath,
+    /// The system does not know the file's format.
+    NoShebang,
+    CarriageReturn,
+    NoInterpreter(OsString),
+    NoInputFile(io::Error),
+    /// A compiler or interpreter could not be started.
+    Tool(Box<ProgramError>),
+    /// The value of this environment variable cannot be split into words.
+    BadVariable(&'static str),
+    NoMainClass,
+    Compiler {
+        status: ExitStatus,
+        messages: String,
+    },
+    Interrupted,
+}
+
+impl From<io::Error> for Cause {
+    fn from(error: io::Error) -> Cause {
+        #[cfg(unix)]
+        if error.raw_os_error() == Some(libc::ENOEXEC) {
+            return Cause::NoShebang;
+        }
+        Cause::System(error)
+    }
+}
+
+impl fmt::Display for ProgramError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const NOT_FOUND: &str = "No such file or directory";
+        let name = Escaped(self.name.display());
+        let verb = if matches!(self.cause, Cause::Compiler { .. }) { "compile" } else { "run" };
+        write!(f, "cannot {verb} {name}: ")?;
+        match &self.cause {
+            Cause::System(error) => write!(f, "{error}"),
+            Cause::NotSplit => write!(
+                f,
+                "{NOT_FOUND}; no shell splits COMMAND, so give each word as an argument of its own"
+            ),
+            Cause::NotOnPath => {
+                write!(f, "{NOT_FOUND}; for the file in this folder, write ./{name}")
+            }
+            Cause::NoShebang => f.write_str(
+                "it is no program for this system, and does not start with a #! line either",
+            ),
+            Cause::CarriageReturn => f.write_str(
+                "its #! line ends in a carriage return (CR); save it with Unix line ends",
+            ),
+            Cause::NoInterpreter(path) => {
+                let path = Escaped(path.display());
+                write!(f, "its #! line names the interpreter {path}, which is missing")
+            }
+            Cause::NoInputFile(error) => write!(f, "no temporary file for its input: {error}"),
+            Cause::Tool(error) => write!(f, "{error}"),
+            Cause::BadVariable(name) => write!(f, "{name} has an unclosed quote, or is not UTF-8"),
+            Cause::NoMainClass => f.write_str("no class in it has a main method"),
+            Cause::Compiler { status, messages } => {
+                write!(f, "the compiler ended with {}", describe(*status))?;
+                messages
+                    .lines()
+                    .try_for_each(|line| write!(f, "\n{}", Escaped(line.replace('\t', "    "))))
+            }
+            Cause::Interrupted => f.write_str("interrupted"),
+        }
+    }
+}

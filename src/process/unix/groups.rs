@@ -1,0 +1,138 @@
+//! The process groups that are running, and the clock that times them.
+
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, ExitStatus};
+use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::time::{Duration, Instant};
+
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
+};
+
+use super::orphans::Orphans;
+use super::reaper::Reaper;
+use super::syscalls::{suspend, wait4};
+use crate::input::uninterrupted;
+use crate::sync::lock;
+
+/// Adopted processes that have exited are reaped after this many runs, so that they cannot use up
+/// the process ids.
+const RUNS_BETWEEN_REAPING: u64 = 512;
+
+pub(super) struct Groups {
+    /// The clock's zero, which moves on by the length of each suspension. Starting and reaping a
+    /// leader hold the read lock, so a writer sees every leader in `running`.
+    epoch: RwLock<Instant>,
+    running: Mutex<Running>,
+    orphans: Orphans,
+}
+
+struct Running {
+    leaders: Vec<Pid>,
+    /// `None` on a system without `/bin/sh`.
+    reaper: Option<Reaper>,
+    ended: u64,
+}
+
+impl Running {
+    fn tell_reaper(&mut self) {
+        // A stale list could name a reused process id, so a failed update stops the reaper.
+        self.reaper.take_if(|reaper| reaper.set_groups(&self.leaders).is_err());
+    }
+
+    fn signal(&self, signal: Signal) {
+        self.leaders.iter().for_each(|&leader| signal_group(leader, signal));
+    }
+}
+
+impl Groups {
+    pub fn new() -> Groups {
+        // The reaper starts first, so that it is not taken for an orphan.
+        let running = Running { leaders: Vec::new(), reaper: Reaper::spawn().ok(), ended: 0 };
+        Groups { epoch: Instant::now().into(), running: running.into(), orphans: Orphans::adopt() }
+    }
+
+    pub fn now(&self) -> Duration {
+        self.shared().elapsed()
+    }
+
+    /// Starts `command` as the leader of a new group. Nothing runs between fork and exec, so the
+    /// standard library can use `posix_spawn`, whose cost does not grow with our memory.
+    pub fn spawn(&self, mut command: Command) -> io::Result<Pid> {
+        let _shared = self.shared();
+        let leader = Pid::from_child(&command.process_group(0).spawn()?);
+        let mut running = lock(&self.running);
+        running.leaders.push(leader);
+        running.tell_reaper();
+        Ok(leader)
+    }
+
+    /// Kills and reaps a group. Gives the leader's status, and the CPU time of all its members.
+    pub fn end(&self, leader: Pid) -> io::Result<(ExitStatus, Duration)> {
+        // The leader is not reaped yet, so its id cannot have passed to another process.
+        signal_group(leader, Signal::KILL);
+        let exited = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+        let _ = uninterrupted(|| Ok(waitid(WaitId::Pid(leader), exited)?));
+        let (shared, mut running) = (self.shared(), lock(&self.running));
+        running.leaders.retain(|&listed| listed != leader);
+        running.tell_reaper();
+        running.ended += 1;
+        let is_time_to_reap = running.ended.is_multiple_of(RUNS_BETWEEN_REAPING);
+        drop(running);
+        let (status, mut cpu_time) = wait4(leader.as_raw_pid())?;
+        drop(shared);
+
+        // On Linux, the members that it left have become our children.
+        while let Ok((_, time)) = wait4(-leader.as_raw_pid()) {
+            cpu_time += time;
+        }
+        if is_time_to_reap {
+            let _exclusive = self.exclusive();
+            self.orphans.reap_exited(&lock(&self.running).leaders);
+        }
+        Ok((status, cpu_time))
+    }
+
+    /// Stops every group, the clock and this process, until this process is continued.
+    pub fn suspend(&self) {
+        let (mut epoch, running) = (self.exclusive(), lock(&self.running));
+        let stopped = Instant::now();
+        running.signal(Signal::STOP);
+        suspend();
+        running.signal(Signal::CONT);
+        *epoch += stopped.elapsed();
+    }
+
+    /// Kills every group, and calls `exit` before any run can start or report.
+    pub fn kill_all(&self, exit: impl FnOnce()) {
+        let _exclusive = self.exclusive();
+        lock(&self.running).signal(Signal::KILL);
+        self.stop_reaper();
+        self.kill_orphans();
+        exit();
+    }
+
+    pub fn kill_orphans(&self) {
+        self.orphans.kill();
+    }
+
+    pub fn stop_reaper(&self) {
+        lock(&self.running).reaper = None;
+    }
+
+    fn shared(&self) -> RwLockReadGuard<'_, Instant> {
+        self.epoch.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn exclusive(&self) -> RwLockWriteGuard<'_, Instant> {
+        self.epoch.write().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The leader gets the signal by its id too, in case it has moved to another group. Both calls fail
+/// only if nothing is left.
+fn signal_group(leader: Pid, signal: Signal) {
+    let _ = kill_process_group(leader, signal);
+    let _ = kill_process(leader, signal);
+}

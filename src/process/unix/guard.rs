@@ -1,0 +1,105 @@
+//! Signal handling and resource limits, set up once for all runs.
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::Duration;
+use std::{io, thread};
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use signal_hook::consts::signal::*;
+use signal_hook::iterator::Signals;
+use signal_hook::{flag, low_level};
+
+use super::groups::Groups;
+use super::syscalls::is_ignored;
+use crate::process::run::{OnSignal, STACK_SIZE};
+
+/// Sees to it that no child process outlives this one, or runs while this one is stopped.
+pub(in crate::process) struct Guard {
+    pub(super) groups: Arc<Groups>,
+    /// The deferred signal, or 0.
+    signal: Arc<AtomicUsize>,
+    is_released: Arc<AtomicBool>,
+}
+
+impl Guard {
+    /// With [`OnSignal::Exit`], `clean_up` is called between killing the runs and exiting.
+    pub fn new(on_signal: OnSignal, clean_up: impl Fn() + Send + 'static) -> io::Result<Guard> {
+        if is_ignored(SIGCHLD) {
+            // The kernel would discard our children's exit statuses. Any handler prevents that.
+            flag::register(SIGCHLD, Arc::default())?;
+        }
+        set_limits()?;
+        let groups = Arc::new(Groups::new());
+        let guard =
+            Guard { groups: groups.clone(), signal: <_>::default(), is_released: <_>::default() };
+
+        let mut signals = Signals::new((!is_ignored(SIGTSTP)).then_some(SIGTSTP))?;
+        // Under `nohup` a hang-up stays ignored.
+        let hangup = (!is_ignored(SIGHUP)).then_some(SIGHUP);
+        for number in [SIGINT, SIGTERM, SIGQUIT].into_iter().chain(hangup) {
+            flag::register_conditional_default(number, guard.is_released.clone())?;
+            match on_signal {
+                OnSignal::Defer => {
+                    _ = flag::register_usize(number, guard.signal.clone(), number as usize)?
+                }
+                OnSignal::Exit => signals.add_signal(number)?,
+            }
+        }
+        thread::Builder::new().spawn(move || {
+            for signal in signals.forever() {
+                match signal {
+                    SIGTSTP => groups.suspend(),
+                    _ => groups.kill_all(|| {
+                        clean_up();
+                        let _ = low_level::emulate_default_handler(signal);
+                    }),
+                }
+            }
+        })?;
+        Ok(guard)
+    }
+
+    pub fn now(&self) -> Duration {
+        self.groups.now()
+    }
+
+    /// The stack limit, if it could not be raised and `status` fits a stack overflow.
+    pub fn low_stack_limit(&self, status: ExitStatus) -> Option<u64> {
+        // Rust catches the overflow, and aborts.
+        let fits = matches!(status.signal(), Some(SIGSEGV | SIGBUS | SIGABRT));
+        getrlimit(Resource::Stack).current.filter(|&limit| fits && limit < STACK_SIZE)
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.signal.load(Ordering::Relaxed) != 0
+    }
+
+    pub fn kill_orphans(&self) {
+        self.groups.kill_orphans();
+    }
+
+    pub fn release(&self) {
+        self.groups.stop_reaper();
+        self.is_released.store(true, Ordering::SeqCst);
+    }
+
+    pub fn raise_deferred_signal(&self) {
+        if let signal @ 1.. = self.signal.load(Ordering::SeqCst) {
+            let _ = low_level::emulate_default_handler(signal as i32);
+        }
+    }
+}
+
+/// Sets our own limits, which the programs inherit. Setting them in each child would need `fork`.
+fn set_limits() -> io::Result<()> {
+    let stack = getrlimit(Resource::Stack);
+    let allowed = STACK_SIZE.min(stack.maximum.unwrap_or(u64::MAX));
+    let current = stack.current.map(|current| current.max(allowed));
+    // If this is refused, `low_stack_limit` reports the limit that remains.
+    let _ = setrlimit(Resource::Stack, Rlimit { current, ..stack });
+    // Shrinking crashes a program hundreds of times, and each could leave a core file.
+    Ok(setrlimit(Resource::Core, Rlimit { current: Some(0), ..getrlimit(Resource::Core) })?)
+}
