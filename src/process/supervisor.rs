@@ -13,17 +13,22 @@ use super::run::{OnSignal, Outcome, Run, Stderr};
 use super::system::{Guard, supervise};
 use crate::sync::lock;
 
+/// A search for orphans reads all of `/proc`, which takes longer than a small run.
+const ORPHAN_SEARCH_INTERVAL: Duration = Duration::from_millis(100);
+
 /// Runs programs. It changes the signal handlers and resource limits of this process for good.
 pub(crate) struct Supervisor {
     guard: Guard,
     temp_dirs: Arc<Mutex<Vec<TempDir>>>,
+    next_search: Mutex<Duration>,
 }
 
 impl Supervisor {
     pub fn new(on_signal: OnSignal) -> io::Result<Supervisor> {
         let temp_dirs = Arc::new(Mutex::new(Vec::new()));
         let shared = Arc::clone(&temp_dirs);
-        Ok(Supervisor { guard: Guard::new(on_signal, move || lock(&shared).clear())?, temp_dirs })
+        let guard = Guard::new(on_signal, move || lock(&shared).clear())?;
+        Ok(Supervisor { guard, temp_dirs, next_search: Mutex::default() })
     }
 
     /// Runs `program` once, and keeps its output in memory.
@@ -79,14 +84,19 @@ impl Supervisor {
         self.guard.is_interrupted()
     }
 
-    /// Kills the processes that left their run's process group. Call it only between runs.
+    /// Kills the processes that left their run's process group. Call it only between runs. It does
+    /// nothing if it has just been called, so it is cheap enough to follow every run.
     pub fn kill_orphans(&self) {
-        self.guard.kill_orphans();
+        let mut due = lock(&self.next_search);
+        if self.now() >= *due {
+            self.guard.kill_orphans();
+            *due = self.now() + ORPHAN_SEARCH_INTERVAL;
+        }
     }
 
     /// Cleans up after the last run, as dropping does. From then on, signals take effect at once.
     pub fn finish(&self) {
-        self.kill_orphans();
+        self.guard.kill_orphans();
         lock(&self.temp_dirs).clear();
         self.guard.release();
     }
