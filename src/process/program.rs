@@ -6,7 +6,7 @@ use std::process::{Command, ExitStatus};
 use std::{fmt, io};
 
 use super::run::describe;
-use crate::escape::Escaped;
+use crate::escape::{Escaped, Explained};
 
 /// Prints as the first word of the user's command.
 #[derive(Clone, Debug)]
@@ -95,7 +95,7 @@ impl fmt::Display for ProgramError {
         let verb = if matches!(self.cause, Cause::Compiler { .. }) { "compile" } else { "run" };
         write!(f, "cannot {verb} {name}: ")?;
         match &self.cause {
-            Cause::System(error) => write!(f, "{error}"),
+            Cause::System(error) => write!(f, "{}", Explained(error)),
             Cause::NotSplit => write!(
                 f,
                 "{NOT_FOUND}; no shell splits COMMAND, so give each word as an argument of its own"
@@ -113,7 +113,9 @@ impl fmt::Display for ProgramError {
                 let path = Escaped(path.display());
                 write!(f, "its #! line names the interpreter {path}, which is missing")
             }
-            Cause::NoInputFile(error) => write!(f, "no temporary file for its input: {error}"),
+            Cause::NoInputFile(error) => {
+                write!(f, "no temporary file for its input: {}", Explained(error))
+            }
             Cause::Tool(error) => write!(f, "{error}"),
             Cause::BadVariable(name) => write!(f, "{name} has an unclosed quote, or is not UTF-8"),
             Cause::NoMainClass => f.write_str("no class in it has a main method"),

@@ -23,27 +23,13 @@ pub(super) fn wait4(target: libc::pid_t) -> io::Result<(ExitStatus, Duration)> {
     Ok((ExitStatus::from_raw(status), duration(usage.ru_utime) + duration(usage.ru_stime)))
 }
 
-fn action_for(signal: i32) -> libc::sigaction {
-    // SAFETY: all zeros is a valid `sigaction`, and with a null action the call only reads.
-    unsafe {
-        let mut action = mem::zeroed();
-        libc::sigaction(signal, ptr::null(), &mut action);
-        action
-    }
-}
-
-/// Whether our parent left `signal` ignored.
-pub(super) fn is_ignored(signal: i32) -> bool {
-    action_for(signal).sa_sigaction == libc::SIG_IGN
-}
-
 /// Does what Ctrl-Z does without a handler, and returns when this process continues. SIGSTOP would
 /// not do: it stops a process even where no shell could continue it, as in a container.
 pub(super) fn suspend() {
-    let handler = action_for(libc::SIGTSTP);
-    // SAFETY: the default action is always valid, and the handler is put back unchanged.
+    // SAFETY: all zeros is the default action, and the handler is put back unchanged.
     unsafe {
-        libc::signal(libc::SIGTSTP, libc::SIG_DFL);
+        let (default, mut handler) = (mem::zeroed(), mem::zeroed());
+        libc::sigaction(libc::SIGTSTP, &default, &mut handler);
         libc::raise(libc::SIGTSTP);
         libc::sigaction(libc::SIGTSTP, &handler, ptr::null_mut());
     }
