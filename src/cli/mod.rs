@@ -1,6 +1,5 @@
 //! The command line. Only this module knows clap.
 
-mod batch;
 mod bounds;
 mod check;
 mod generate;
@@ -11,7 +10,7 @@ mod solve;
 mod stress;
 mod validate;
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::{env, fmt};
 
@@ -19,6 +18,8 @@ use clap::builder::PossibleValue;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::Problem;
+use crate::escape::Explained;
+use crate::output::{print, say};
 use crate::tokenize::Backend;
 
 /// Exact answers to streams of contest test cases, and tools to stress-test your own solutions.
@@ -31,8 +32,8 @@ struct Arguments {
 
 const ENVIRONMENT: &str = "\
 Environment:
-  CASEMILL_BACKEND  `portable` or `avx2`, to force a back end
-  TMPDIR            where a case that outgrows memory is kept";
+  CASEMILL_BACKEND  forces a back end: portable, sse4, avx2, avx512 or neon
+  TMPDIR            where what outgrows memory is kept";
 
 // Building only the chosen command's arguments shortens every start.
 #[derive(Subcommand)]
@@ -78,6 +79,7 @@ impl From<Exit> for ExitCode {
 
 /// Runs the program. This is no part of the library's API.
 pub fn main() -> ExitCode {
+    crate::sys::survive_file_size_limit();
     let backend = match chosen_backend() {
         Ok(backend) => backend,
         Err(message) if check::is_called() => return check::misused(message),
@@ -88,10 +90,7 @@ pub fn main() -> ExitCode {
         match matches.and_then(|mut matches| Arguments::from_arg_matches_mut(&mut matches)) {
             Ok(arguments) => arguments,
             Err(error) if error.use_stderr() && check::is_called() => return check::misused(error),
-            Err(error) => {
-                let _ = error.print();
-                return if error.use_stderr() { Exit::Error } else { Exit::Done }.into();
-            }
+            Err(error) => return print_usage(&error).into(),
         };
     match arguments.command {
         Command::Solve(arguments) => solve::run(&arguments, backend).into(),
@@ -102,6 +101,16 @@ pub fn main() -> ExitCode {
         Command::Completions(arguments) => manual::completions(&arguments, command(backend)).into(),
         Command::Man => manual::man(command(backend)).into(),
     }
+}
+
+/// Prints help, the version or a usage error.
+fn print_usage(error: &clap::Error) -> Exit {
+    // clap colours its text on a terminal, but would not wait for room in a non-blocking pipe.
+    if !error.use_stderr() && !io::stdout().is_terminal() {
+        return after_writing(print(error.render().to_string()));
+    }
+    let _ = error.print();
+    if error.use_stderr() { Exit::Error } else { Exit::Done }
 }
 
 fn command(backend: Backend) -> clap::Command {
@@ -119,11 +128,6 @@ fn chosen_backend() -> Result<Backend, String> {
     })
 }
 
-/// Writes one line to standard error, with one call. A failure here cannot be reported.
-fn say(line: impl fmt::Display) {
-    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
-}
-
 fn fail(message: impl fmt::Display) -> Exit {
     say(format_args!("error: {message}"));
     Exit::Error
@@ -133,7 +137,7 @@ fn fail(message: impl fmt::Display) -> Exit {
 fn after_writing(result: io::Result<()>) -> Exit {
     match result {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            fail(format_args!("cannot write: {error}"))
+            fail(format_args!("cannot write: {}", Explained(&error)))
         }
         _ => Exit::Done,
     }
