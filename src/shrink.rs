@@ -3,8 +3,6 @@
 //! It knows an ordering and a predicate, and nothing else. The steps that propose simpler inputs
 //! belong to each kind of input.
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
 use std::ops::Range;
 
 /// Shrinking must end early. The best input so far stands.
@@ -13,6 +11,7 @@ pub(crate) struct Stopped;
 
 /// What must stay true of an input while it shrinks: usually, that a program fails on it.
 pub(crate) trait Predicate {
+    /// It may be asked about the same text more than once.
     fn holds(&mut self, text: &[u8]) -> Result<bool, Stopped>;
 
     /// Asked before each candidate, since many never get as far as [`Predicate::holds`].
@@ -39,16 +38,12 @@ pub(crate) struct Shrinker<'a, T: Shrinkable> {
     best: T,
     complexity: T::Complexity,
     predicate: &'a mut dyn Predicate,
-    /// The hashes of the texts that the predicate has seen.
-    tried: HashSet<u64>,
-    hasher: RandomState,
 }
 
 impl<'a, T: Shrinkable> Shrinker<'a, T> {
     /// `predicate` is known to hold for `start`.
     pub fn new(start: T, predicate: &'a mut dyn Predicate) -> Shrinker<'a, T> {
-        let (complexity, tried, hasher) = (start.complexity(), HashSet::new(), RandomState::new());
-        Shrinker { best: start, complexity, predicate, tried, hasher }
+        Shrinker { complexity: start.complexity(), best: start, predicate }
     }
 
     pub fn best(&self) -> &T {
@@ -62,12 +57,7 @@ impl<'a, T: Shrinkable> Shrinker<'a, T> {
         }
         let complexity = candidate.complexity();
         let is_better = complexity < self.complexity
-            && match candidate.valid_text() {
-                Some(text) if self.tried.insert(self.hasher.hash_one(&text)) => {
-                    self.predicate.holds(&text)?
-                }
-                _ => false,
-            };
+            && candidate.valid_text().map_or(Ok(false), |text| self.predicate.holds(&text))?;
         if is_better {
             (self.best, self.complexity) = (candidate, complexity);
         }

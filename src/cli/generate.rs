@@ -4,11 +4,11 @@ use std::hash::{BuildHasher, RandomState};
 
 use clap::Args;
 
-use super::bounds::{BoundsOptions, count, spelling};
+use super::bounds::{BoundsOptions, count};
+use super::units::byte_count;
 use super::{Exit, after_writing, fail, say};
 use crate::Problem;
 use crate::harness::generate::{Amount, InputWriter};
-use crate::number::{MAX_PLACES, power_of_ten};
 use crate::output::standard_output;
 use crate::problem::testing::{Generator, Shape};
 use crate::problem::with_solver;
@@ -62,21 +62,4 @@ fn generate<P: Generator>(arguments: &Arguments) -> Result<Exit, String> {
 /// Short enough to type.
 pub(super) fn fresh_seed() -> u64 {
     RandomState::new().hash_one(()) % 1_000_000_000
-}
-
-fn byte_count(text: &str) -> Result<u64, String> {
-    let number = text.trim_end_matches(char::is_alphabetic);
-    let suffix = text[number.len()..].to_ascii_uppercase();
-    let power = suffix.get(..1).and_then(|letter| "KMGT".find(letter)).map_or(0, |at| at + 1);
-    let base: i128 = match &suffix[power.min(1)..] {
-        "B" => 1000,
-        "" => 1024,
-        "IB" if power > 0 => 1024,
-        _ => return Err("expected a size such as 500, 64K or 10G".into()),
-    };
-    let scaled = spelling(number)?.to_decimal().ok().map(|number| number.scaled(MAX_PLACES));
-    let bytes = scaled.and_then(|scaled| scaled.checked_mul(base.pow(power as u32)));
-    let bytes =
-        bytes.and_then(|bytes| u64::try_from(bytes / i128::from(power_of_ten(MAX_PLACES))).ok());
-    bytes.filter(|&bytes| bytes > 0).ok_or_else(|| "the size must be from 1 byte to 2^63".into())
 }

@@ -8,6 +8,7 @@ mod progress;
 mod reading;
 mod solve;
 mod stress;
+mod units;
 mod validate;
 
 use std::io::{self, IsTerminal};

@@ -1,6 +1,7 @@
 //! Tests other programs: generates and validates inputs, judges answers, and searches for failures.
 //!
-//! Only [`stress`] serves any problem. The other modules serve the built-in ones.
+//! [`stress`] serves any problem, through the traits that [`builtin`], [`schema`] and [`external`]
+//! (the user's own programs) implement. The other modules serve the built-in problems.
 
 pub(crate) mod stress;
 
@@ -18,7 +19,14 @@ pub(crate) mod observer;
 
 pub(crate) mod builtin;
 
+pub(crate) mod external;
+
 /// `1 case`, `2 cases`.
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The parts of `text` between ASCII white space.
+fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
 }

@@ -37,8 +37,9 @@ pub(super) fn fitted(tuning: &Tuning, input: &[u8]) -> Tuning {
 
 /// A whole input and its answers.
 pub(super) struct Record<P: Statement> {
-    /// Their values are times 10^18.
+    /// Their values are times 10^18. Empty unless `keeps_cases`.
     pub cases: Vec<OwnedCase>,
+    keeps_cases: bool,
     pub answers: Vec<P::Answer>,
 }
 
@@ -47,12 +48,12 @@ impl<P: Statement> Record<P> {
         mut text: &[u8],
         counted: bool,
         tuning: &Tuning,
-        notify: Notify,
+        keeps_cases: bool,
     ) -> Result<Record<P>, Error> {
-        let mut record = Record { cases: Vec::new(), answers: Vec::new() };
+        let mut record = Record { cases: Vec::new(), keeps_cases, answers: Vec::new() };
         let mut observer = Observer { judges: &mut [], record: Some(&mut record), cases: 0 };
         let (options, tuning) = (Options::new().counted(counted), fitted(tuning, text));
-        listen::<P, _>(&mut text, &mut observer, &mut |_| Ok(()), &options, &tuning, notify)?;
+        listen::<P, _>(&mut text, &mut observer, &mut |_| Ok(()), &options, &tuning, &mut |_| {})?;
         Ok(record)
     }
 
@@ -76,7 +77,7 @@ impl<P: Statement> Listener<P> for Observer<'_, '_, P> {
     #[inline(never)]
     fn values<E: Element>(&mut self, header: Header, offset: u64, chunk: Chunk<'_, E>) {
         self.judges.iter_mut().for_each(|judge| judge.watch(header, offset, chunk));
-        if let Some(record) = &mut self.record {
+        if let Some(record) = self.record.as_mut().filter(|record| record.keeps_cases) {
             record.add(header, offset, chunk);
         }
     }

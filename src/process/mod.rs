@@ -5,7 +5,6 @@
 
 mod command;
 mod java;
-mod legacy;
 mod program;
 mod run;
 mod shebang;
@@ -20,7 +19,6 @@ mod unix;
 pub(crate) use command::split_command;
 #[cfg(not(unix))]
 use fallback as system;
-pub(crate) use legacy::{Guard, Limits, run};
 pub(crate) use program::{Program, ProgramError};
 pub(crate) use run::{End, Input, OnSignal, Outcome, Run, Stderr, Written, describe};
 pub(crate) use supervisor::Supervisor;

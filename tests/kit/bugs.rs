@@ -1,6 +1,6 @@
 //! `stress` finds planted bugs and shrinks them, and passes right solutions.
 
-use crate::common::{Folder, Outcome, numbers};
+use crate::common::{Folder, Outcome, Run, numbers};
 
 /// Finds the bug, confirms that the saved input is valid and shows it, and returns that input.
 #[track_caller]
@@ -147,4 +147,43 @@ fn rounding_halves_up_as_java_does_passes_unless_exact() {
     folder.build("roy", &edits).write("in", format!("128\n1{}\n", " 0".repeat(127)));
     folder.stress("roy --input in", &["./solution"]).expect(0, "ok: no failure on in");
     folder.stress("roy --input in --exact", &["./solution"]).expect(1, "found 0.007813");
+}
+
+#[test]
+fn dima_whose_least_total_starts_too_low() {
+    let folder = Folder::new();
+    folder.build("dima", &[("0, least = 2000000000", "-1, least = 100000000")]);
+    let line = "stress dima --runs 30 --timeout 120 --shrink-time 0 -- ./solution";
+    assert!(folder.run(line).section("input").starts_with("100000 1\n1000 1000 "));
+}
+
+#[test]
+fn monkeys_that_fails_only_in_a_corner() {
+    for total in ["990000", "-990000"] {
+        let folder = Folder::new();
+        let crash = format!("if (total == {total}) return 1; int score");
+        let line = "stress monkeys --runs 50 --timeout 120 --shrink-time 0 -- ./solution";
+        folder.build("monkeys", &[("int score", &crash)]).run(line).expect(1, "crash");
+    }
+}
+
+#[test]
+fn a_large_failure_keeps_only_the_values_that_matter() {
+    let folder = Folder::new();
+    let values: String = (0..10_000).map(|at| if at % 200 == 7 { " 1" } else { " 0" }).collect();
+    folder.write("in", format!("10000\n{}\n", values.trim_start()));
+    folder.build("roy", &[("\\n\", best)", "\\n\", n == 10000 && sum > 0 ? -1 : best)")]);
+    folder.stress("roy --input in --save .", &["./solution"]).expect(1, "wrong answer");
+    assert_eq!(numbers(&folder.read("roy-shrunk.in"))[1..].iter().sum::<i128>(), 1);
+}
+
+#[test]
+fn a_deep_recursion_has_the_stack_that_judges_give() {
+    let deep = "int deep(int n) { volatile char frame[400]; frame[0] = 0; \
+                return n ? deep(n - 1) + frame[0] : 0; }\nint main";
+    let folder = Folder::new();
+    folder.build("roy", &[("int main", deep), ("sum = 0.0;", "sum = deep(n);")]);
+    folder.stress("roy --size 1e5 --runs 1", &["./solution"]).expect(0, "ok");
+    let low = "ulimit -s 8192; casemill stress roy --size 1e5 --shrink-time 0 --timeout 120 -- ./solution";
+    folder.shell(low).run().expect(1, "the stack is limited to 8 MiB");
 }

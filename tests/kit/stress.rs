@@ -236,3 +236,25 @@ fn options_for_generating_are_refused_beside_a_given_input() {
             .expect(2, "cannot be used");
     }
 }
+
+#[test]
+fn the_failing_case_of_a_long_input_is_tried_alone_and_shown() {
+    let folder = Folder::new();
+    let cases = "3\n1 2 3\n".repeat(20_000);
+    folder.build("roy", &STARTS_AT_ZERO).write("in", format!("{cases}2\n-41 -43\n{cases}"));
+    let spy = ["sh", "-c", "cat >one; wc -l <one >>lines; ./solution <one"];
+    assert_eq!(folder.stress("roy --input in", &spy).section("input"), "1\n-1");
+    assert_eq!(numbers(&folder.read("lines"))[..2], [80_002, 2]);
+    let ran = folder.run("stress roy --input in --timeout 120 --shrink-time 0 -- ./solution");
+    assert_eq!(ran.section("case 20001 alone"), "2\n-41 -43");
+
+    // A crash does not say which case caused it.
+    folder.build("roy", &[("sum = 0.0;", "sum = 0; if (values[0] < -9) return 1;")]);
+    assert_eq!(folder.stress("roy --input in", &["./solution"]).section("input"), "1\n-10");
+}
+
+#[test]
+fn text_in_a_bad_input_is_not_taken_for_an_option() {
+    let ran = Folder::with([("in", "1\n--comma\n")]).stress("roy --input in", &["true"]);
+    assert!(!ran.expect(2, "in:2:1: ").stderr.contains("note:"));
+}

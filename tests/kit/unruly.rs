@@ -1,12 +1,13 @@
 //! `stress` copes with programs that misbehave, and leaves no process behind.
 
+use std::io::{self, Read, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::Stdio;
 use std::thread::sleep;
 use std::time::Duration;
 
-use crate::common::{Folder, Outcome, Run, casemill};
+use crate::common::{Folder, Outcome, Run, Running, casemill, wait_until};
 
 /// With a step of 1 the answer is always 1, so a shell script can be right.
 const EASY: &str = "dima --k 1 --seed 1";
@@ -180,4 +181,38 @@ fn a_signal_during_shrinking_still_gives_the_failure() {
         outcome.code.is_none() && outcome.stdout.contains("shrinking was interrupted"),
         "{outcome:?}"
     );
+}
+
+#[test]
+fn a_program_that_stalls_once_is_not_reported() {
+    let script = "mkdir once 2>&- && exec sleep 600; echo 1";
+    let line = format!("stress {EASY} --runs 3 --size 1..9 --jobs 1 --timeout 2s -- sh -c");
+    let ran = Folder::new().command(&line).arg(script).run();
+    ran.expect(0, "ok: no failure in 3 runs")
+        .expect(0, "run 1 timed out, but not when it was repeated");
+}
+
+#[test]
+fn a_signal_during_the_search_gives_the_seed_and_the_runs_passed() {
+    let script = "echo >>count; [ $(wc -l <count) = 8 ] && kill -INT $PPID && sleep 600; echo 1";
+    let ran = stress_script(&Folder::new(), "--jobs 1", script);
+    assert_eq!((ran.code, &*ran.stderr), (None, "interrupted: 7 runs of seed 1 passed\n"));
+}
+
+#[test]
+fn the_report_waits_for_a_full_non_blocking_pipe() {
+    let (folder, (mut reader, mut writer)) = (Folder::new(), io::pipe().unwrap());
+    rustix::io::ioctl_fionbio(&writer, true).unwrap();
+    while writer.write(&[0; 4096]).is_ok() {}
+    let mut command =
+        folder.command("stress roy --seed 1 --timeout 120 --save . -- false").to_std();
+    let running = Running::start(command.stdout(writer));
+    drop(command);
+    // The files are saved just before the report is written.
+    wait_until(|| folder.path("roy-1.out").exists());
+    running.wait_until_idle();
+    let mut text = String::new();
+    reader.read_to_string(&mut text).unwrap();
+    running.finish().expect(1, "");
+    assert!(text.trim_start_matches('\0').starts_with("crash: ") && text.ends_with("-- false\n"));
 }

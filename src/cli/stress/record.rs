@@ -4,21 +4,28 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::harness::stress::Finding;
+use crate::harness::stress::Report;
 
-/// Writes `name.in` and `name.out`, or `name-2.in` and so on if either exists.
-pub(super) fn save(finding: &Finding, folder: &Path, name: &str) -> io::Result<[PathBuf; 2]> {
+/// Writes `name.in`, and `name.out` if the answer is known. If either exists, it tries `name-2`
+/// and so on. Returns the paths.
+pub(super) fn save(report: &Report, folder: &Path, name: &str) -> io::Result<Vec<PathBuf>> {
     let mut number = 1;
     loop {
         let suffix = if number == 1 { String::new() } else { format!("-{number}") };
-        let paths = ["in", "out"].map(|ending| folder.join(format!("{name}{suffix}.{ending}")));
-        let saved = write_new(&paths[0], &finding.input).and_then(|()| {
-            write_new(&paths[1], finding.answers.as_bytes())
-                .inspect_err(|_| drop(fs::remove_file(&paths[0])))
+        let [input, answer] =
+            ["in", "out"].map(|ending| folder.join(format!("{name}{suffix}.{ending}")));
+        let saved = write_new(&input, &report.input).and_then(|()| {
+            let saved = match &report.answer {
+                Some(text) => write_new(&answer, text).map(|()| vec![input.clone(), answer]),
+                // Another input's answer must not seem to be this one's.
+                None if answer.exists() => Err(io::ErrorKind::AlreadyExists.into()),
+                None => Ok(vec![input.clone()]),
+            };
+            saved.inspect_err(|_| drop(fs::remove_file(&input)))
         });
         match saved {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
-            saved => return saved.map(|()| paths),
+            saved => return saved,
         }
     }
 }

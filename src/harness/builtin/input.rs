@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use ethnum::U256;
 
-use crate::engine::{Notify, Tuning};
+use crate::engine::Tuning;
 use crate::error::Error;
 use crate::harness::observer::Record;
 use crate::harness::text::Text;
@@ -31,13 +31,8 @@ pub(super) struct Complexity {
 
 impl<P: Table> Input<P> {
     /// `bounds` are widened as far as it takes to hold what `text` has.
-    pub fn parse(
-        text: &[u8],
-        mut bounds: Bounds,
-        tuning: &Tuning,
-        notify: Notify,
-    ) -> Result<Self, Error> {
-        let mut cases = Record::<P>::of(text, bounds.counted, tuning, notify)?.cases;
+    pub fn parse(text: &[u8], mut bounds: Bounds, tuning: &Tuning) -> Result<Self, Error> {
+        let mut cases = Record::<P>::of(text, bounds.counted, tuning, true)?.cases;
 
         // A value can round up to 2^63, but cannot be written as that.
         let largest = (i128::from(power_of_ten(MAX_PLACES)) << 63) - 1;
@@ -89,6 +84,15 @@ impl<P: Table> Input<P> {
 
     pub fn values(&self) -> impl Iterator<Item = i128> {
         self.cases.iter().flat_map(|case| case.values.iter().copied())
+    }
+
+    /// The bounds of the inputs that have no larger count or value than this one.
+    pub fn tight_bounds(&self) -> Bounds {
+        let largest = |at: usize| self.cases.iter().map(|case| case.header[at]).max().unwrap_or(0);
+        let header = [0, 1].map(|at| self.bounds.header[at].within(0, largest(at)));
+        let unit = i128::from(power_of_ten(self.bounds.decimals));
+        let reach = self.values().map(i128::abs).fold(2 * unit, i128::max);
+        Bounds { header, values: self.bounds.values.within(-reach, reach), ..self.bounds }
     }
 
     pub fn with_cases(&self, cases: Vec<OwnedCase>) -> Self {

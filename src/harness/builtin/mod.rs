@@ -1,35 +1,44 @@
 //! A built-in problem as `stress` sees it.
 
+mod corners;
 mod input;
 mod schedule;
 mod steps;
 
-use std::marker::PhantomData;
+use std::ops::Range;
 
 pub(crate) use schedule::Schedule;
 
-use super::judge::{Comparison, Fault, Judge, explained, printed};
+use super::judge::{self, Comparison, Judge, explained, printed};
 use super::observer::{Record, check, fitted};
-use super::stress::{Expected, FailureKind, Inputs, Note, Oracle, RunError};
+use super::stress::{
+    Expected, FailureKind, Fault, Format, IsCancelled, Judgement, Note, Oracle, Question, RunError,
+    Source,
+};
 use super::validate::validate;
 use crate::engine::{Notify, Options, Tuning};
 use crate::error::Error;
 use crate::problem::testing::Table;
-use crate::shrink::{Predicate, Shrinkable, Shrinker, Stopped};
+use crate::shrink::{Predicate, Shrinker, Stopped};
 use input::Input;
 
 pub(crate) struct Builtin<P> {
-    pub schedule: Schedule,
+    pub schedule: Schedule<P>,
     pub comparison: Comparison,
     pub tuning: Tuning,
-    pub problem: PhantomData<fn() -> P>,
+}
+
+/// The default limit on output, in bytes. A case takes four bytes or more, so this leaves room for
+/// the longest token as each answer.
+pub(crate) fn output_limit(input_len: usize) -> usize {
+    input_len.saturating_mul(65).saturating_add(1 << 20)
 }
 
 impl<P: Table> Builtin<P> {
-    /// Fails if `solve` cannot read `text`. Otherwise says why a judge would refuse it, if one would.
+    /// Fails if `solve` cannot read `text`. Otherwise says why a judge would refuse it, if so.
     pub fn refusal(&self, text: &[u8], notify: Notify) -> Result<Option<String>, Error> {
         let bounds = &self.schedule.bounds;
-        Record::<P>::of(text, bounds.counted, &self.tuning, notify)?;
+        self.check(text, &mut [], notify)?;
         Ok(match validate::<P>(&mut &*text, bounds, true) {
             Ok(cases @ 2..) if !bounds.allows_many_cases::<P>() => {
                 Some(format!("it has {cases} cases, and the statement allows one"))
@@ -38,31 +47,53 @@ impl<P: Table> Builtin<P> {
         })
     }
 
+    fn check(
+        &self,
+        mut text: &[u8],
+        judges: &mut [Judge<'_, P>],
+        notify: Notify,
+    ) -> Result<u64, Error> {
+        let options = Options::new().counted(self.schedule.bounds.counted);
+        let tuning = fitted(&self.tuning, text);
+        check(&mut text, judges, &options, &tuning, notify)
+    }
+
     fn parse(&self, text: &[u8]) -> Option<Input<P>> {
-        Input::parse(text, self.schedule.bounds, &self.tuning, &mut |_| {}).ok()
+        Input::parse(text, self.schedule.bounds, &self.tuning).ok()
     }
 }
 
-impl<P: Table> Inputs for Builtin<P> {
-    fn generate(&self, run: u64) -> Vec<u8> {
-        self.schedule.input::<P>(run)
+impl<P: Table> Source for Builtin<P> {
+    fn input(&self, run: u64, _: IsCancelled<'_>) -> Result<Vec<u8>, RunError> {
+        Ok(self.schedule.input(run))
+    }
+}
+
+impl<P: Table> Format for Builtin<P> {
+    fn validate(&self, mut text: &[u8]) -> Result<(), Error> {
+        validate::<P>(&mut text, &self.schedule.bounds, false).map(drop)
     }
 
     fn shrink(&self, text: &[u8], predicate: &mut dyn Predicate) -> Result<(), Stopped> {
-        let Some(input) = self.parse(text) else { return Ok(()) };
-        let mut shrinker = Shrinker::new(input, predicate);
-        shrinker.shrink()?;
-        // Shrinking can end where no single step helps, although a shorter input fails too.
-        let fresh = Schedule { seed: !self.schedule.seed, runs: 1000, ..self.schedule };
-        for run in 0..if (2..=64).contains(&shrinker.best().size()) { 200 } else { 0 } {
-            let input = self.parse(&fresh.input::<P>(run));
-            if let Some(input) = input.filter(|input| input.size() < shrinker.best().size())
-                && shrinker.offer(input)?
-            {
-                shrinker.shrink()?;
-            }
-        }
-        Ok(())
+        self.parse(text).map_or(Ok(()), |input| Shrinker::new(input, predicate).shrink())
+    }
+
+    fn fresh_inputs(&self, text: &[u8]) -> Box<dyn Iterator<Item = Vec<u8>> + '_> {
+        let schedule = self
+            .parse(text)
+            .and_then(|input| self.schedule.within(input.tight_bounds(), input.cases.len() as u64));
+        Box::new((0..).map_while(move |run| Some(schedule.as_ref()?.input(run))))
+    }
+
+    fn case_count(&self, text: &[u8]) -> u64 {
+        self.check(text, &mut [], &mut |_| {}).unwrap_or(0)
+    }
+
+    fn select_cases(&self, text: &[u8], cases: Range<u64>) -> Option<Vec<u8>> {
+        let input = self.parse(text)?;
+        Some(
+            input.with_cases(input.cases[cases.start as usize..cases.end as usize].to_vec()).text(),
+        )
     }
 
     fn notes(&self, text: &[u8]) -> Vec<Note> {
@@ -70,39 +101,38 @@ impl<P: Table> Inputs for Builtin<P> {
         let size = input.cases.iter().map(|case| case.header[0]).max().unwrap_or(0);
         // Any reading of a statement allows a size of 100.
         let is_assumed = P::IS_SIZE_ASSUMED && size > 100 && input.bounds.header[0] == P::SIZE;
-        let layout = (input.text() != text).then_some(Note::Layout);
-        layout
-            .into_iter()
-            .chain(is_assumed.then_some(Note::AssumedSize { size, limit: P::SIZE.high }))
-            .collect()
+        let assumed = is_assumed.then_some(Note::AssumedSize { size, limit: P::SIZE.high });
+        (input.text() != text).then_some(Note::Layout).into_iter().chain(assumed).collect()
     }
 }
 
 impl<P: Table> Oracle for Builtin<P> {
-    fn judge(
-        &self,
-        mut input: &[u8],
-        mut output: &[u8],
-    ) -> Result<Option<(FailureKind, String)>, RunError> {
+    fn judge(&self, question: &Question<'_>, mut output: &[u8]) -> Result<Judgement, RunError> {
         let mut judges = [Judge::<P>::new(&mut output, self.comparison, self.tuning.backend)];
-        let options = Options::new().counted(self.schedule.bounds.counted);
-        let tuning = fitted(&self.tuning, input);
-        check(&mut input, &mut judges, &options, &tuning, &mut |_| {}).map_err(RunError::Judge)?;
-        match judges[0].fault.take() {
-            None => Ok(None),
-            Some(Fault::WrongAnswer(why)) => Ok(Some((FailureKind::WrongAnswer, why))),
-            Some(Fault::WrongFormat(why)) => Ok(Some((FailureKind::WrongFormat, why))),
-            Some(Fault::Unreadable(error)) => Err(RunError::Judge(error)),
-        }
+        self.check(question.input, &mut judges, &mut |_| {}).map_err(cannot_judge)?;
+        let (kind, message) = match judges[0].fault.take() {
+            None => return Ok(Judgement::Right),
+            Some(judge::Fault::WrongAnswer(why)) => (FailureKind::WrongAnswer, why),
+            Some(judge::Fault::WrongFormat(why)) => (FailureKind::WrongFormat, why),
+            Some(judge::Fault::Unreadable(error)) => return Err(cannot_judge(error)),
+        };
+        Ok(Judgement::Wrong(Fault { kind, message, case: judges[0].fault_case }, None))
     }
 
-    fn expected(&self, input: &[u8]) -> Result<Expected, RunError> {
+    fn expected(&self, question: &Question<'_>) -> Result<Option<Expected>, RunError> {
         let record =
-            Record::<P>::of(input, self.schedule.bounds.counted, &self.tuning, &mut |_| {});
-        let answers = record.map_err(RunError::Judge)?.answers;
+            Record::<P>::of(question.input, self.schedule.bounds.counted, &self.tuning, false);
+        let answers = record.map_err(cannot_judge)?.answers;
         let lines = |line: fn(&P::Answer, Comparison) -> String| -> String {
             answers.iter().map(|answer| line(answer, self.comparison) + "\n").collect()
         };
-        Ok(Expected { answers: lines(printed::<P>), explained: lines(explained::<P>) })
+        Ok(Some(Expected {
+            text: lines(printed::<P>).into(),
+            explained: Some(lines(explained::<P>)),
+        }))
     }
+}
+
+fn cannot_judge(error: Error) -> RunError {
+    RunError::Other(format!("cannot judge a run: {error}"))
 }

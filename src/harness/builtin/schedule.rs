@@ -1,13 +1,13 @@
 //! Which input each run gets. That depends on the seed and the run's number alone.
 
+use std::marker::PhantomData;
+
+use super::corners::{Corner, corners};
 use crate::harness::generate::{Amount, InputWriter};
+use crate::harness::stress::{Passes, STAGES, Turn};
 use crate::number::{Interval, power_of_ten};
 use crate::problem::testing::{Bounds, Generator, Shape};
 use crate::rng::Rng;
-
-/// The inputs grow from tiny to the bounds in this many stages. With fewer runs some stages are
-/// skipped, and with more the growth starts again.
-const STAGES: u64 = 1000;
 
 /// Up to this stage the values are small too.
 const SMALL_VALUES: u64 = 150;
@@ -24,25 +24,53 @@ const ROTATION: [Shape; Shape::ALL.len() + 2] = {
     [Random, Ties, Rising, Falling, Random, Equal, Extreme, Ties, Spike]
 };
 
-pub(crate) struct Schedule {
-    pub bounds: Bounds,
-    pub seed: u64,
-    pub runs: u64,
+pub(crate) struct Schedule<P> {
+    pub(super) bounds: Bounds,
     /// In each run.
-    pub cases: Interval<u64>,
-    pub shape: Option<Shape>,
+    cases: Interval<u64>,
+    shape: Option<Shape>,
+    seed: u64,
+    passes: Passes,
+    corners: Vec<Corner>,
+    problem: PhantomData<fn() -> P>,
 }
 
-impl Schedule {
-    /// The most values that one input may have.
-    pub fn max_values<P: Generator>(&self) -> u64 {
-        P::max_values(self.bounds.header.map(|counts| counts.high)).saturating_mul(self.cases.high)
+impl<P: Generator> Schedule<P> {
+    /// The bounds must hold a case. If one `shape` is asked for, there are no corners.
+    pub fn new(
+        bounds: Bounds,
+        cases: Interval<u64>,
+        shape: Option<Shape>,
+        seed: u64,
+        passes: Passes,
+    ) -> Schedule<P> {
+        let corners = if shape.is_none() { corners::<P>(&bounds) } else { Vec::new() };
+        Schedule { bounds, cases, shape, seed, passes, corners, problem: PhantomData }
     }
 
-    /// The input of the run with this number, from 0. The bounds must hold a case.
-    pub(super) fn input<P: Generator>(&self, run: u64) -> Vec<u8> {
-        let period = self.runs.min(STAGES);
-        let stage = (run % period + 1) * STAGES / period;
+    /// The input of the run with this number, from 0.
+    pub(super) fn input(&self, run: u64) -> Vec<u8> {
+        let mut rng = Rng::new(self.seed, run);
+        match self.passes.turn(run, &self.corners) {
+            Turn::Corner(corner) => {
+                let mut text = Vec::new();
+                corner
+                    .write::<P>(&self.bounds, self.cases.low, &mut rng, &mut text)
+                    .expect("a vector takes any write");
+                text
+            }
+            Turn::Stage(stage) => self.draw(stage, run, rng),
+        }
+    }
+
+    /// A quick schedule of other inputs, of at most so many cases. `None` if `bounds` hold no case.
+    pub(super) fn within(&self, bounds: Bounds, cases: u64) -> Option<Schedule<P>> {
+        let passes = Passes { runs: u64::MAX, starts_quick: true };
+        let schedule = || Schedule::new(bounds, Interval::new(1, cases), None, !self.seed, passes);
+        P::headers(&bounds).is_ok().then(schedule)
+    }
+
+    fn draw(&self, stage: u64, run: u64, mut rng: Rng) -> Vec<u8> {
         // At full size, what is left to find is mostly an end that is off by one.
         let is_spike = stage > FULL_COUNTS && run % 5 < 2;
         // Rounding shows only where a few very large sums tie, which chance seldom brings about.
@@ -52,7 +80,6 @@ impl Schedule {
             (_, true) => Shape::Ties,
             _ => ROTATION[(run % ROTATION.len() as u64) as usize],
         });
-        let mut rng = Rng::new(self.seed, run);
         let Interval { low, high } = self.bounds.values;
         let values = match is_heavy_tie {
             true => Interval::new(high - (high - low) / 4, high),

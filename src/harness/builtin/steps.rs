@@ -72,13 +72,17 @@ impl<P: Table> Shrinker<'_, Input<P>> {
         self.edit_cases(OwnedCase::columns::<P>, |case, columns| {
             Some(case.with_columns::<P>(columns, |value| P::simplest(value, &bounds)))
         })?;
+        // Counting only the values that are not simplest yet finds the few that matter among many.
+        let is_complex = |value: i128| value != P::simplest(value, &bounds);
         self.edit_ranges(
-            |input| input.size() as usize,
+            |input| input.values().filter(|&value| is_complex(value)).count(),
             |input, range| {
-                Some(input.with_values(|index, value| match range.contains(&index) {
-                    true => P::simplest(value, &bounds),
-                    false => value,
-                }))
+                let mut simpler = input.with_cases(input.cases.clone());
+                let values = simpler.cases.iter_mut().flat_map(|case| &mut case.values);
+                let chosen =
+                    values.filter(|value| is_complex(**value)).take(range.end).skip(range.start);
+                chosen.for_each(|value| *value = P::simplest(*value, &bounds));
+                Some(simpler)
             },
         )?;
         self.change_all_values()?;

@@ -1,161 +1,151 @@
-//! What a user is told about a failure.
+//! What a user is shown of a failure.
 
-use super::trial::{Expected, Failure, FailureKind};
+use super::error::HelperFailure;
+use super::problem::Format;
+use super::search::Counterexample;
+use super::trial::Failure;
 use crate::escape::Escaped;
-use crate::harness::counted;
+use crate::harness::{counted, tokens};
+use crate::process::Written;
 
-/// Text is shown whole up to this many lines, of this many characters.
+/// Text is shown whole up to this many lines, of this many bytes.
 const MAX_LINES: usize = 20;
 const MAX_WIDTH: usize = 160;
 
-#[derive(Clone, Copy)]
 pub(super) enum Origin {
-    Run { run: u64, seed: u64 },
+    Run { run: u64, seed: u64, generator_seed: Option<u64> },
     File,
 }
 
-/// How a failing input did when it was run again.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Repeats {
-    pub made: u64,
-    pub failed: u64,
+/// How a counterexample came about.
+pub(super) struct History {
+    origin: Origin,
+    tokens_found: u64,
+    /// The runs that shrinking took, if it helped.
+    pub shrink_runs: Option<u64>,
 }
 
-impl Repeats {
-    pub(super) fn is_flaky(self) -> bool {
-        self.failed < self.made
+impl History {
+    pub fn new(origin: Origin, input: &[u8]) -> History {
+        History { origin, tokens_found: tokens(input).count() as u64, shrink_runs: None }
     }
-}
 
-/// A remark on a failure. The command line words it, since it may name a flag.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Note {
-    Flaky(Repeats),
-    /// Shrinking was cut short by a signal.
-    Interrupted,
-    /// Shrinking was cut short by its time limit.
-    OutOfTime,
-    /// The input is not in the statement's layout, and nothing simpler fails in that.
-    Layout,
-    /// The failure needs a large case, under a limit that is not the statement's.
-    AssumedSize {
-        size: u64,
-        limit: u64,
-    },
+    fn line(&self, input: &[u8]) -> String {
+        let found = match self.origin {
+            Origin::Run { run, seed, generator_seed } => {
+                let given = generator_seed.map(|seed| format!(" (the generator got {seed})"));
+                format!("found on run {run} of seed {seed}{}", given.unwrap_or_default())
+            }
+            Origin::File => "found on the given input".into(),
+        };
+        let before = counted(self.tokens_found, "token");
+        match self.shrink_runs.map(|runs| counted(runs, "run")) {
+            Some(runs) => {
+                format!("{found}; shrunk from {before} to {} in {runs}", tokens(input).count())
+            }
+            None => format!("{found}, which has {before}"),
+        }
+    }
 }
 
 /// A failure, ready to be shown and saved.
-pub(crate) struct Finding {
+pub(crate) struct Report {
     /// In paragraphs.
-    pub report: String,
-    pub notes: Vec<Note>,
+    pub text: String,
     pub input: Vec<u8>,
-    /// The right answers, a line each.
-    pub answers: String,
-    /// Whether the report shows only part of the input.
+    /// The right output, if it is known.
+    pub answer: Option<Vec<u8>>,
+    /// Whether `text` shows only part of the input.
     pub is_abridged: bool,
 }
 
-impl Finding {
-    /// `shrunk` is the number of tokens before shrinking and the runs it took, if it helped.
-    pub(super) fn new(
-        origin: Origin,
-        shrunk: Option<(u64, u64)>,
-        Failure { kind, message, input, written }: Failure,
-        Expected { answers, explained }: Expected,
-        notes: Vec<Note>,
-    ) -> Finding {
-        let (shown_input, is_abridged) = shown(&input);
+impl Report {
+    pub(super) fn of_failure(
+        Counterexample { input, failure }: Counterexample,
+        history: &History,
+        format: Option<&dyn Format>,
+    ) -> Report {
+        let Failure { fault, written, expected } = *failure;
+        let is_abridged = is_abridged(&input);
         let mut paragraphs = vec![
-            format!(
-                "{}: {message}\n{}\n",
-                name(kind),
-                history(origin, shrunk, token_count(&input))
-            ),
-            section("input", &shown_input),
-            section("expected", &shown(explained.as_bytes()).0),
-            section("output", &shown(&written.output).0),
+            format!("{}: {}\n{}\n", fault.kind.name(), fault.message, history.line(&input)),
+            section("input", &input),
         ];
-        if written.error_len > 0 {
-            paragraphs.push(error_section(&written.error_tail, written.error_len));
+        if let (true, Some(case), Some(format)) = (is_abridged, fault.case, format)
+            && format.case_count(&input) > 1
+            && let Some(text) = format.select_cases(&input, case - 1..case)
+        {
+            paragraphs.push(section(&format!("case {case} alone"), &text));
         }
-        Finding { report: paragraphs.join("\n"), notes, input, answers, is_abridged }
+        paragraphs.extend(expected.as_ref().map(|expected| {
+            section(
+                "expected",
+                expected.explained.as_ref().map_or(&expected.text, String::as_bytes),
+            )
+        }));
+        paragraphs.push(section("output", &written.output));
+        paragraphs.extend(error_section(&written));
+        let answer = expected.map(|expected| expected.text);
+        Report { text: paragraphs.join("\n"), input, answer, is_abridged }
     }
-}
 
-pub(super) fn token_count(text: &[u8]) -> u64 {
-    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).count() as u64
-}
-
-fn name(kind: FailureKind) -> &'static str {
-    match kind {
-        FailureKind::WrongAnswer => "wrong answer",
-        FailureKind::WrongFormat => "wrong output format",
-        FailureKind::Crash(_) => "crash",
-        FailureKind::TimeOut => "time-out",
-        FailureKind::Flood => "flood of output",
-    }
-}
-
-fn history(origin: Origin, shrunk: Option<(u64, u64)>, tokens: u64) -> String {
-    let found = match origin {
-        Origin::Run { run, seed } => format!("found on run {run} of seed {seed}"),
-        Origin::File => "found on the given input".into(),
-    };
-    let Some((before, runs)) = shrunk else {
-        return format!("{found}, which has {}", counted(tokens, "token"));
-    };
-    format!(
-        "{found}; shrunk from {} to {tokens} in {}",
-        counted(before, "token"),
-        counted(runs, "run")
-    )
-}
-
-fn section(title: &str, body: &str) -> String {
-    if body.is_empty() { format!("{title}: none\n") } else { format!("{title}:\n{body}") }
-}
-
-fn error_section(tail: &[u8], len: u64) -> String {
-    let text = String::from_utf8_lossy(tail);
-    let lines: Vec<_> = text.lines().collect();
-    let first = lines.len().saturating_sub(MAX_LINES / 2);
-    let body: String = lines[first..].iter().map(|line| shown_line(line) + "\n").collect();
-    match first == 0 && tail.len() as u64 == len {
-        true => section("standard error", &body),
-        false => section(&format!("standard error, the end of {len} bytes"), &body),
-    }
-}
-
-/// `text` made safe for a terminal and short, and whether that left anything out.
-fn shown(text: &[u8]) -> (String, bool) {
-    let text = String::from_utf8_lossy(text);
-    let count = text.lines().count();
-    let left_out = if count > MAX_LINES { MAX_LINES / 2..count - MAX_LINES / 4 } else { 0..0 };
-    let (mut kept, mut is_abridged) = (String::new(), !left_out.is_empty());
-    for (index, line) in text.lines().enumerate() {
-        if !left_out.contains(&index) {
-            kept += &(shown_line(line) + "\n");
-            is_abridged |= line.chars().count() > MAX_WIDTH;
-        } else if index == left_out.start {
-            kept += &format!("... {} more lines ...\n", left_out.len());
+    pub fn of_helper(HelperFailure { message, input, written, .. }: HelperFailure) -> Report {
+        let paragraphs = [message + "\n", section("input", &input)];
+        let paragraphs: Vec<_> = paragraphs.into_iter().chain(error_section(&written)).collect();
+        Report {
+            text: paragraphs.join("\n"),
+            is_abridged: is_abridged(&input),
+            input,
+            answer: None,
         }
     }
-    (kept, is_abridged)
 }
 
-fn shown_line(line: &str) -> String {
-    let escaped = |part: &str| {
+fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    let lines = text.split_inclusive(|&byte| byte == b'\n');
+    lines.map(|line| line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line))
+}
+
+fn is_abridged(text: &[u8]) -> bool {
+    lines(text).enumerate().any(|(index, line)| index >= MAX_LINES || line.len() > MAX_WIDTH)
+}
+
+/// `text` under a title, short and safe for a terminal.
+fn section(title: &str, text: &[u8]) -> String {
+    let Some((_, all_but_last)) = text.split_last() else { return format!("{title}: none\n") };
+    let count = memchr::memchr_iter(b'\n', all_but_last).count() + 1;
+    let (head, tail) = if count > MAX_LINES { (MAX_LINES / 2, MAX_LINES / 4) } else { (count, 0) };
+    let mut shown: Vec<_> = lines(text).take(head).map(shown_line).collect();
+    if tail > 0 {
+        shown.push(format!("... {} more lines ...", count - head - tail));
+        shown.extend(lines(text).rev().take(tail).map(shown_line));
+        shown[head + 1..].reverse();
+    }
+    format!("{title}:\n{}\n", shown.join("\n"))
+}
+
+fn error_section(Written { error_tail, error_len, .. }: &Written) -> Option<String> {
+    let last_lines = error_tail.split_inclusive(|&byte| byte == b'\n').rev().take(MAX_LINES / 2);
+    let shown = &error_tail[error_tail.len() - last_lines.map(<[u8]>::len).sum::<usize>()..];
+    (*error_len > 0).then(|| match shown.len() as u64 == *error_len {
+        true => section("standard error", shown),
+        false => section(&format!("standard error, the end of {error_len} bytes"), shown),
+    })
+}
+
+/// One line, short and safe for a terminal.
+pub(crate) fn shown_line(line: &[u8]) -> String {
+    let escaped = |part: &[u8]| {
+        let part = String::from_utf8_lossy(part);
         part.split('\t').map(|field| Escaped(field).to_string()).collect::<Vec<_>>().join("\t")
     };
-    if line.chars().count() <= MAX_WIDTH {
+    if line.len() <= MAX_WIDTH {
         return escaped(line);
     }
-    let mut starts = line.char_indices().map(|(start, _)| start);
-    let head = &line[..starts.nth(MAX_WIDTH * 3 / 8).unwrap_or(0)];
-    let tail = &line[starts.nth_back(MAX_WIDTH / 8).unwrap_or(0)..];
-    // Half a number would be taken for a whole one.
-    let head = head.rsplit_once(' ').map_or(head, |(whole, _)| whole);
-    let tail = tail.split_once(' ').map_or(tail, |(_, whole)| whole);
+    let (head, tail) = (&line[..MAX_WIDTH * 3 / 8], &line[line.len() - MAX_WIDTH / 8..]);
+    // Half a number would be taken for a whole one, so the cuts go at spaces unless those are far.
+    let head =
+        &head[..memchr::memrchr(b' ', head).filter(|&at| at > MAX_WIDTH / 8).unwrap_or(head.len())];
+    let tail = &tail[memchr::memchr(b' ', tail).map_or(0, |at| at + 1)..];
     format!("{} ... {}", escaped(head), escaped(tail))
 }

@@ -1,102 +1,140 @@
-//! One run of the program, and its verdict.
+//! One run of the program under test, and its verdict.
 
-use std::ffi::OsString;
-use std::io;
-use std::process::ExitStatus;
 use std::time::Duration;
 
-use crate::error::Error;
-use crate::process::{self, End, Guard, Limits, Written};
+use super::error::RunError;
+use super::failure::{FailureKind, Fault};
+use super::helper::{Helper, exit_code};
+use super::problem::{Expected, IsCancelled, Judgement, Oracle, Question};
+use crate::process::{End, Input, Outcome, Program, Run, Supervisor, Written, describe};
 
-/// Output is a flood beyond this, plus [`OUTPUT_PER_INPUT_BYTE`] for each byte of input.
-const OUTPUT_ALLOWANCE: usize = 1 << 20;
-
-/// A case takes four bytes or more, so that leaves room for the longest token.
-const OUTPUT_PER_INPUT_BYTE: usize = 65;
-
-/// Says which outputs are right.
-pub(crate) trait Oracle: Sync {
-    /// How `output` is wrong and why, if it is.
-    fn judge(&self, input: &[u8], output: &[u8])
-    -> Result<Option<(FailureKind, String)>, RunError>;
-
-    fn expected(&self, input: &[u8]) -> Result<Expected, RunError>;
-}
-
-/// The right answers to an input, a line each.
-pub(crate) struct Expected {
-    pub answers: String,
-    /// Each with its reason.
-    pub explained: String,
-}
-
-/// The program under test, its limits and its judge.
+/// The program under test, its limits and its judges.
 pub(crate) struct Subject<'a> {
-    /// The program and its arguments.
-    pub words: &'a [OsString],
+    pub program: Program,
+    pub supervisor: &'a Supervisor,
     pub timeout: Duration,
+    /// In bytes, for an input of so many bytes.
+    pub output_limit: &'a (dyn Fn(usize) -> usize + Sync),
     pub oracle: &'a dyn Oracle,
-    pub guard: &'a Guard,
+    pub validator: Option<Helper<'a>>,
 }
 
-/// Why a run has no verdict.
-#[derive(Debug)]
-pub(crate) enum RunError {
-    /// A signal came, or the verdict was no longer wanted.
-    Stopped,
-    Run(io::Error),
-    Judge(Error),
+/// Why an input is run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Search,
+    /// It has been run before, and failed.
+    Repeat,
+    /// Only this kind of failure matters.
+    Shrink(FailureKind),
 }
 
-/// Shrinking keeps this the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FailureKind {
-    WrongAnswer,
-    WrongFormat,
-    Crash(ExitStatus),
-    TimeOut,
-    Flood,
+pub(super) enum Verdict {
+    Right,
+    /// The program ended normally, and its output was not judged.
+    Unjudged,
+    /// The validator refused the input, so the program was not run.
+    Refused,
+    Failed(Box<Failure>),
 }
 
 pub(super) struct Failure {
-    pub kind: FailureKind,
-    pub message: String,
-    pub input: Vec<u8>,
+    pub fault: Fault,
     pub written: Written,
+    pub expected: Option<Expected>,
 }
 
 impl Subject<'_> {
-    /// `None` if the program is right on `input`.
     pub(super) fn run(
         &self,
-        input: Vec<u8>,
-        is_unwanted: &dyn Fn() -> bool,
-    ) -> Result<Option<Failure>, RunError> {
-        let is_unwanted = &|| self.guard.is_interrupted() || is_unwanted();
-        if is_unwanted() {
+        input: &[u8],
+        purpose: Purpose,
+        is_cancelled: IsCancelled<'_>,
+    ) -> Result<Verdict, RunError> {
+        if self.supervisor.is_interrupted() {
             return Err(RunError::Stopped);
         }
-        let output =
-            input.len().saturating_mul(OUTPUT_PER_INPUT_BYTE).saturating_add(OUTPUT_ALLOWANCE);
-        let limits = Limits { time: self.timeout, output, is_unwanted };
-        let (end, written) =
-            process::run(self.words, &input, &limits, self.guard).map_err(RunError::Run)?;
-        let (kind, message) = match end {
-            End::Abandoned => return Err(RunError::Stopped),
-            End::TimedOut => {
-                (FailureKind::TimeOut, format!("still running after {:?}", self.timeout))
+        if purpose != Purpose::Repeat && !self.is_valid(input, is_cancelled)? {
+            return Ok(Verdict::Refused);
+        }
+        let output_limit = (self.output_limit)(input.len());
+        let run =
+            Run { input: Input::Bytes(input), timeout: self.timeout, output_limit, is_cancelled };
+        let outcome = match purpose {
+            Purpose::Repeat => self.run_allowing_for_load(run)?,
+            // Without a margin, shrinking would end at an input that times out only by chance.
+            Purpose::Shrink(FailureKind::TimeOut) => {
+                let timeout = self.timeout.saturating_add(self.timeout / 4);
+                self.supervisor.run(&self.program, &Run { timeout, ..run })?
             }
-            End::Flooded => {
-                (FailureKind::Flood, format!("more than {output} bytes on standard output"))
-            }
-            End::Exited(status) if !status.success() => {
-                (FailureKind::Crash(status), process::describe(status))
-            }
-            End::Exited(_) => match self.oracle.judge(&input, &written.output)? {
-                Some(wrong) => wrong,
-                None => return Ok(None),
-            },
+            _ => self.supervisor.run(&self.program, &run)?,
         };
-        Ok(Some(Failure { kind, message, input, written }))
+        let fault = |kind, message| (Fault::new(kind, message), None);
+        let (fault, expected) = match outcome.end {
+            End::Abandoned => return Err(RunError::Stopped),
+            End::TimedOut => fault(FailureKind::TimeOut, times(&outcome, self.timeout)),
+            End::Flooded => fault(
+                FailureKind::Flood,
+                format!("more than {output_limit} bytes on standard output"),
+            ),
+            End::Exited(status) if !status.success() => {
+                fault(FailureKind::Crash(status), describe(status))
+            }
+            _ if matches!(purpose, Purpose::Shrink(kind) if !kind.is_in_output()) => {
+                return Ok(Verdict::Unjudged);
+            }
+            End::Exited(_) => {
+                let question =
+                    Question { input, may_skip: purpose == Purpose::Search, is_cancelled };
+                match self.oracle.judge(&question, &outcome.written.output)? {
+                    Judgement::Right => return Ok(Verdict::Right),
+                    Judgement::Unknown => return Ok(Verdict::Unjudged),
+                    Judgement::Wrong(fault, expected) => (fault, expected),
+                }
+            }
+        };
+        Ok(Verdict::Failed(Box::new(Failure { fault, written: outcome.written, expected })))
     }
+
+    fn is_valid(&self, input: &[u8], is_cancelled: IsCancelled<'_>) -> Result<bool, RunError> {
+        let Some(validator) = &self.validator else { return Ok(true) };
+        let outcome = validator.run(input, is_cancelled)?;
+        match exit_code(&outcome) {
+            Some(code) => Ok(code == 0 || code == 42),
+            None => Err(validator.failure(outcome, input)),
+        }
+    }
+
+    /// On a busy machine a program gets only a share of a processor. If it timed out that way, it
+    /// runs again with the wall time that it needs at that share, and its CPU time decides.
+    fn run_allowing_for_load(&self, run: Run<'_>) -> Result<Outcome, RunError> {
+        let first = self.supervisor.run(&self.program, &run)?;
+        let cpu_share = |outcome: &Outcome| {
+            outcome.cpu_time.unwrap_or_default().div_duration_f64(outcome.wall_time)
+        };
+        // With a lower share it is asleep, and with a higher one the load made no difference.
+        let share = cpu_share(&first);
+        if first.end != End::TimedOut || !(0.04..0.9).contains(&share) {
+            return Ok(first);
+        }
+        let timeout = run.timeout.mul_f64(1.25 / share);
+        let second = self.supervisor.run(&self.program, &Run { timeout, ..run })?;
+        // The share of a program that works briefly and then sleeps falls with time.
+        let was_starved = second.cpu_time <= Some(run.timeout) && cpu_share(&second) >= share / 2.0;
+        Ok(match second.end {
+            End::Abandoned => second,
+            End::Exited(_) | End::Flooded if was_starved => second,
+            _ => Outcome { end: End::TimedOut, ..second },
+        })
+    }
+}
+
+/// A run that was given more than `limit` shows how long it really ran.
+fn times(outcome: &Outcome, limit: Duration) -> String {
+    let in_ms = |time: Duration| Duration::from_millis(time.as_millis() as u64);
+    let wall = in_ms(outcome.wall_time);
+    let cpu = outcome
+        .cpu_time
+        .map(|cpu| format!(" ({:?} of CPU time in {wall:?} of wall time)", in_ms(cpu)));
+    format!("still running after {limit:?}{}", cpu.unwrap_or_default())
 }

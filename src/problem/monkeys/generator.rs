@@ -53,6 +53,13 @@ impl Statement for Monkeys {
 impl Generator for Monkeys {
     type Headers = [Interval<u64>; 2];
 
+    const CORNER_VARIANTS: u8 = 2;
+
+    /// The unknown jump comes first or last.
+    fn corner_value(jump: i128, variant: u8, place: u64, len: u64) -> i128 {
+        if place == [1, len][usize::from(variant)] { 0 } else { jump }
+    }
+
     fn value_range(values: Interval<i128>) -> ValueRange {
         ValueRange::new(values, values.contains(0))
     }

@@ -70,6 +70,9 @@ pub(crate) trait Generator: Statement {
     /// The valid headers within some bounds, ready to be drawn from.
     type Headers;
 
+    /// In how many ways [`Generator::corner_value`] fills a line.
+    const CORNER_VARIANTS: u8 = 1;
+
     fn headers(bounds: &Bounds) -> Result<Self::Headers, Conflict>;
 
     fn draw_header(headers: &Self::Headers, rng: &mut Rng) -> Header;
@@ -77,6 +80,11 @@ pub(crate) trait Generator: Statement {
     /// The values that a shape may use.
     fn value_range(values: Interval<i128>) -> ValueRange {
         ValueRange::new(values, false)
+    }
+
+    /// What stands at `place`, from 1, in a line of `len` values that should all be `value`.
+    fn corner_value(value: i128, _variant: u8, _place: u64, _len: u64) -> i128 {
+        value
     }
 
     /// Writes a case's lines of values, which `fill` makes a batch at a time. If `UNIFORM`, lines
