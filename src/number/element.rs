@@ -54,11 +54,11 @@ impl Integer for I256 {}
 pub(crate) trait Element: Integer + Into<i128> {
     /// Every value is less than 2^`BITS` in size.
     const BITS: u32;
-    /// Unused bits of [`Element::Sum`], which a solver may use for a binary fraction.
-    const SPARE_BITS: u32;
-    /// Holds the sum of [`STRIP`] values with the weights 1 to [`STRIP`]: `BITS` + 14 bits.
+    /// Holds the sum of [`STRIP`] values with the weights 1 to [`STRIP`], which is 14 bits more than
+    /// a value has. For `i128`, that is so only if the values are integers, which have 64 bits.
     type Strip: Integer + From<Self>;
-    /// Holds the sum of a chunk of differences between values: `BITS` + 18 + `SPARE_BITS` bits.
+    /// Holds the sum of a chunk of differences between values, which is 18 bits more than a value
+    /// has. For `i128`, that is so only if the values have at most 108 bits, as integers do.
     type Sum: Sum + From<Self> + From<Self::Strip>;
 
     /// `value` must be within the element's bound.
@@ -69,10 +69,9 @@ pub(crate) trait Element: Integer + Into<i128> {
 }
 
 macro_rules! element {
-    ($name:ident $element:ty, bits $bits:literal, spare $spare:literal, strip $strip:ty, sum $sum:ty) => {
+    ($name:ident $element:ty, bits $bits:literal, strip $strip:ty, sum $sum:ty) => {
         impl Element for $element {
             const BITS: u32 = $bits;
-            const SPARE_BITS: u32 = $spare;
             type Strip = $strip;
             type Sum = $sum;
 
@@ -90,37 +89,29 @@ macro_rules! element {
     };
 }
 
-element!(Short i32, bits 17, spare 12, strip i32, sum i64);
-element!(Medium i64, bits 44, spare 0, strip i64, sum i64);
-element!(Wide i128, bits 125, spare 0, strip I256, sum I256);
+element!(Short i32, bits 17, strip i32, sum i64);
+element!(Medium i64, bits 44, strip i64, sum i64);
+element!(Wide i128, bits 125, strip i128, sum i128);
 
 /// The sum of a chunk.
 pub(crate) trait Sum:
     Integer + From<i64> + Shl<u32, Output = Self> + Shr<u32, Output = Self>
 {
-    /// Holds a sum times the length of a chunk.
-    type Product: Ord;
-
-    fn times(self, count: u32) -> Self::Product;
+    /// Whether `a * m < b * n`, exactly. The factors are below [`MAX_CHUNK`].
+    fn is_product_less(a: Self, m: u32, b: Self, n: u32) -> bool;
 
     /// The quotient, rounded down.
     fn divided(self, count: u32) -> Self;
-
-    /// `value` must fit.
-    fn from_i128(value: i128) -> Self;
 
     /// The low 128 bits.
     fn truncated(self) -> i128;
 }
 
-pub(crate) struct SumBuffer;
-
 impl Sum for i64 {
-    type Product = i128;
-
     #[inline(always)]
-    fn times(self, count: u32) -> i128 {
-        i128::from(self) * i128::from(count)
+    fn is_product_less(a: i64, m: u32, b: i64, n: u32) -> bool {
+        // A product has 63 + 17 bits. With both factors signed, it is one instruction.
+        i128::from(a) * i128::from(m.cast_signed()) < i128::from(b) * i128::from(n.cast_signed())
     }
 
     #[inline(always)]
@@ -129,31 +120,42 @@ impl Sum for i64 {
     }
 
     #[inline(always)]
-    fn from_i128(value: i128) -> i64 {
-        value as i64
-    }
-
-    #[inline(always)]
     fn truncated(self) -> i128 {
         self.into()
     }
 }
 
-impl Sum for I256 {
-    type Product = I256;
-
+impl Sum for i128 {
     #[inline(always)]
-    fn times(self, count: u32) -> I256 {
-        self.wrapping_mul(count.into())
+    fn is_product_less(a: i128, m: u32, b: i128, n: u32) -> bool {
+        // The difference of the products is `high` · 2^64 + `low`, and each part has 64 + 18 bits.
+        let high =
+            (a >> 64) * i128::from(m.cast_signed()) - (b >> 64) * i128::from(n.cast_signed());
+        let low = i128::from(a as u64) * i128::from(m) - i128::from(b as u64) * i128::from(n);
+        high + (low >> 64) < 0
     }
 
-    fn divided(self, count: u32) -> I256 {
+    #[inline(always)]
+    fn divided(self, count: u32) -> i128 {
         self.div_euclid(count.into())
     }
 
     #[inline(always)]
-    fn from_i128(value: i128) -> I256 {
-        value.into()
+    fn truncated(self) -> i128 {
+        self
+    }
+}
+
+impl Sum for I256 {
+    #[inline(always)]
+    fn is_product_less(a: I256, m: u32, b: I256, n: u32) -> bool {
+        // A product has at most 125 + 18 + 17 bits.
+        a.wrapping_mul(m.into()) < b.wrapping_mul(n.into())
+    }
+
+    #[inline(always)]
+    fn divided(self, count: u32) -> I256 {
+        self.div_euclid(count.into())
     }
 
     #[inline(always)]

@@ -1,8 +1,6 @@
 //! A stack of bytes that can outgrow memory.
 
-use std::io::{Read, Write};
-
-use super::SpillFile;
+use super::file::SpillFile;
 use crate::buffer::LazyVec;
 use crate::error::Cause;
 
@@ -25,6 +23,10 @@ impl SpillStack {
         SpillStack { top: LazyVec::new(2 * half), half, file: SpillFile::default(), spilled: 0 }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.top.is_empty() && self.spilled == 0
+    }
+
     pub fn clear(&mut self) -> Result<(), Cause> {
         self.top.clear();
         self.spilled = 0;
@@ -38,7 +40,7 @@ impl SpillStack {
             if rest.is_empty() {
                 return Ok(());
             }
-            self.file.at(self.spilled, |file| file.write_all(&self.top[..self.half]))?;
+            self.file.write(self.spilled, &self.top[..self.half])?;
             self.top.get_mut().drain(..self.half);
             self.spilled += self.half as u64;
             bytes = rest;
@@ -55,19 +57,20 @@ impl SpillStack {
         Ok(&self.top)
     }
 
-    /// Removes `len` of the bytes that [`SpillStack::top`] gave.
+    /// Removes `len` bytes, without reading any that are in the file.
     #[inline(always)]
     pub fn pop(&mut self, len: usize) {
-        let top = self.top.get_mut();
-        top.truncate(top.len() - len);
+        let held = self.top.len();
+        self.top.get_mut().truncate(held.saturating_sub(len));
+        self.spilled -= len.saturating_sub(held) as u64;
     }
 
     #[cold]
     fn reload(&mut self) -> Result<(), Cause> {
-        let held = self.top.len();
-        self.top.get_mut().resize(held + self.half, 0);
-        self.top.get_mut().copy_within(..held, self.half);
-        self.spilled -= self.half as u64;
-        self.file.at(self.spilled, |file| file.read_exact(&mut self.top.get_mut()[..self.half]))
+        let (held, len) = (self.top.len(), self.spilled.min(self.half as u64) as usize);
+        self.top.get_mut().resize(held + len, 0);
+        self.top.get_mut().copy_within(..held, len);
+        self.spilled -= len as u64;
+        self.file.read(self.spilled, &mut self.top.get_mut()[..len])
     }
 }

@@ -22,3 +22,5 @@ mod generate;
 mod properties;
 #[cfg(test)]
 mod regressions;
+#[cfg(test)]
+mod solvers;

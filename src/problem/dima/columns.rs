@@ -2,7 +2,7 @@
 
 use super::Start;
 use crate::number::Element;
-use crate::spill::Entry;
+use crate::spill::Word;
 
 /// The most columns that are added up at once.
 pub(super) const MAX_COLUMNS: usize = 2048;
@@ -12,7 +12,7 @@ const SHORT_ROW: usize = 128;
 
 /// Adds `values` to `totals` pairwise, and returns the number of pairs.
 #[inline(always)]
-pub(super) fn add_to<T: Entry, V: Copy + Into<i128>>(totals: &mut [T], values: &[V]) -> usize {
+pub(super) fn add_to<T: Word, V: Copy + Into<i128>>(totals: &mut [T], values: &[V]) -> usize {
     for (total, &value) in totals.iter_mut().zip(values) {
         *total += T::truncate(value.into());
     }
@@ -23,7 +23,7 @@ pub(super) struct ColumnSums<T> {
     totals: Vec<T>,
 }
 
-impl<T: Entry> ColumnSums<T> {
+impl<T: Word> ColumnSums<T> {
     pub fn new() -> ColumnSums<T> {
         ColumnSums { totals: Vec::with_capacity(MAX_COLUMNS) }
     }
@@ -39,7 +39,21 @@ impl<T: Entry> ColumnSums<T> {
         };
         self.totals.clear();
         self.totals.resize(rows * columns, T::default());
-        for row in values[first..].chunks(rows * step) {
+        // An element has room for the sum of four, which saves three updates of a total.
+        let width = rows * step;
+        let (fours, rest) = values.split_at(if values.len() < 256 {
+            0
+        } else {
+            values.len() - values.len() % (4 * width)
+        });
+        for four in fours.chunks(4 * width) {
+            let row = |index: usize| &four[index * width + first..][..self.totals.len()];
+            let (upper, lower) = (row(0).iter().zip(row(1)), row(2).iter().zip(row(3)));
+            for (total, ((&a, &b), (&c, &d))) in self.totals.iter_mut().zip(upper.zip(lower)) {
+                *total += T::truncate((a + b + c + d).into());
+            }
+        }
+        for row in rest.get(first..).unwrap_or_default().chunks(width) {
             add_to(&mut self.totals, row);
         }
         let (totals, others) = self.totals.split_at_mut(columns);
@@ -72,7 +86,7 @@ impl Minimum {
     }
 
     #[inline(always)]
-    pub fn consider<T: Entry>(&mut self, totals: &[T]) {
+    pub fn consider<T: Word>(&mut self, totals: &[T]) {
         // Finding a minimum vectorises and finding its index does not, so that is done rarely.
         for totals in totals.chunks(512) {
             let least = totals.iter().fold(totals[0], |least, &total| least.min(total));

@@ -10,20 +10,20 @@ mod checker;
 mod columns;
 #[cfg(feature = "cli")]
 mod generator;
+mod totals;
 
-use columns::{ColumnSums, MAX_COLUMNS, Minimum, add_to};
+use columns::{ColumnSums, MAX_COLUMNS};
+use totals::Totals;
 
 use super::{Answer, Header, Rejection, Solver};
 use crate::buffer::LazyVec;
 use crate::error::Cause;
-use crate::number::{Chunk, Element, push_integer};
-use crate::spill::{Entry, SpillArray};
+use crate::number::{Chunk, Element, MAX_CHUNK, push_integer};
 use crate::tokenize::{Backend, Numbers};
 
-/// Whether totals fit 64 bits. A total has at most 2^40 values, so 17-bit ones need 57 bits; any
-/// others, up to 2^63 in size, need 104.
+/// Whether a chunk's totals fit 64 bits. It has fewer than 2^17 values.
 const fn is_narrow<E: Element>() -> bool {
-    E::BITS + 40 < 64
+    E::BITS + MAX_CHUNK.ilog2() < 64
 }
 
 pub(crate) struct Dima {
@@ -36,12 +36,6 @@ pub(crate) struct Dima {
 pub(crate) struct ChunkTotals {
     narrow: LazyVec<i64>,
     wide: LazyVec<i128>,
-}
-
-/// The totals of an unfinished case. A column's total is the sum of its entries in both arrays.
-pub(crate) struct Totals {
-    narrow: SpillArray<i64>,
-    wide: SpillArray<i128>,
 }
 
 /// The first of the cheapest starts.
@@ -71,8 +65,7 @@ impl Solver for Dima {
     }
 
     fn new_open(memory: usize) -> Totals {
-        let capacity = (memory / (size_of::<i64>() + size_of::<i128>())).max(1);
-        Totals { narrow: SpillArray::new(capacity), wide: SpillArray::new(capacity) }
+        Totals::new(memory)
     }
 
     #[inline(always)]
@@ -115,54 +108,39 @@ impl Solver for Dima {
     fn merge<E: Element>(
         open: &mut Totals,
         summary: &ChunkTotals,
-        [_, step]: Header,
+        header @ [_, step]: Header,
         offset: u64,
         chunk: Chunk<'_, E>,
     ) -> Result<(), Box<Rejection>> {
         if offset == 0 {
-            open.narrow.reset(step)?;
-            open.wide.reset(step)?;
+            open.reset(step)?;
         }
-        match (is_narrow::<E>(), summary.narrow.is_empty() && summary.wide.is_empty()) {
-            (true, true) => add_cyclic(&mut open.narrow, step, offset, chunk.values)?,
-            (true, false) => add_cyclic(&mut open.narrow, step, offset, &summary.narrow)?,
-            (false, true) => add_cyclic(&mut open.wide, step, offset, chunk.values)?,
-            (false, false) => add_cyclic(&mut open.wide, step, offset, &summary.wide)?,
+        match summary.narrow.is_empty() && summary.wide.is_empty() {
+            true => open.add(header, offset, chunk.values, E::BITS)?,
+            false => summary.add_to(open, header, offset, E::BITS)?,
         }
         Ok(())
     }
 
     #[inline(always)]
     fn finish(open: &mut Totals, [_, step]: Header) -> Result<Start, Cause> {
-        let mut minimum = Minimum::new();
-        let only_narrow = open.wide.is_untouched();
-        while minimum.seen < step {
-            let narrow = open.narrow.entries(minimum.seen)?;
-            if only_narrow {
-                minimum.consider(narrow);
-            } else {
-                for (&narrow, &wide) in narrow.iter().zip(open.wide.entries(minimum.seen)?) {
-                    minimum.consider(&[i128::from(narrow) + wide]);
-                }
-            }
-        }
-        Ok(minimum.start)
+        open.finish(step)
     }
 }
 
-/// Adds `values` to the totals from the column of `offset` on, wrapping around at `step`.
-#[inline(always)]
-fn add_cyclic<T: Entry, V: Copy + Into<i128>>(
-    totals: &mut SpillArray<T>,
-    step: u64,
-    mut offset: u64,
-    mut values: &[V],
-) -> Result<(), Cause> {
-    while !values.is_empty() {
-        let added = add_to(totals.entries_mut(offset % step)?, values);
-        (offset, values) = (offset + added as u64, &values[added..]);
+impl ChunkTotals {
+    /// The chunk has two rows or more, so this does not reach the offsets of the case's last row.
+    #[inline(never)]
+    fn add_to(
+        &self,
+        open: &mut Totals,
+        header: Header,
+        offset: u64,
+        bits: u32,
+    ) -> Result<(), Cause> {
+        open.add(header, offset, &self.narrow, bits)?;
+        open.add(header, offset, &self.wide, bits)
     }
-    Ok(())
 }
 
 impl Answer for Start {

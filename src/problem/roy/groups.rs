@@ -1,73 +1,39 @@
-//! What a walk along the prefix sums must know of a group of values in order to skip it.
+//! The sums of groups of values, from which the hull finder tells which groups it can skip.
+//!
+//! A running minimum does not vectorise along the values. So each lane takes a group of its own, and
+//! the values are transposed as they are loaded.
 
-use crate::number::{Chunk, Element, Typed};
+use std::hint::select_unpredictable;
+
+use crate::number::{Element, Sum};
 use crate::simd::{Backend, Simd, Vector, four_columns, two_columns, with_simd};
 
-/// The values that a walk can skip at once.
+/// The values that can be skipped at once.
 pub(super) const GROUP: usize = 32;
 
-#[inline(always)]
-pub(super) fn sum_groups<E: Element>(
-    backend: Backend,
-    values: &[E],
-    level: E,
-    groups: &mut [(E::Sum, E::Sum)],
-    describe: impl Fn(E::Sum, E::Sum) -> (E::Sum, E::Sum),
-) {
-    let mut sums = [(0, 0); 32];
-    for (groups, values) in groups.chunks_mut(32).zip(values.chunks(32 * GROUP)) {
-        let sums = &mut sums[..groups.len()];
-        match E::typed(Chunk { values, scale: 0 }) {
-            Typed::Short(chunk) => sum_short_groups(
-                backend,
-                chunk.values.as_chunks().0,
-                Into::<i128>::into(level) as i32,
-                sums,
-            ),
-            Typed::Medium(chunk) => sum_medium_groups(
-                backend,
-                chunk.values.as_chunks().0,
-                Into::<i128>::into(level) as i64,
-                sums,
-            ),
-            Typed::Wide(_) => {
-                for (group, values) in groups.iter_mut().zip(values.chunks(GROUP)) {
-                    let (mut sum, mut least) = (E::Sum::default(), E::Sum::default());
-                    for &value in values {
-                        sum += E::Sum::from(value - level);
-                        least = least.min(sum);
-                    }
-                    *group = describe(sum, least);
-                }
-                continue;
-            }
-        }
-        for (group, &mut (sum, least)) in groups.iter_mut().zip(sums) {
-            *group = describe(sum.into(), least.into());
-        }
+/// An element whose sums are held in `S`.
+pub(super) trait Summand<S>: Element + Into<S> {
+    /// Subtracts `level` from each value, and gives each group's sum and its least running sum, which
+    /// is at most 0. Both have 6 bits more than a value.
+    fn sum_groups(backend: Backend, groups: &[[Self; GROUP]], level: Self, sums: &mut [(S, S)]);
+}
+
+impl Summand<i64> for i32 {
+    fn sum_groups(backend: Backend, groups: &[[i32; GROUP]], level: i32, sums: &mut [(i64, i64)]) {
+        with_simd!(backend, simd => short_groups(simd, groups, level, sums));
     }
 }
 
-/// For each group of 17-bit values less `level`: its sum, and its least running sum or else 0.
-#[inline(never)]
-pub(super) fn sum_short_groups(
-    backend: Backend,
-    groups: &[[i32; GROUP]],
-    level: i32,
-    sums: &mut [(i64, i64)],
-) {
-    with_simd!(backend, simd => short_groups(simd, groups, level, sums));
+impl Summand<i64> for i64 {
+    fn sum_groups(backend: Backend, groups: &[[i64; GROUP]], level: i64, sums: &mut [(i64, i64)]) {
+        with_simd!(backend, simd => medium_groups(simd, groups, level, sums));
+    }
 }
 
-/// As [`sum_short_groups`], for values of 44 bits.
-#[inline(never)]
-pub(super) fn sum_medium_groups(
-    backend: Backend,
-    groups: &[[i64; GROUP]],
-    level: i64,
-    sums: &mut [(i64, i64)],
-) {
-    with_simd!(backend, simd => medium_groups(simd, groups, level, sums));
+impl<S: Sum + From<i128>> Summand<S> for i128 {
+    fn sum_groups(_: Backend, groups: &[[i128; GROUP]], level: i128, sums: &mut [(S, S)]) {
+        one_by_one(groups, level, sums);
+    }
 }
 
 #[inline(always)]
@@ -91,7 +57,8 @@ fn short_groups<S: Simd>(simd: S, groups: &[[i32; GROUP]], level: i32, sums: &mu
             *sums = (results[0][lane].into(), results[1][lane].into());
         }
     }
-    remaining_groups(groups, lanes, level, sums);
+    let done = groups.len() / lanes * lanes;
+    one_by_one(&groups[done..], level, &mut sums[done..]);
 }
 
 #[inline(always)]
@@ -121,21 +88,16 @@ fn medium_groups<S: Simd>(simd: S, groups: &[[i64; GROUP]], level: i64, sums: &m
             *sums = (results[0][lane], results[1][lane]);
         }
     }
-    remaining_groups(groups, 2 * lanes, level, sums);
+    let done = groups.len() / (2 * lanes) * (2 * lanes);
+    one_by_one(&groups[done..], level, &mut sums[done..]);
 }
 
-/// Sums the groups that are left over by steps of `step`.
-#[inline(always)]
-fn remaining_groups<E: Copy + Into<i64>>(
-    groups: &[[E; GROUP]],
-    step: usize,
-    level: E,
-    sums: &mut [(i64, i64)],
-) {
-    for (group, sums) in groups.iter().zip(sums).skip(groups.len() / step * step) {
-        *sums = group.iter().fold((0, 0), |(sum, least), &value| {
-            let sum = sum + value.into() - level.into();
-            (sum, sum.min(least))
+#[inline(never)]
+fn one_by_one<E: Summand<S>, S: Sum>(groups: &[[E; GROUP]], level: E, sums: &mut [(S, S)]) {
+    for (group, sums) in groups.iter().zip(sums) {
+        *sums = group.iter().fold(Default::default(), |(sum, least), &value| {
+            let sum = sum + (value - level).into();
+            (sum, select_unpredictable(sum < least, sum, least))
         });
     }
 }

@@ -1,205 +1,202 @@
 //! The lower convex hull of a chunk's prefix sums, in O(n), skipping most of the points.
 //!
-//! Subtracting a slope near the chunk's mean from every value shears the points, which keeps the
-//! hull's vertices. Left of the lowest point the hull falls, so each vertex there is a prefix
-//! minimum of the heights; right of it, a suffix minimum. So two walks, one from each end, need
-//! only report each new minimum. Random values have about √n of them, and a walk skips every group
-//! of values that holds none.
+//! One vectorised pass finds the height at each boundary between groups of 32 values, and a floor
+//! under it, such that no point is below the line between the floors at its group's ends. The hull
+//! of the boundaries is an upper bound on the true hull, so a group whose two floors are not below
+//! it holds no vertex. Random values leave a few dozen groups, which [`MinimaFinder`] examines.
 
-use super::edges::EdgeList;
-use super::groups::{GROUP, sum_groups};
-use crate::buffer::LazyVec;
-use crate::number::{Chunk, Element, MAX_CHUNK, Mean, STRIP, Sum};
-use crate::tokenize::Backend;
+use super::chain::{Chain, Point, Slope};
+use super::groups::{GROUP, Summand};
+use super::minima::{Groups, MinimaFinder};
+use super::record::{EdgeList, RUN};
+use crate::buffer::{LazyVec, reach};
+use crate::number::{Chunk, MAX_CHUNK, Mean, Sum};
+use crate::simd::Backend;
 
-pub(super) struct HullFinder<E: Element> {
-    pub backend: Backend,
-    /// For each whole group: the change in height across it, and a lower bound on the heights
-    /// in it, relative to its left end.
-    groups: LazyVec<(E::Sum, E::Sum)>,
-    /// The hull of one walk: each vertex's distance from the walk's start, and its height.
-    vertices: LazyVec<(E::Sum, E::Sum)>,
+/// The groups that share a level, which is an estimate of their mean. Any level gives true floors,
+/// and a close one gives high floors.
+const SPAN: usize = 32;
+
+/// A level is the mean of this many groups.
+const SAMPLE: usize = 4;
+
+/// `S` must hold the difference of two heights or floors: 18 bits more than a value.
+pub(super) struct HullFinder<S> {
+    backend: Backend,
+    /// These two have an entry for each boundary, from the chunk's start to its last whole group.
+    heights: LazyVec<S>,
+    floors: LazyVec<S>,
+    coarse: Chain<S>,
+    fine: Chain<S>,
+    minima: MinimaFinder<S>,
 }
 
-/// A chunk with the slope subtracted. Heights are multiplied by 2^`E::SPARE_BITS`, so that the slope
-/// can have a fraction: rounded to an integer, it would leave small values a steady drift.
-struct Sheared<'a, E: Element> {
-    values: &'a [E],
-    groups: &'a [(E::Sum, E::Sum)],
-    slope: E::Sum,
-    /// The height of the last point.
-    height: E::Sum,
-}
-
-impl<E: Element> HullFinder<E> {
+impl<S: Sum> HullFinder<S> {
     pub fn new(max_chunk: usize, backend: Backend) -> Self {
         assert!(max_chunk < MAX_CHUNK);
-        let groups = LazyVec::new(max_chunk / GROUP);
-        HullFinder { backend, groups, vertices: LazyVec::new(max_chunk + 1) }
+        let boundaries = max_chunk / GROUP + 1;
+        HullFinder {
+            backend,
+            heights: LazyVec::new(boundaries),
+            floors: LazyVec::new(boundaries),
+            coarse: Chain::new(boundaries),
+            fine: Chain::new(max_chunk + 1),
+            minima: MinimaFinder::new(max_chunk),
+        }
     }
 
-    /// The hull's last edge.
-    #[inline(always)]
-    pub fn last_edge(&mut self, Chunk { values, scale }: Chunk<E>) -> Mean {
-        let chunk = Sheared::new(self.backend, values, self.groups.get_mut());
-        let mut best = (chunk.height, values.len() as u32);
-        // The slope is at most the mean, so a better suffix starts at a suffix minimum.
-        chunk.walk::<true>(
-            values.len(),
-            #[inline(always)]
-            |len, height| {
-                let rise = E::Sum::default() - height;
-                let (ours, theirs) = (rise.times(best.1), best.0.times(len));
-                if ours > theirs || (ours == theirs && len > best.1) {
-                    best = (rise, len);
-                }
-            },
-        );
-        Mean { sum: chunk.sum_of(best.0, best.1).into(), count: best.1.into(), scale }
-    }
-
-    /// Lists the hull's edges from left to right. Their slopes rise strictly.
-    #[inline(always)]
-    pub fn find_edges(&mut self, chunk: Chunk<E>, edges: &mut EdgeList) {
-        let Chunk { values, scale } = chunk;
-        let mut edge =
-            |sum: E::Sum, len: u32| edges.push(Mean { sum: sum.into(), count: len.into(), scale });
-        // Rising values are their own hull, and the walks could skip none of them.
-        if values.is_sorted() {
-            for equals in values.chunk_by(E::eq) {
-                edge(E::Sum::from(equals[0]) * (equals.len() as i32).into(), equals.len() as u32);
+    /// Finds the heights and floors.
+    #[inline(never)]
+    fn measure<E: Summand<S>>(&mut self, values: &[E]) {
+        let groups = values.as_chunks::<GROUP>().0;
+        let heights = reach(self.heights.get_mut(), 0..groups.len() + 1);
+        let floors = reach(self.floors.get_mut(), 0..groups.len() + 1);
+        let (mut height, mut floor) = (S::default(), S::default());
+        let mut sums = [Default::default(); SPAN];
+        let outputs = heights.chunks_mut(SPAN).zip(floors.chunks_mut(SPAN));
+        for (span, (heights, floors)) in groups.chunks(SPAN).zip(outputs) {
+            let level = estimate_mean::<E, S>(span);
+            let rise = Into::<S>::into(level) * S::from(GROUP as i32);
+            let sums = &mut sums[..span.len()];
+            E::sum_groups(self.backend, span, level, sums);
+            for (&(sum, least), (left_height, left_floor)) in
+                sums.iter().zip(heights.iter_mut().zip(floors))
+            {
+                // The group is on or above the line from `height + least` whose slope is the level.
+                (*left_height, *left_floor) = (height, floor.min(height + least));
+                (height, floor) = (height + rise + sum, height + rise + least);
             }
-            return;
         }
-        let chunk = Sheared::new(self.backend, values, self.groups.get_mut());
-        let vertices = self.vertices.get_mut();
-        let zero = E::Sum::default();
-        let length = |from: E::Sum, to: E::Sum| (to - from).truncated() as u32;
+        (heights[groups.len()], floors[groups.len()]) = (height, floor);
+    }
 
-        chunk.hull_of_minima::<false>(values.len(), vertices);
-        for pair in vertices.windows(2) {
-            let len = length(pair[0].0, pair[1].0);
-            edge(chunk.sum_of(pair[1].1 - pair[0].1, len), len);
-        }
+    fn boundary(&self, index: usize) -> Point<S> {
+        Point { x: (index * GROUP) as u32, y: self.heights[index] }
+    }
 
-        let rest = values.len() - length(zero, vertices[vertices.len() - 1].0) as usize;
-        chunk.hull_of_minima::<true>(rest, vertices);
-        // Several points may be lowest. The walks stop at the outer two, and a level edge joins them.
-        let level = rest as u32 - length(zero, vertices[vertices.len() - 1].0);
-        if level > 0 {
-            edge(chunk.sum_of(zero, level), level);
+    fn floor(&self, index: usize) -> Point<S> {
+        Point { x: (index * GROUP) as u32, y: self.floors[index] }
+    }
+
+    /// The last point.
+    fn end<E: Summand<S>>(&self, values: &[E]) -> Point<S> {
+        let (groups, rest) = values.as_chunks::<GROUP>();
+        let y = rest.iter().fold(self.heights[groups.len()], |sum, &value| sum + value.into());
+        Point { x: values.len() as u32, y }
+    }
+
+    /// The mean of the best suffix, which is the hull's last edge.
+    #[inline(never)]
+    pub fn best_suffix<E: Summand<S>>(&mut self, Chunk { values, scale }: Chunk<E>) -> Mean {
+        self.measure(values);
+        let ((groups, rest), end) = (values.as_chunks::<GROUP>(), self.end(values));
+        let mut best = self.boundary(groups.len()).to(end);
+        let mut count = best.count;
+        for &height in self.heights[..groups.len()].iter().rev() {
+            count += GROUP as u32;
+            let suffix = Slope { sum: end.y - height, count };
+            // It is the longer, so it wins a tie.
+            if !suffix.is_below(best) {
+                best = suffix;
+            }
         }
-        for pair in vertices.windows(2).rev() {
-            let len = length(pair[0].0, pair[1].0);
-            edge(chunk.sum_of(pair[0].1 - pair[1].1, len), len);
+        let try_suffixes = |best: &mut Slope<S>, mut suffix: Slope<S>, values: &[E]| {
+            for &value in values.iter().rev() {
+                suffix = Slope { sum: suffix.sum + value.into(), count: suffix.count + 1 };
+                keep_better(best, suffix);
+            }
+        };
+        try_suffixes(&mut best, end.to(end), rest);
+        // A better suffix starts in a group that has a floor whose own suffix would be better.
+        let mut at_right = is_better(self.floor(groups.len()).to(end), best);
+        for (index, (group, &y)) in groups.iter().zip(&self.floors[..]).enumerate().rev() {
+            let at_left = is_better(Point { x: (index * GROUP) as u32, y }.to(end), best);
+            if at_left | at_right {
+                try_suffixes(&mut best, self.boundary(index + 1).to(end), group);
+            }
+            at_right = at_left;
+        }
+        mean(best, scale)
+    }
+
+    /// Lists a case's last chunk as its best suffix and what precedes that. No other start in the
+    /// chunk can be the best.
+    pub fn list_last_edge<E: Summand<S>>(&mut self, chunk: Chunk<E>, edges: &mut EdgeList) {
+        let (best, end) = (self.best_suffix(chunk), self.end(chunk.values));
+        let (sum, count) = (end.y.into() - best.sum, u64::from(end.x) - best.count);
+        if count > 0 {
+            edges.push(Mean { sum, count, ..best });
+        }
+        edges.push(best);
+    }
+
+    /// Lists the hull's edges from left to right, or else runs, if the values rise so steadily
+    /// that few groups could be skipped.
+    #[inline(always)]
+    pub fn list_edges<E: Summand<S>>(&mut self, chunk: Chunk<E>, edges: &mut EdgeList) {
+        self.measure(chunk.values);
+        let groups = chunk.values.len() / GROUP;
+        self.coarse.clear();
+        self.coarse.push_evenly(&self.heights[..=groups], GROUP as u32);
+        // Random values give fewer than 8 vertices for a few groups, and a logarithm for many.
+        if self.coarse.finish().len() <= 8 + groups / 4 {
+            return self.refine(chunk, edges);
+        }
+        let mut start = self.boundary(0);
+        for run in chunk.values.chunks(RUN) {
+            let end = self.end(&chunk.values[..start.x as usize + run.len()]);
+            edges.push_run(mean(start.to(end), chunk.scale), run);
+            start = end;
+        }
+    }
+
+    /// Lists the hull's edges, given the hull of the boundaries.
+    #[inline(never)]
+    fn refine<E: Summand<S>>(&mut self, chunk: Chunk<E>, edges: &mut EdgeList) {
+        let (groups, rest) = chunk.values.as_chunks::<GROUP>();
+        let mut point = self.boundary(groups.len());
+        self.fine.clear();
+        let groups = Groups { values: groups, heights: &self.heights, floors: &self.floors };
+        for pair in self.coarse.finish().windows(2) {
+            self.fine.push(pair[0]);
+            self.minima.find(&groups, [pair[0], pair[1]], &mut self.fine);
+        }
+        self.fine.push(point);
+        for &value in rest {
+            point = Point { x: point.x + 1, y: point.y + value.into() };
+            self.fine.push(point);
+        }
+        for pair in self.fine.finish().windows(2) {
+            edges.push(mean(pair[0].to(pair[1]), chunk.scale));
         }
     }
 }
 
-impl<'a, E: Element> Sheared<'a, E> {
-    #[inline(always)]
-    fn new(backend: Backend, values: &'a [E], groups: &'a mut Vec<(E::Sum, E::Sum)>) -> Self {
-        let mut total = E::Sum::default();
-        for strip in values.chunks(STRIP) {
-            let sum = strip.iter().fold(E::Strip::default(), |sum, &value| sum + value.into());
-            total += E::Sum::from(sum);
-        }
-        let slope = (total << E::SPARE_BITS).divided(values.len() as u32);
-        let ceiling = E::Sum::default() - ((E::Sum::default() - slope) >> E::SPARE_BITS);
-        let level = E::narrow(ceiling.truncated());
-        // Groups are summed with the slope rounded up. This undoes the rounding.
-        let excess = ((ceiling << E::SPARE_BITS) - slope) * (GROUP as i32).into();
-        groups.resize(values.len() / GROUP, Default::default());
-        sum_groups(backend, values, level, groups, |sum, lowest| {
-            ((sum << E::SPARE_BITS) + excess, lowest << E::SPARE_BITS)
-        });
-        let height = (total << E::SPARE_BITS) - slope * (values.len() as i32).into();
-        Sheared { values, groups, slope, height }
-    }
+#[inline(always)]
+fn mean<S: Sum>(slope: Slope<S>, scale: u8) -> Mean {
+    Mean { sum: slope.sum.into(), count: slope.count.into(), scale }
+}
 
-    /// The sum of `len` values over which the points rise by `height`.
-    #[inline(always)]
-    fn sum_of(&self, height: E::Sum, len: u32) -> E::Sum {
-        (height + self.slope * (len as i32).into()) >> E::SPARE_BITS
-    }
+/// Whether `suffix` has a larger mean than `best`, or an equal one and more values.
+#[inline(always)]
+fn is_better<S: Sum>(suffix: Slope<S>, best: Slope<S>) -> bool {
+    if suffix.count > best.count { !suffix.is_below(best) } else { best.is_below(suffix) }
+}
 
-    /// Walks `steps` values or a few more from one end, and gives the distance and height of each
-    /// point that is lower than all before it. The start has height 0.
-    #[inline(always)]
-    fn walk<const BACKWARD: bool>(&self, steps: usize, mut low: impl FnMut(u32, E::Sum)) {
-        let (whole, rest) = self.values.as_chunks::<GROUP>();
-        let mut walker =
-            Walker { distance: 0, height: E::Sum::default(), lowest: E::Sum::default() };
-        if BACKWARD {
-            walker.step_over::<BACKWARD>(rest, self.slope, &mut low);
-        }
-        let count = steps.saturating_sub(walker.distance as usize).div_ceil(GROUP).min(whole.len());
-        let first = if BACKWARD { whole.len() - count } else { 0 };
-        let mut groups = self.groups[first..][..count].iter().zip(&whole[first..][..count]);
-        while let Some((&(rise, floor), values)) =
-            if BACKWARD { groups.next_back() } else { groups.next() }
-        {
-            let left = if BACKWARD { walker.height - rise } else { walker.height };
-            if left + floor < walker.lowest {
-                walker.step_over::<BACKWARD>(values, self.slope, &mut low);
-            } else {
-                walker.height = if BACKWARD { left } else { left + rise };
-                walker.distance += GROUP as u32;
-            }
-        }
-        if !BACKWARD {
-            walker.step_over::<BACKWARD>(rest, self.slope, &mut low);
-        }
-    }
-
-    /// The lower hull of a walk's start and its minima, by Andrew's monotone chain.
-    #[inline(always)]
-    fn hull_of_minima<const BACKWARD: bool>(&self, steps: usize, hull: &mut Vec<(E::Sum, E::Sum)>) {
-        hull.clear();
-        hull.push(Default::default());
-        self.walk::<BACKWARD>(
-            steps,
-            #[inline(always)]
-            |distance, height| {
-                let point = (E::Sum::from(distance as i32), height);
-                while let [.., before, last] = hull[..] {
-                    let width = |to: (E::Sum, E::Sum)| (to.0 - before.0).truncated() as u32;
-                    if (last.1 - before.1).times(width(point))
-                        < (point.1 - before.1).times(width(last))
-                    {
-                        break;
-                    }
-                    hull.pop();
-                }
-                hull.push(point);
-            },
-        );
+#[inline(always)]
+fn keep_better<S: Sum>(best: &mut Slope<S>, suffix: Slope<S>) {
+    if is_better(suffix, *best) {
+        *best = suffix;
     }
 }
 
-struct Walker<E: Element> {
-    distance: u32,
-    height: E::Sum,
-    lowest: E::Sum,
-}
-
-impl<E: Element> Walker<E> {
-    #[inline(always)]
-    fn step_over<const BACKWARD: bool>(
-        &mut self,
-        values: &[E],
-        slope: E::Sum,
-        low: &mut impl FnMut(u32, E::Sum),
-    ) {
-        let mut values = values.iter();
-        while let Some(&value) = if BACKWARD { values.next_back() } else { values.next() } {
-            let rise = (E::Sum::from(value) << E::SPARE_BITS) - slope;
-            self.height = if BACKWARD { self.height - rise } else { self.height + rise };
-            self.distance += 1;
-            if self.height < self.lowest {
-                self.lowest = self.height;
-                low(self.distance, self.height);
-            }
-        }
-    }
+/// The mean of the middle groups, rounded down.
+#[inline(always)]
+fn estimate_mean<E: Summand<S>, S: Sum>(groups: &[[E; GROUP]]) -> E {
+    let Some(sample) = groups[groups.len().saturating_sub(SAMPLE) / 2..].first_chunk::<SAMPLE>()
+    else {
+        return groups[0][0];
+    };
+    let sum = sample.as_flattened().iter().fold(S::default(), |sum, &value| sum + value.into());
+    E::narrow((sum >> (SAMPLE * GROUP).ilog2()).truncated())
 }

@@ -9,18 +9,26 @@
 //! convex hull. Each chunk is reduced to its own hull, and hulls are joined on a stack.
 //! The time is O(n). The space is the hull: O(log n) for random values, O(n) for rising ones.
 
+mod chain;
 #[cfg(feature = "cli")]
 mod checker;
-mod edges;
 #[cfg(feature = "cli")]
 mod generator;
 mod groups;
 mod hull;
+mod minima;
+mod record;
+mod stack;
 mod suffix;
 mod tiny;
 
-use edges::{EdgeList, EdgeStack};
+use std::hint::select_unpredictable;
+
+use ethnum::I256;
+
 use hull::HullFinder;
+use record::EdgeList;
+use stack::EdgeStack;
 pub(crate) use suffix::Suffix;
 use suffix::Suffixes;
 
@@ -32,10 +40,27 @@ use crate::tokenize::{Backend, Numbers};
 /// Up to this many values, trying every suffix is faster than finding the hull.
 const SHORT_CASE: usize = 128;
 
+/// Has a hull finder for each width of sums.
 pub(crate) struct Roy {
-    short: HullFinder<i32>,
-    medium: HullFinder<i64>,
+    backend: Backend,
+    narrow: HullFinder<i64>,
     wide: HullFinder<i128>,
+    widest: HullFinder<I256>,
+}
+
+/// Evaluates `$body` with `$chunk` at its own element type, and with `$finder` as the narrowest hull
+/// finder that holds its sums.
+macro_rules! with_finder {
+    ($roy:ident, $chunk:ident, $finder:ident => $body:expr) => {
+        match (E::typed($chunk), $roy) {
+            (Typed::Short($chunk), Roy { narrow: $finder, .. }) => $body,
+            (Typed::Medium($chunk), Roy { narrow: $finder, .. }) => $body,
+            (Typed::Wide($chunk), Roy { wide: $finder, .. }) if fit_108_bits($chunk.values) => {
+                $body
+            }
+            (Typed::Wide($chunk), Roy { widest: $finder, .. }) => $body,
+        }
+    };
 }
 
 impl Solver for Roy {
@@ -50,9 +75,10 @@ impl Solver for Roy {
 
     fn new(max_chunk: usize, backend: Backend) -> Roy {
         Roy {
-            short: HullFinder::new(max_chunk, backend),
-            medium: HullFinder::new(max_chunk, backend),
+            backend,
+            narrow: HullFinder::new(max_chunk, backend),
             wide: HullFinder::new(max_chunk, backend),
+            widest: HullFinder::new(max_chunk, backend),
         }
     }
 
@@ -76,10 +102,13 @@ impl Solver for Roy {
         chunk: Chunk<'_, E>,
     ) -> Result<Suffix, Box<Rejection>> {
         let mean = match E::typed(chunk) {
-            _ if chunk.values.len() <= SHORT_CASE => best_of_all_suffixes(chunk),
-            Typed::Short(chunk) => self.short.last_edge(chunk),
-            Typed::Medium(chunk) => self.medium.last_edge(chunk),
-            Typed::Wide(chunk) => self.wide.last_edge(chunk),
+            _ if chunk.values.len() > SHORT_CASE => {
+                with_finder!(self, chunk, finder => finder.best_suffix(chunk))
+            }
+            Typed::Wide(chunk) if !fit_108_bits(chunk.values) => {
+                best_of_all_suffixes::<_, I256>(chunk)
+            }
+            _ => best_of_all_suffixes::<E, E::Sum>(chunk),
         };
         Ok(Suffix::new(header, mean))
     }
@@ -93,8 +122,7 @@ impl Solver for Roy {
     ) -> Result<(), Box<Rejection>> {
         for cases in cases.chunks(tiny::CASES) {
             if let Typed::Short(chunk) = E::typed(chunk)
-                && let Some([sums, counts]) =
-                    tiny::best_suffixes(self.short.backend, cases, chunk.values)
+                && let Some([sums, counts]) = tiny::best_suffixes(self.backend, cases, chunk.values)
             {
                 answers.extend(sums.map(i64::from), counts.map(i32::cast_unsigned), chunk.scale);
                 continue;
@@ -110,16 +138,16 @@ impl Solver for Roy {
     fn summarise<E: Element>(
         &mut self,
         summary: &mut EdgeList,
-        _: Header,
-        _: u64,
+        [len, _]: Header,
+        offset: u64,
         chunk: Chunk<'_, E>,
     ) {
         summary.clear();
-        match E::typed(chunk) {
-            Typed::Short(chunk) => self.short.find_edges(chunk, summary),
-            Typed::Medium(chunk) => self.medium.find_edges(chunk, summary),
-            Typed::Wide(chunk) => self.wide.find_edges(chunk, summary),
-        }
+        let is_last = offset + chunk.values.len() as u64 == len;
+        with_finder!(self, chunk, finder => match is_last {
+            true => finder.list_last_edge(chunk, summary),
+            false => finder.list_edges(chunk, summary),
+        });
     }
 
     #[inline(always)]
@@ -134,21 +162,27 @@ impl Solver for Roy {
     }
 
     fn finish(open: &mut EdgeStack, header: Header) -> Result<Suffix, Cause> {
-        Ok(Suffix::new(header, open.take_last()?))
+        Ok(Suffix::new(header, open.finish()?))
     }
 }
 
-/// The mean of the best suffix of at most [`SHORT_CASE`] values. A sum times a length then
-/// needs 14 bits more than a value, which [`Element::Sum`] has.
+/// Whether sums fit 128 bits. They do unless a value above 10^14 meets one with 18 places.
 #[inline(always)]
-fn best_of_all_suffixes<E: Element>(chunk: Chunk<'_, E>) -> Mean {
-    let (mut sum, mut best) = (E::Sum::default(), (E::Sum::default(), E::Sum::default()));
-    let mut len = E::Sum::default();
+fn fit_108_bits(values: &[i128]) -> bool {
+    let high_bits = |value: i128| ((value >> 64) as u64).wrapping_add(1 << 44);
+    values.iter().fold(0, |bits, &value| bits | high_bits(value)) < 1 << 45
+}
+
+/// The mean of the best suffix of at most [`SHORT_CASE`] values. `S` must hold a sum times a length,
+/// which is 14 bits more than a value has.
+#[inline(always)]
+fn best_of_all_suffixes<E: Element, S: Sum + From<E>>(chunk: Chunk<'_, E>) -> Mean {
+    let (mut sum, mut len) = (S::default(), S::default());
+    let mut best = (sum, len);
     for &value in chunk.values.iter().rev() {
         sum += value.into();
         len += 1.into();
-        let is_better = sum * best.1 >= best.0 * len;
-        best = std::hint::select_unpredictable(is_better, (sum, len), best);
+        best = select_unpredictable(sum * best.1 >= best.0 * len, (sum, len), best);
     }
     Mean { sum: best.0.into(), count: best.1.truncated() as u64, scale: chunk.scale }
 }

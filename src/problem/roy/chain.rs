@@ -1,0 +1,130 @@
+//! The lower convex hull of points that arrive from left to right, in O(n).
+//!
+//! Andrew's monotone chain mispredicts about one branch for each point that it drops. So points are
+//! first filtered in batches, without branches: a point on or above the line between its neighbours
+//! is no vertex, whatever becomes of them. On noisy points each such pass drops about half.
+
+use crate::buffer::LazyVec;
+use crate::number::Sum;
+
+/// The points that are filtered together: few enough to stay in the first-level cache.
+const FILTER_LEN: usize = 512;
+
+/// After `x` values, whose sum is `y`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Point<S> {
+    pub x: u32,
+    pub y: S,
+}
+
+/// The sum of some values, and how many they are.
+#[derive(Clone, Copy)]
+pub(super) struct Slope<S> {
+    pub sum: S,
+    pub count: u32,
+}
+
+impl<S: Sum> Point<S> {
+    /// `right` must not be to the left.
+    #[inline(always)]
+    pub fn to(self, right: Point<S>) -> Slope<S> {
+        Slope { sum: right.y - self.y, count: right.x - self.x }
+    }
+}
+
+impl<S: Sum> Slope<S> {
+    /// Cross-multiplies, so a count of 0 is an infinite slope with the sum's sign.
+    #[inline(always)]
+    pub fn is_below(self, other: Slope<S>) -> bool {
+        S::is_product_less(self.sum, other.count, other.sum, self.count)
+    }
+}
+
+pub(super) struct Chain<S> {
+    /// The hull of the points before the pending ones.
+    vertices: LazyVec<Point<S>>,
+    pending: LazyVec<Point<S>>,
+}
+
+impl<S: Sum> Chain<S> {
+    pub fn new(max_points: usize) -> Chain<S> {
+        Chain { vertices: LazyVec::new(max_points), pending: LazyVec::new(FILTER_LEN) }
+    }
+
+    pub fn clear(&mut self) {
+        self.vertices.clear();
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, point: Point<S>) {
+        self.pending.get_mut().push(point);
+        if self.pending.len() == FILTER_LEN {
+            self.flush();
+        }
+    }
+
+    /// Adds a point for each of `heights`, the first at 0 and the others `width` apart.
+    #[inline(always)]
+    pub fn push_evenly(&mut self, heights: &[S], width: u32) {
+        let point = |index: usize| Point { x: index as u32 * width, y: heights[index] };
+        self.push(point(0));
+        // With equal widths, the first pass of the filter needs no products, and vectorises.
+        for start in (0..heights.len().saturating_sub(2)).step_by(64) {
+            let threes = heights[start..heights.len().min(start + 66)].windows(3).rev();
+            let mut kept =
+                threes.fold(0, |kept, y| 2 * kept + u64::from(y[1] - y[0] < y[2] - y[1]));
+            while kept != 0 {
+                self.push(point(start + 1 + kept.trailing_zeros() as usize));
+                kept &= kept - 1;
+            }
+        }
+        if heights.len() > 1 {
+            self.push(point(heights.len() - 1));
+        }
+    }
+
+    /// The vertices. The slopes between them rise strictly.
+    pub fn finish(&mut self) -> &[Point<S>] {
+        self.flush();
+        &self.vertices
+    }
+
+    #[inline(never)]
+    fn flush(&mut self) {
+        let mut points = &mut self.pending.get_mut()[..];
+        // A pass costs about an eighth of a misprediction for each point.
+        while points.len() > 2 {
+            let (before, kept) = (points.len(), filter(points));
+            points = &mut points[..kept];
+            if before - kept <= before / 8 {
+                break;
+            }
+        }
+        let vertices = self.vertices.get_mut();
+        for &mut point in points {
+            while let [.., before, last] = vertices[..]
+                && !before.to(last).is_below(last.to(point))
+            {
+                vertices.pop();
+            }
+            vertices.push(point);
+        }
+        self.pending.clear();
+    }
+}
+
+/// Keeps the two ends and each point below the line between its neighbours. Returns their number.
+#[inline(always)]
+fn filter<S: Sum>(points: &mut [Point<S>]) -> usize {
+    let (mut point, mut kept) = (points[1], 1);
+    let mut incoming = points[0].to(point);
+    for index in 2..points.len() {
+        let next = points[index];
+        let outgoing = point.to(next);
+        points[kept] = point;
+        kept += usize::from(incoming.is_below(outgoing));
+        (point, incoming) = (next, outgoing);
+    }
+    points[kept] = point;
+    kept + 1
+}
