@@ -83,6 +83,22 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Moves to just after the last separator before `end`, or to the start. No comment may be open.
+    pub fn jump_to_last_separator(&mut self, end: usize) {
+        let separator_end = |at: usize| match (self.text[at], wide_glyph(&self.text[at..])) {
+            (byte, _) if self.dialect.always_separates(byte) => Some(at + 1),
+            (b',', _) => {
+                matches!(self.text.get(at + 1), Some(b'"' | b'-' | b'+')).then_some(at + 1)
+            }
+            (_, Some((Glyph::Blank, len))) => Some(at + len),
+            (_, Some((Glyph::NarrowSpace, len))) => {
+                (self.groups_digits(at, len) == Ok(false)).then_some(at + len)
+            }
+            _ => None,
+        };
+        self.jump((self.start..end).rev().find_map(separator_end).unwrap_or(self.start));
+    }
+
     /// Reads the item at `self.at`, which must be inside the text.
     #[inline]
     pub fn step(&mut self) -> Result<Item, Incomplete> {

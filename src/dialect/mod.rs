@@ -44,6 +44,10 @@ pub(crate) struct Dialect {
 }
 
 impl Dialect {
+    pub fn has_thousands_marks(self) -> bool {
+        self.comma == Some(Comma::Thousands) || self.nbsp == Some(Nbsp::Thousands)
+    }
+
     pub fn allows_points(self) -> bool {
         self.comma != Some(Comma::Decimal)
     }

@@ -83,7 +83,8 @@ impl Simd for Avx512 {
             // SAFETY: `self` proves VBMI2. `out` moves one lane for each bit, and the stores end
             // less than 128 bytes after the last lane, for which `check_lengths` found room.
             unsafe {
-                let packed = _mm512_maskz_compress_epi8(ends, offsets);
+                // The zeroing form waits for its destination on Zen 4.
+                let packed = _mm512_mask_compress_epi8(offsets, ends, offsets);
                 let mut written = 0;
                 // Two vectors at a time, needed or not: a loop on the count would be mispredicted.
                 loop {

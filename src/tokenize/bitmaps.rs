@@ -104,6 +104,21 @@ impl Bitmaps {
         planes.map(|((&numeric, &blank), &stop)| Word { numeric, blank, stop })
     }
 
+    /// The words of `bytes` and of the byte after them, with all other bytes taken for foreign.
+    #[inline(always)]
+    pub(super) fn within(&self, bytes: Range<usize>) -> impl Iterator<Item = Word> {
+        let (first, last) = (bytes.start / 64, bytes.end / 64);
+        (first..last + 1).zip(self.words(first..last + 1)).map(move |(index, word)| {
+            let from_start = if index == first { !below(bytes.start) } else { !0 };
+            let inside = from_start & if index == last { below(bytes.end) } else { !0 };
+            Word {
+                numeric: word.numeric & inside,
+                blank: word.blank & inside,
+                stop: word.stop & inside,
+            }
+        })
+    }
+
     #[inline(always)]
     fn with_previous(&self, words: Range<usize>) -> impl Iterator<Item = (Word, Word)> {
         self.words(words.clone()).zip(self.words(words.start - 1..words.end - 1))
@@ -120,12 +135,18 @@ impl Bitmaps {
         offsets.find(|&at| at >= bytes.start).filter(|&at| at < bytes.end)
     }
 
+    /// The ASCII white space in one word.
+    #[inline(always)]
+    pub fn white_space(&self, word: usize) -> u64 {
+        self.word(word).white_space()
+    }
+
     /// The first of `bytes` that is white space, or the first that is not.
     #[inline(always)]
     pub fn find(&self, bytes: Range<usize>, white_space: bool) -> Option<usize> {
         let mut at = bytes.start;
         while at < bytes.end {
-            let spaces = self.word(at / 64).white_space();
+            let spaces = self.white_space(at / 64);
             let found = if white_space { spaces } else { !spaces } >> (at % 64);
             if found != 0 {
                 return Some(at + found.trailing_zeros() as usize).filter(|&at| at < bytes.end);
@@ -209,12 +230,6 @@ impl Word {
         /// The bytes of no other class.
         foreign = |word| !(word.numeric | word.blank | word.stop);
     }
-
-    /// With the other bytes taken for foreign ones.
-    #[inline(always)]
-    pub fn only(self, bytes: u64) -> Word {
-        Word { numeric: self.numeric & bytes, blank: self.blank & bytes, stop: self.stop & bytes }
-    }
 }
 
 /// Checks the grammar of plain text, 64 bytes at a time. Every rule is about a byte and the one or
@@ -269,6 +284,15 @@ const fn byte_set(members: &[u8]) -> [u8; 16] {
     table
 }
 
+/// The bytes that [`u8::is_ascii_whitespace`] accepts, for [`Vector::is_in`].
+pub(super) const WHITE_SPACE: [u8; 16] = byte_set(b" \t\n\x0c\r");
+
+#[inline(always)]
+pub(super) fn is_between<S: Simd>(simd: S, bytes: S::Vector, first: u8, last: u8) -> S::Vector {
+    // Moves the range to the very top of the signed bytes.
+    bytes.add8(simd.splat8(127 - last)).gt8(simd.splat8(126 - (last - first)))
+}
+
 /// Sets a word of each of `bitmaps` for each 64 bytes of `text`, from the masks that `test` gives.
 #[inline(always)]
 fn scan<S: Simd, const N: usize>(
@@ -291,10 +315,8 @@ fn classify(backend: Backend, text: &[[u8; 64]], planes: [&mut [u64]; 3]) {
     with_simd!(backend, simd => {
         let blanks = simd.splat_row(const { byte_set(b" \t\n\x0c-/") });
         let stops = simd.splat_row(const { byte_set(b"\n\r./") });
-        // Adding this moves `-` to `9` to the very top of the signed range.
-        let (lift, floor) = (simd.splat8(127 - b'9'), simd.splat8(126 - (b'9' - b'-')));
         scan(simd, text, planes, #[inline(always)] |bytes| {
-            [bytes.add8(lift).gt8(floor), bytes.is_in(blanks), bytes.is_in(stops)]
+            [is_between(simd, bytes, b'-', b'9'), bytes.is_in(blanks), bytes.is_in(stops)]
         });
     });
 }
@@ -311,7 +333,7 @@ pub(super) fn find_byte(backend: Backend, text: &[[u8; 64]], byte: u8, bitmap: &
 #[cfg(feature = "cli")]
 pub(crate) fn white_space(backend: Backend, text: &[[u8; 64]], bitmap: &mut [u64]) {
     with_simd!(backend, simd => {
-        let set = simd.splat_row(const { byte_set(b" \t\n\x0c\r") });
+        let set = simd.splat_row(WHITE_SPACE);
         scan(simd, text, [bitmap], #[inline(always)] |bytes| [bytes.is_in(set)]);
     });
 }

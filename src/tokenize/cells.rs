@@ -1,5 +1,7 @@
 //! Finds an empty cell between two values of a line, as in `3;;6`.
 
+use std::ops::Range;
+
 use super::bits::{advance, below};
 use super::layout::Layout;
 
@@ -25,11 +27,25 @@ pub(crate) struct EmptyCell {
 impl CellState {
     /// Moves on through a block, as far as the first value that follows an empty cell.
     pub fn advance(&mut self, layout: &Layout) -> EmptyCell {
-        let Some(delimiters) = layout.delimiters() else { return self.advance_plain(layout) };
-        let mut found = EmptyCell::default();
-        let words = layout.words();
+        let (words, mut found) = (layout.words(), EmptyCell::default());
+        let has_token = |&word: &usize| layout.starts[word] != 0;
+        match words.clone().find(has_token).zip(words.clone().rfind(has_token)) {
+            // Then only the text before the first token and after the last one matters.
+            Some((first, last)) if first < last && !layout.has_loose_delimiters => {
+                self.scan(layout, words.start..first + 1, &mut found);
+                if found.next_value.is_none() {
+                    *self = CellState::default();
+                    self.scan(layout, last..words.end, &mut found);
+                }
+            }
+            _ => self.scan(layout, words, &mut found),
+        }
+        found
+    }
+
+    fn scan(&mut self, layout: &Layout, words: Range<usize>, found: &mut EmptyCell) {
         for (index, word) in words.clone().zip(layout.bitmaps.words(words)) {
-            let (starts, delimiters) = (layout.starts[index], delimiters[index]);
+            let (starts, delimiters) = (layout.starts[index], layout.delimiters(index));
             let others = !(starts | delimiters | word.breaks());
             let first = advance(starts, others, &mut self.after_value) & delimiters;
             let second = advance(first, others, &mut self.after_delimiter) & delimiters;
@@ -41,21 +57,9 @@ impl CellState {
                     before.checked_ilog2().map(|bit| 64 * index + bit as usize).or(found.offset);
                 if values != 0 {
                     found.next_value = Some(layout.index_at(64 * index + value));
-                    break;
+                    return;
                 }
             }
         }
-        found
-    }
-
-    fn advance_plain(&mut self, layout: &Layout) -> EmptyCell {
-        let has_values = layout.starts[layout.words()].iter().any(|&starts| starts != 0);
-        let is_gap =
-            self.after_empty_cell && has_values && !layout.line_starts(false).is_first_on_line(0);
-        let ends_line = layout.ends_in_break(false);
-        if has_values || ends_line {
-            *self = CellState { after_value: !ends_line, ..CellState::default() };
-        }
-        EmptyCell { offset: None, next_value: is_gap.then_some(0) }
     }
 }

@@ -108,9 +108,7 @@ fn complete_items(
     if open_line != Some(0) || opening != Context::Comment {
         // No comment is open before the last line's first `#`, so any separator there will do.
         let first_hash = open_line.and_then(|line| Some(line + memchr(b'#', &text[line..])?));
-        let code = &text[..first_hash.unwrap_or(text.len())];
-        let separator = code.iter().rposition(|&byte| dialect.always_separates(byte));
-        lexer.jump(separator.map_or(0, |at| at + 1));
+        lexer.jump_to_last_separator(first_hash.unwrap_or(text.len()));
     }
     while lexer.at < text.len() {
         match lexer.step() {

@@ -15,9 +15,11 @@ pub(crate) struct Layout {
     pub(super) bitmaps: Bitmaps,
     /// A bit for the first byte of each value's token.
     pub(super) starts: Vec<u64>,
-    /// A bit for each separator of cells, if `has_delimiters`.
+    /// A bit for each separator of cells, if the block is normalised.
     delimiters: LazyVec<u64>,
-    has_delimiters: bool,
+    is_normalized: bool,
+    /// Whether any of those does not directly follow a token.
+    pub(super) has_loose_delimiters: bool,
     /// The block's bytes.
     text: Range<usize>,
     after_return: bool,
@@ -30,7 +32,8 @@ impl Layout {
             bitmaps: Bitmaps::new(buffer_len),
             starts: Vec::with_capacity(buffer_len.div_ceil(64)),
             delimiters: LazyVec::new(buffer_len.div_ceil(64)),
-            has_delimiters: false,
+            is_normalized: false,
+            has_loose_delimiters: false,
             text: 0..0,
             after_return: false,
         }
@@ -40,26 +43,32 @@ impl Layout {
     pub(super) fn mark_starts(&mut self, block: &Block, normalized: Option<&[u8]>) {
         (self.text, self.after_return) = (block.start..block.cut, block.after_return);
         let words = self.words();
-        self.has_delimiters = normalized.is_some_and(|text| {
-            let delimiters = reach(self.delimiters.get_mut(), words.clone());
-            find_byte(self.backend, &text.as_chunks().0[words.clone()], DELIMITER, delimiters);
-            delimiters.iter().any(|&word| word != 0)
-        });
         let previous = &self.bitmaps.numeric[words.start - 1..];
         let numeric = self.bitmaps.numeric[words.clone()].iter().zip(previous);
-        let starts = reach(&mut self.starts, words);
-        self.backend.vectorize(
+        let starts = reach(&mut self.starts, words.clone());
+        let mut delimiters: &mut [u64] = &mut [];
+        if let Some(text) = normalized {
+            delimiters = reach(self.delimiters.get_mut(), words.clone());
+            find_byte(self.backend, &text.as_chunks().0[words], DELIMITER, delimiters);
+        }
+        self.is_normalized = normalized.is_some();
+        self.has_loose_delimiters = self.backend.vectorize(
             #[inline(always)]
             || {
-                for (starts, (&word, &previous)) in starts.iter_mut().zip(numeric) {
+                for (starts, (&word, &previous)) in starts.iter_mut().zip(numeric.clone()) {
                     *starts = word & !shifted(word, previous, 1);
                 }
+                let mut loose = 0;
+                for (delimiters, (&word, &previous)) in delimiters.iter().zip(numeric) {
+                    loose |= delimiters & !shifted(word, previous, 1);
+                }
+                loose != 0
             },
         );
     }
 
-    pub(super) fn delimiters(&self) -> Option<&[u64]> {
-        self.has_delimiters.then_some(&self.delimiters)
+    pub(super) fn delimiters(&self, word: usize) -> u64 {
+        if self.is_normalized { self.delimiters[word] } else { 0 }
     }
 
     /// Corrects the marks for an item that the lexer read.

@@ -38,6 +38,23 @@ impl LineStarts<'_> {
         self.flags[bit / 64] >> (bit % 64) & 1 == 1
     }
 
+    /// How many of `indices` in a row, each with `offset` added, are the first on their line.
+    pub fn count_first_on_line(&mut self, indices: &[u32], offset: usize) -> usize {
+        let mut count = 0;
+        while indices
+            .get(count)
+            .is_some_and(|&index| self.is_first_on_line(index as usize + offset))
+        {
+            let (start, len) = (self.tokens.start.wrapping_sub(offset), self.tokens.len());
+            let is_in_batch_and_first = |&&index: &&u32| {
+                let bit = (index as usize).wrapping_sub(start);
+                bit < len && self.flags[bit / 64 % (BATCH_WORDS / 2)] >> (bit % 64) & 1 == 1
+            };
+            count += indices[count..].iter().take_while(is_in_batch_and_first).count();
+        }
+        count
+    }
+
     /// Whether any of `tokens` is the first on its line.
     #[inline(always)]
     pub fn any_first_on_line(&mut self, mut tokens: Range<usize>) -> bool {

@@ -22,6 +22,7 @@ mod mixed_scale;
 mod normalize;
 mod preamble;
 mod segment;
+mod thousands;
 mod tokens;
 mod values;
 

@@ -11,7 +11,10 @@
 
 use std::ops::Range;
 
+use memchr::memchr2;
+
 use super::bitmaps::EXPONENT_MARK;
+use super::thousands::{FILLER, MARK, remove_marks};
 use super::{Bitmaps, Block, Buffer};
 use crate::dialect::{Comma, Context, Dialect, Glyph, Item, Lexer, Nbsp, wide_glyph};
 use crate::simd::Backend;
@@ -38,31 +41,42 @@ pub(super) fn normalize(
     bitmaps: &mut Bitmaps,
 ) -> Normalized {
     let (original, text) = (block.buffer.bytes(), block.start..block.cut);
+    // Starting on a cache line takes in some of the margin, which stays as it is.
+    let (start, end) = (text.start / 64 * 64, text.end);
     let mut is_changed = backend.vectorize(
         #[inline(always)]
-        || {
-            substitute(
-                dialect,
-                &original[text.start - 1..=text.end],
-                &mut copy.bytes_mut()[text.clone()],
-            )
-        },
+        || substitute(dialect, &original[start - 1..=end], &mut copy.bytes_mut()[start..end]),
     );
     copy.pad(text.clone());
     let mut split_number = None;
     let has_foreign = !bitmaps.classify_normalized(backend, copy.bytes(), text.clone());
     if has_foreign || block.context == Context::Comment {
-        let lexer = block.lexer(dialect);
-        let mut rewriter =
-            Rewriter { original, copy: copy.bytes_mut(), dialect, block, lexer, split_number };
-        backend.vectorize(
-            #[inline(always)]
-            || rewriter.rewrite(bitmaps),
-        );
-        (is_changed, split_number) = (true, rewriter.split_number);
+        // Thousands marks alone, which are ASCII, are no work for the rewriter.
+        let (numbers, lexer) = (&original[block.numbers..end], block.lexer(dialect));
+        if !numbers.is_ascii()
+            || memchr2(b'#', b'"', numbers).is_some()
+            || block.context == Context::Comment
+        {
+            let mut rewriter =
+                Rewriter { original, copy: copy.bytes_mut(), dialect, block, lexer, split_number };
+            backend.vectorize(
+                #[inline(always)]
+                || rewriter.rewrite(bitmaps),
+            );
+            split_number = rewriter.split_number;
+        }
+        if dialect.has_thousands_marks() {
+            remove_marks(backend, copy.bytes_mut(), start / 64..end / 64 + 1);
+        }
+        is_changed = true;
         bitmaps.classify_normalized(backend, copy.bytes(), text);
     }
     Normalized { is_changed, split_number }
+}
+
+/// What can take the place of a sign's bytes before the digits. A first group cannot start with 0.
+fn leading_padding(dialect: Dialect) -> u8 {
+    if dialect.has_thousands_marks() { FILLER } else { b'0' }
 }
 
 /// Replaces the bytes whose meaning their two neighbours settle, and says whether there were any.
@@ -72,28 +86,29 @@ fn substitute(dialect: Dialect, from: &[u8], to: &mut [u8]) -> bool {
     let comma_before_digit = match dialect.comma {
         Some(Comma::Separator) => DELIMITER,
         Some(Comma::Decimal) => b'.',
-        _ => b',',
+        Some(Comma::Thousands) => MARK,
+        None => FOREIGN,
     };
     let point = if dialect.allows_points() { b'.' } else { FOREIGN };
-    let mut changes = 0;
+    let (plus, mut changes) = (leading_padding(dialect), 0);
     for (((to, &before), &byte), &after) in to.iter_mut().zip(from).zip(&from[1..]).zip(&from[2..])
     {
         let is_leading = before.wrapping_sub(b'-') > b'9' - b'-';
         let comma = if after.is_ascii_digit() { comma_before_digit } else { DELIMITER };
         // Selections and no `match`, so that the loop is vectorised.
         let mut new = if byte == b',' { comma } else { byte };
-        new = if (byte == b'+') & is_leading & after.is_ascii_digit() { b'0' } else { new };
+        new = if (byte == b'+') & is_leading & after.is_ascii_digit() { plus } else { new };
         new = if byte == b';' { DELIMITER } else { new };
         new = if byte == b'.' { point } else { new };
         new = if byte | 0x20 == b'e' { EXPONENT_MARK } else { new };
-        new = if byte == EXPONENT_MARK { FOREIGN } else { new };
+        new = if (byte == EXPONENT_MARK) | (byte == FILLER) { FOREIGN } else { new };
         new = if byte == DELIMITER { b' ' } else { new };
         (*to, changes) = (new, changes | (new ^ byte));
     }
     changes != 0
 }
 
-/// Rewrites what takes more context: comments, wide characters, quotes and thousands marks.
+/// Rewrites what takes more context: comments, wide characters and quotes.
 struct Rewriter<'a> {
     original: &'a [u8],
     copy: &'a mut [u8],
@@ -129,21 +144,28 @@ impl Rewriter<'_> {
     fn rewrite_at(&mut self, at: usize) -> usize {
         let next = &self.original[at..];
         match next[0] {
-            b',' => self.ungroup(at),
             b'#' => {
                 self.lexer.jump(at);
                 self.blank_out_comment(at)
             }
-            b'"' => self.unquote(at),
+            b'"' => {
+                self.unquote(at);
+                at + 1
+            }
             _ => match wide_glyph(next) {
                 Some((Glyph::Byte(_), len)) if next[len].is_ascii_digit() => {
-                    self.copy[at..at + 3].copy_from_slice(b"-00");
+                    let padding = leading_padding(self.dialect);
+                    self.copy[at..at + 3].copy_from_slice(&[b'-', padding, padding]);
                     at + len
                 }
                 Some((Glyph::NarrowSpace, len))
                     if self.lexer.groups_digits(at, len) == Ok(true) =>
                 {
-                    self.ungroup(at)
+                    if self.dialect.nbsp == Some(Nbsp::Thousands) {
+                        self.copy[at..at + 2].fill(FILLER);
+                        self.copy[at + len - 1] = MARK;
+                    }
+                    at + len
                 }
                 Some((glyph @ (Glyph::Blank | Glyph::NarrowSpace | Glyph::Invisible), len)) => {
                     if glyph == Glyph::Invisible && self.split_number.is_none() {
@@ -178,84 +200,23 @@ impl Rewriter<'_> {
         self.split_number = is_split.then_some(at);
     }
 
-    /// The end of the digits, signs, points and exponent marks from `at` on.
+    /// Takes off the quotes of the cell that this one closes. `""` counts as two delimiters.
     #[inline(always)]
-    fn end_of_numeric(&self, at: usize) -> usize {
-        at + self.copy[at..].iter().take_while(|byte| matches!(byte, b'-'..=b'9')).count()
-    }
-
-    /// Takes the quotes off the cell that opens at `at`. An empty one counts as two delimiters.
-    #[inline(always)]
-    fn unquote(&mut self, at: usize) -> usize {
-        if at > self.block.numbers && !self.copy[at - 1].is_ascii_whitespace() {
-            return at + 1;
+    fn unquote(&mut self, close: usize) {
+        let is_inside = |byte: &&u8| matches!(**byte, MARK..=b'9' | FILLER);
+        let open = close - 1 - self.copy[..close].iter().rev().take_while(is_inside).count();
+        let starts_token = open == self.block.numbers || self.copy[open - 1].is_ascii_whitespace();
+        if self.copy[open] != b'"' || !starts_token {
+            return;
         }
-        let (mut close, mut done) = (self.end_of_numeric(at + 1), at + 1);
-        if self.copy[close] != b'"' && self.group_mark(close).is_some() {
-            done = self.ungroup(close);
-            close = self.end_of_numeric(close);
-        }
-        if self.copy[close] != b'"' {
-            return done;
-        }
-        if close == at + 1 {
-            self.lexer.jump(at);
+        if close == open + 1 {
+            self.lexer.jump(open);
             if self.lexer.step() == Ok(Item::Gap) {
-                self.copy[at..=close].fill(DELIMITER);
+                self.copy[open..=close].fill(DELIMITER);
             }
         } else if self.copy[close + 1].is_ascii_whitespace() {
-            self.copy.copy_within(at + 1..close, at);
+            self.copy.copy_within(open + 1..close, open);
             self.copy[close - 1..=close].fill(b' ');
         }
-        done.max(close + 1)
-    }
-
-    /// The length of the thousands mark at `at`, if one stands there before exactly three digits.
-    #[inline(always)]
-    fn group_mark(&self, at: usize) -> Option<usize> {
-        let len = match self.original[at] {
-            b',' if self.dialect.comma == Some(Comma::Thousands) => 1,
-            0x80.. if self.dialect.nbsp == Some(Nbsp::Thousands) => {
-                wide_glyph(&self.original[at..]).filter(|glyph| glyph.0 == Glyph::NarrowSpace)?.1
-            }
-            _ => return None,
-        };
-        let next = self.original[at + len..].first_chunk::<4>()?;
-        let digits = next.map(|byte| byte.is_ascii_digit());
-        (digits[0] & digits[1] & digits[2] & !digits[3]).then_some(len)
-    }
-
-    /// Closes up the groups of the token whose first thousands mark is at `at`.
-    #[inline(always)]
-    fn ungroup(&mut self, at: usize) -> usize {
-        let is_digit = |back: usize| self.original[at - back].is_ascii_digit();
-        let lead = 1 + usize::from(is_digit(2)) + usize::from(is_digit(2) & is_digit(3));
-        let start = match self.original[..at - lead] {
-            [.., b'-' | b'+'] => at - lead - 1,
-            [.., 0xe2, 0x88, 0x92] => at - lead - 3,
-            _ => at - lead,
-        };
-        let before = self.copy[start - 1];
-        let is_lead = is_digit(1) & (self.original[at - lead] != b'0');
-        if !(is_lead & (before.is_ascii_whitespace() | (before == b'"'))) {
-            return at + 1;
-        }
-        let (mut from, mut to) = (at, at);
-        while from < self.block.cut
-            && let Some(len) = self.group_mark(from)
-        {
-            self.copy[to..to + 3].copy_from_slice(&self.original[from + len..][..3]);
-            (from, to) = (from + len + 3, to + 3);
-        }
-        while matches!(self.copy[from], b'-'..=b'9' | b'"') {
-            self.copy[to] = self.copy[from];
-            (from, to) = (from + 1, to + 1);
-        }
-        // Spaces must not cut off whatever else is attached to the token.
-        let padding = if self.copy[from].is_ascii_whitespace() { b' ' } else { FOREIGN };
-        while to < from {
-            (self.copy[to], to) = (padding, to + 1);
-        }
-        from.max(at + 1)
     }
 }

@@ -152,12 +152,17 @@ impl Tokens {
             if let Ok(Item::Number(value)) = lexer.step() { Some(value) } else { None }
         };
         let Layout { backend, bitmaps, .. } = &self.layout;
-        let is_read = self.mixed.read(*backend, text, bitmaps, segment, fallback).is_some()
-            && (self.numbers == Numbers::Decimals || self.mixed.are_whole());
-        if is_read {
-            self.flush_mixed();
+        if self.mixed.read(*backend, text, bitmaps, segment, fallback).is_none() {
+            return false;
         }
-        is_read
+        if self.numbers == Numbers::Integers {
+            self.mixed.apply_exponents(text);
+            if !self.mixed.are_whole() {
+                return false;
+            }
+        }
+        self.flush_mixed();
+        true
     }
 
     /// Reads the items that start in `segment` with the lexer, and returns where the last one ends.
@@ -210,11 +215,14 @@ impl Tokens {
         self.mixed.clear();
     }
 
+    pub fn has_rounded_to_whole(&self) -> bool {
+        !self.rounded_to_whole.is_empty()
+    }
+
     /// Whether the value at `index` is whole only because it was rounded.
     #[inline(always)]
     pub fn was_rounded_to_whole(&self, index: usize) -> bool {
-        !self.rounded_to_whole.is_empty()
-            && self.rounded_to_whole.binary_search(&(index as u32)).is_ok()
+        self.has_rounded_to_whole() && self.rounded_to_whole.binary_search(&(index as u32)).is_ok()
     }
 
     /// Where in the block's buffer the token of the value at `index` is.

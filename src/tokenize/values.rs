@@ -169,7 +169,8 @@ impl Values {
 
     #[inline(always)]
     pub(super) fn append(&mut self, mixed: &MixedValues) {
-        let bound = (u128::from(mixed.whole_bits) + 1) * u128::from(power_of_ten(mixed.places)) - 1;
+        let bound =
+            (u128::from(mixed.whole_bound) + 1) * u128::from(power_of_ten(mixed.places)) - 1;
         let fitted @ ChunkInfo { scale, .. } = self.fit(mixed.len(), bound, mixed.places);
         // The padding is not within the bound, so these casts must not check it.
         let new = self.last.end..self.last.end + mixed.padded_len();

@@ -1,5 +1,7 @@
-//! The format of a case.
+//! The format of a case, and how it leads from one header to the next.
 
+use super::view::View;
+use crate::number::{Chunk, Element};
 use crate::problem::{Header, Solver};
 use crate::tokenize::Numbers;
 
@@ -17,4 +19,39 @@ impl CaseFormat {
     pub fn of<S: Solver>() -> CaseFormat {
         CaseFormat { header: S::HEADER, numbers: S::NUMBERS, value_count: S::value_count }
     }
+
+    /// Fills `ends` with the index after each case from `start` on that has a valid header and all
+    /// its values in `chunk`, and returns how many there are.
+    #[inline(never)]
+    pub(super) fn find_ends<E: Element>(
+        self,
+        chunk: Chunk<'_, E>,
+        view: &View<'_>,
+        start: usize,
+        ends: &mut [u32],
+    ) -> usize {
+        let len = chunk.values.len();
+        // Each end waits for the one before, so tiny cases need this as short as it can be.
+        if self.header.len() == 1 && chunk.scale == 0 && !view.tokens.has_rounded_to_whole() {
+            return follow(start, ends, |at| {
+                let count: i128 = (*chunk.values.get(at)?).into();
+                (1..(len - at) as i128).contains(&count).then(|| at + 1 + count as usize)
+            });
+        }
+        follow(start, ends, |at| {
+            let first = view.count(chunk, at)?;
+            let second = if self.header.len() == 2 { view.count(chunk, at + 1)? } else { 0 };
+            let end = (at + self.header.len()) as u64 + (self.value_count)([first, second]).ok()?;
+            (end <= len as u64).then_some(end as usize)
+        })
+    }
+}
+
+#[inline(always)]
+fn follow(mut at: usize, ends: &mut [u32], end_of_case: impl Fn(usize) -> Option<usize>) -> usize {
+    for (count, slot) in ends.iter_mut().enumerate() {
+        let Some(end) = end_of_case(at) else { return count };
+        (at, *slot) = (end, end as u32);
+    }
+    ends.len()
 }

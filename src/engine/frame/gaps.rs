@@ -1,6 +1,7 @@
 //! Checks of what stands between two values: an empty cell, or nothing but zero-width characters.
 
-use super::plan::{Plan, View};
+use super::plan::Plan;
+use super::view::View;
 use crate::engine::{Notice, NoticeKind};
 use crate::error::Position;
 use crate::tokenize::{CellState, EmptyCell};

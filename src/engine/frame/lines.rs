@@ -4,7 +4,8 @@
 
 use std::ops::Range;
 
-use super::plan::{Plan, Stop, View};
+use super::plan::Plan;
+use super::view::{Stop, View};
 use crate::engine::{Notice, NoticeKind, Options};
 use crate::error::{Cause, Error, Hint, Position};
 
@@ -51,6 +52,21 @@ impl LineCheck {
             undecided: None,
             is_strict: options.strict_lines,
             hint: (!options.counted).then_some(Hint::Counted),
+        }
+    }
+
+    /// How many of the whole cases from `start` on, with these `ends`, certainly keep the rule.
+    #[inline(never)]
+    pub fn count_regular(&self, view: &mut View<'_>, start: usize, ends: &[u32]) -> usize {
+        let header_len = self.header_len as usize;
+        match (self.rule, ends) {
+            (Rule::HeadersEndLines, [ends @ .., _])
+                if view.line_starts.is_first_on_line(start + header_len) =>
+            {
+                1 + view.line_starts.count_first_on_line(ends, header_len)
+            }
+            (Rule::None, _) => ends.len(),
+            _ => 0,
         }
     }
 

@@ -4,18 +4,21 @@ mod format;
 mod gaps;
 mod lines;
 mod plan;
+mod view;
 
 pub(crate) use format::CaseFormat;
 pub(crate) use plan::{ChunkPlan, Fragment, FramedBlock};
 
 use super::{Notice, NoticeKind, Options};
+use crate::buffer::reach;
 use crate::error::{Cause, Error, Excerpt, Flaw, Hint, Position};
 use crate::number::{Chunk, Element};
 use crate::problem::Header;
 use crate::tokenize::{Ending, with_chunk};
 use gaps::{EMPTY_CELL, GapCheck};
 use lines::{LineCheck, Step};
-use plan::{Plan, Stop, View};
+use plan::Plan;
+use view::{Stop, View};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum CaseCount {
@@ -166,12 +169,7 @@ impl Framer {
             self.read_case(open, chunk, view, plan, &mut found.lead, at)?;
         }
         (found.first_case, found.first_header) = (self.closed + 1, *at);
-        let listed = plan.case_ends.len();
-        match self.format.header.len() {
-            1 => self.read_whole_cases::<E, 1>(chunk, view, plan, at)?,
-            _ => self.read_whole_cases::<E, 2>(chunk, view, plan, at)?,
-        }
-        found.whole = listed..plan.case_ends.len();
+        self.read_whole_cases(chunk, view, plan, found, at)?;
         if *at == chunk.values.len() {
             return Ok(());
         }
@@ -187,37 +185,36 @@ impl Framer {
     }
 
     /// Lists the cases from `at` on that have a valid header and all their values in `chunk`.
-    #[inline(never)]
-    fn read_whole_cases<E: Element, const HEADER_LEN: usize>(
+    fn read_whole_cases<E: Element>(
         &mut self,
         chunk: Chunk<'_, E>,
         view: &mut View<'_>,
         plan: &mut Plan,
+        found: &mut ChunkPlan,
         at: &mut usize,
     ) -> Result<(), Stop> {
-        let limit = if let CaseCount::Given(count) = self.case_count { count } else { u64::MAX };
-        let (mut start, mut closed) = (*at, self.closed);
-        while closed < limit
-            && let Some(first) = view.count(chunk, start)
-            && let Some(value_count) = match HEADER_LEN {
-                1 => Some(first),
-                _ => view
-                    .count(chunk, start + 1)
-                    .and_then(|second| (self.format.value_count)([first, second]).ok()),
-            }
-            && value_count <= (chunk.values.len() - start - HEADER_LEN) as u64
-        {
-            let end = start + HEADER_LEN + value_count as usize;
-            let step = self.lines.check(view, closed + 1, 0, start..end, true);
+        let listed = plan.chunks.last().map_or(0, |chunk| chunk.whole.end);
+        let mut room = (chunk.values.len() - *at) / 2;
+        if let CaseCount::Given(count) = self.case_count {
+            room = (count - self.closed).min(room as u64) as usize;
+        }
+        let ends = reach(plan.case_ends.get_mut(), listed..listed + room);
+        let len = self.format.find_ends(chunk, view, *at, ends);
+        // Most cases pass a quick look. The others are checked one by one.
+        let mut checked = self.lines.count_regular(view, *at, &ends[..len]);
+        *at = checked.checked_sub(1).map_or(*at, |last| ends[last] as usize);
+        while checked < len {
+            let (case, end) =
+                (self.closed + checked as u64 + 1, plan.case_ends[listed + checked] as usize);
+            let step = self.lines.check(view, case, 0, *at..end, true);
             if self.lines.withholds(step) {
                 break;
             } else if step != Step::Kept {
-                self.lines.report(step, view.position_of(start), closed + 1, plan)?;
+                self.lines.report(step, view.position_of(*at), case, plan)?;
             }
-            plan.case_ends.get_mut().push(end as u32);
-            (start, closed) = (end, closed + 1);
+            (*at, checked) = (end, checked + 1);
         }
-        (*at, self.closed) = (start, closed);
+        (found.whole, self.closed) = (listed..listed + checked, self.closed + checked as u64);
         Ok(())
     }
 

@@ -2,32 +2,37 @@
 //!
 //! Each is read outwards from its *anchor*: the first byte after its sign and its whole part.
 
-mod exponent;
+mod exponents;
+mod round;
 mod split;
 
 use std::ops::Range;
 
 use super::Bitmaps;
-use super::bits::{SEGMENT_TOKENS, SEGMENT_WORDS, advance, below, shifted};
+use super::bitmaps::Word;
+use super::bits::{SEGMENT_TOKENS, SEGMENT_WORDS, advance, shifted};
 use crate::buffer::{LazyVec, reach};
 use crate::number::{Decimal, MAX_PLACES, power_of_ten};
 use crate::simd::Backend;
-use exponent::{Unrounded, read_exponent};
+use exponents::Exponents;
+use round::Unrounded;
 use split::{GROUP, Parts, UNREAD, split};
 
 /// Up to [`SEGMENT_TOKENS`] values, each as a whole part, 18 places and a sign.
 pub(crate) struct MixedValues {
     groups: Vec<Parts>,
     len: usize,
-    /// Every bit that a whole part has.
-    pub(super) whole_bits: u64,
+    /// No whole part is larger than this.
+    pub(super) whole_bound: u64,
     /// No fraction has a digit other than 0 after this many places.
     pub(super) places: u8,
     /// The ascending indices of the values that only rounding made whole.
     pub(super) rounded_to_whole: LazyVec<u32>,
-    /// For each token, the offsets of its anchor and of the byte after its last place.
+    /// The offset of each token's anchor.
     anchors: Vec<u32>,
-    mantissa_ends: Vec<u32>,
+    exponents: Exponents,
+    /// If the exponents have yet to be applied, the places that the mantissas need.
+    mantissa_places: Option<u8>,
 }
 
 impl MixedValues {
@@ -35,11 +40,12 @@ impl MixedValues {
         MixedValues {
             groups: Vec::with_capacity(SEGMENT_TOKENS / GROUP),
             len: 0,
-            whole_bits: 0,
+            whole_bound: 0,
             places: 0,
             rounded_to_whole: LazyVec::new(SEGMENT_TOKENS),
             anchors: Vec::with_capacity(SEGMENT_TOKENS + GROUP),
-            mantissa_ends: Vec::with_capacity(SEGMENT_TOKENS + GROUP),
+            exponents: Exponents::new(),
+            mantissa_places: None,
         }
     }
 
@@ -51,13 +57,14 @@ impl MixedValues {
         self.len == SEGMENT_TOKENS
     }
 
-    /// Whether every value is an integer, and was before rounding.
+    /// Whether every value is an integer, and was before rounding. With exponents, `false` is
+    /// certain only after [`MixedValues::apply_exponents`].
     pub fn are_whole(&self) -> bool {
         self.places == 0 && self.rounded_to_whole.is_empty()
     }
 
     pub(super) fn clear(&mut self) {
-        (self.len, self.whole_bits, self.places) = (0, 0, 0);
+        (self.len, self.whole_bound, self.places, self.mantissa_places) = (0, 0, 0, None);
         self.rounded_to_whole.clear();
     }
 
@@ -72,7 +79,7 @@ impl MixedValues {
         parts.whole[lane] = value.whole;
         parts.fraction[lane] = value.fraction * power_of_ten(MAX_PLACES - value.places);
         parts.sign[lane] = -i64::from(value.negative);
-        self.whole_bits |= value.whole;
+        self.whole_bound |= value.whole;
         self.places = self.places.max(value.places);
         if value.rounded && value.fraction == 0 {
             self.rounded_to_whole.get_mut().push(index as u32);
@@ -95,7 +102,7 @@ impl MixedValues {
         if self.read_regular(backend, buffer, bitmaps, text)? {
             return Some(());
         }
-        self.whole_bits = 0;
+        self.whole_bound = 0;
         for index in 0..self.len {
             match self.groups[index / GROUP].whole[index % GROUP] {
                 UNREAD.. => {
@@ -103,7 +110,7 @@ impl MixedValues {
                     let start = before.iter().rposition(u8::is_ascii_whitespace)? + 1;
                     self.set(index, fallback(start)?);
                 }
-                whole => self.whole_bits |= whole,
+                whole => self.whole_bound |= whole,
             }
         }
         Some(())
@@ -119,59 +126,90 @@ impl MixedValues {
         text: Range<usize>,
     ) -> Option<bool> {
         self.clear();
+        let words = text.start / 64..text.end / 64 + 1;
         let has_exponents = backend.vectorize(
             #[inline(always)]
-            || self.find_anchors(bitmaps, text),
+            || {
+                let classes = || bitmaps.within(text.clone());
+                self.find_anchors(words.clone(), classes())?;
+                if bitmaps.words(words.clone()).fold(0, |any, word| any | word.exponent_marks())
+                    == 0
+                {
+                    return Some(false);
+                }
+                self.exponents.read(backend, buffer, words.clone(), classes()).map(|()| true)
+            },
         )?;
         let groups = reach(&mut self.groups, 0..self.len.div_ceil(GROUP));
         let summary = split(backend, buffer, self.anchors.as_chunks().0, groups);
-        (self.whole_bits, self.places) = (summary.whole_bits, summary.places);
+        (self.whole_bound, self.places) = (summary.whole_bits, summary.places);
         if has_exponents || summary.places > MAX_PLACES {
             backend.vectorize(
                 #[inline(always)]
-                || self.scale_and_round(buffer, has_exponents),
+                || {
+                    if !(has_exponents && self.defer_exponents()) {
+                        self.scale_and_round(buffer, has_exponents);
+                    }
+                },
             );
         }
-        Some(self.whole_bits < UNREAD)
+        Some(self.whole_bound < UNREAD)
     }
 
-    /// Sets `len`, `anchors` and, if it returns `true` because there are exponents, `mantissa_ends`.
+    /// Sets `len` and `anchors`, unless a token has a second point.
     #[inline(always)]
-    fn find_anchors(&mut self, bitmaps: &Bitmaps, text: Range<usize>) -> Option<bool> {
-        let words = text.start / 64..text.end / 64 + 1;
-        let marks = bitmaps.words(words.clone()).fold(0, |any, word| any | word.exponent_marks());
-        let room = 0..32 * words.len().min(SEGMENT_WORDS) + GROUP;
-        let anchors = reach(&mut self.anchors, room.clone());
-        let mantissa_ends = reach(&mut self.mantissa_ends, room);
-        let (mut count, mut end_count, mut previous, mut misplaced) = (0, 0, 0, 0);
-        let [mut in_whole, mut in_fraction, mut in_exponent] = [false; 3];
-        let mut inside = !below(text.start);
-        for (index, word) in words.clone().zip(bitmaps.words(words)) {
-            let word =
-                word.only(if index == text.end / 64 { inside & below(text.end) } else { inside });
-            let (starts, signed) =
-                (word.numeric & !shifted(word.numeric, previous, 1), word.digits() | word.signs());
+    fn find_anchors(
+        &mut self,
+        words: Range<usize>,
+        classes: impl Iterator<Item = Word>,
+    ) -> Option<()> {
+        let anchors = reach(&mut self.anchors, 0..32 * words.len().min(SEGMENT_WORDS) + GROUP);
+        let (mut count, mut previous, mut second_points) = (0, 0, 0);
+        let (mut in_whole, mut in_fraction) = (false, false);
+        for (index, word) in words.zip(classes) {
+            let starts = word.numeric & !shifted(word.numeric, previous, 1);
+            let signed = word.digits() | word.signs();
             // A token that starts with its point is its own anchor.
             let found = advance(starts & signed, signed, &mut in_whole) | (starts & !signed);
-            let after_fractions = advance(word.points(), word.digits(), &mut in_fraction);
-            misplaced |= after_fractions & word.points();
-            count = push_offsets(anchors, count, index, found);
-            if marks != 0 {
-                misplaced |=
-                    advance(word.exponent_marks(), signed, &mut in_exponent) & word.numeric;
-                let ends = after_fractions | (found & !word.points());
-                end_count = push_offsets(mantissa_ends, end_count, index, ends & !misplaced);
-            }
-            if misplaced != 0 {
-                return None;
-            }
-            (previous, inside) = (word.numeric, !0);
+            second_points |=
+                advance(word.points(), word.digits(), &mut in_fraction) & word.points();
+            (count, previous) = (push_offsets(anchors, count, index, found), word.numeric);
         }
         // The last group is read whole.
         let last = anchors[count.saturating_sub(1)];
         anchors[count..][..GROUP].fill(last);
         self.len = count;
-        Some(marks != 0)
+        (second_points == 0).then_some(())
+    }
+
+    /// If no value needs rounding or a check of its range, leaves the exponents to
+    /// [`MixedValues::write_scaled`], for which each is just one more factor.
+    #[inline(always)]
+    fn defer_exponents(&mut self) -> bool {
+        let exponents = &self.exponents.values[..self.len];
+        let (least, most) =
+            exponents.iter().fold((0, 0), |(least, most), &e| (e.min(least), e.max(most)));
+        let places = i32::from(self.places) - least;
+        let fits = |zeros: i32| {
+            let limit =
+                10u64.checked_pow(zeros as u32)?.checked_mul(self.whole_bound.checked_add(1)?)?;
+            (limit < UNREAD).then_some(limit - 1)
+        };
+        let (Some(whole_bound), Some(_), ..18) = (fits(most), fits(self.places.into()), places)
+        else {
+            return false;
+        };
+        self.mantissa_places = Some(self.places);
+        (self.whole_bound, self.places) = (whole_bound, places as u8);
+        true
+    }
+
+    /// Applies any deferred exponents, which shows whether the values are whole.
+    pub(super) fn apply_exponents(&mut self, buffer: &[u8]) {
+        if let Some(places) = self.mantissa_places.take() {
+            self.places = places;
+            self.scale_and_round(buffer, true);
+        }
     }
 
     /// Applies the exponents, and rounds to 18 places.
@@ -180,10 +218,7 @@ impl MixedValues {
         let (mut whole_bits, mut fraction_bits, mut least_exponent) = (0, 0, i32::MAX);
         for index in 0..self.len {
             let (parts, lane) = (&mut self.groups[index / GROUP], index % GROUP);
-            let exponent = match has_exponents {
-                true => read_exponent(&buffer[self.mantissa_ends[index] as usize..]),
-                false => 0,
-            };
+            let exponent = if has_exponents { self.exponents.values[index] } else { 0 };
             let value = Unrounded {
                 whole: parts.whole[lane],
                 fraction: parts.fraction[lane],
@@ -196,7 +231,7 @@ impl MixedValues {
             least_exponent = least_exponent.min(exponent);
         }
         let places = i32::from(self.places).saturating_sub(least_exponent);
-        self.whole_bits = whole_bits;
+        self.whole_bound = whole_bits;
         self.places = if fraction_bits == 0 { 0 } else { places.clamp(1, MAX_PLACES.into()) as u8 };
     }
 
@@ -219,18 +254,48 @@ impl MixedValues {
     #[inline(always)]
     pub(super) fn write_scaled<E>(&self, scale: u8, values: &mut [E], narrow: impl Fn(i128) -> E) {
         // A fraction is a multiple of 10^dropped, and such a division is a shift and a product.
-        let (unit, dropped) = (power_of_ten(scale), MAX_PLACES - scale);
+        let places = self.mantissa_places.unwrap_or(scale);
+        let (unit, dropped) = (power_of_ten(places), MAX_PLACES - places);
         let inverse = INVERSE_OF_FIVE.wrapping_pow(dropped.into());
-        for (values, parts) in values.as_chunks_mut::<GROUP>().0.iter_mut().zip(&self.groups) {
+        let fraction =
+            |parts: &Parts, lane: usize| (parts.fraction[lane] >> dropped).wrapping_mul(inverse);
+        let signed = |size: u128, sign: i64| {
+            narrow((size as i128 ^ i128::from(sign)).wrapping_sub(sign.into()))
+        };
+        let groups = values.as_chunks_mut::<GROUP>().0.iter_mut().zip(&self.groups);
+        if self.mantissa_places.is_none() {
+            for (values, parts) in groups {
+                for (lane, value) in values.iter_mut().enumerate() {
+                    let size = u128::from(parts.whole[lane]) * u128::from(unit)
+                        + u128::from(fraction(parts, lane));
+                    *value = signed(size, parts.sign[lane]);
+                }
+            }
+            return;
+        }
+        for ((values, parts), exponents) in groups.zip(self.exponents.values.as_chunks::<GROUP>().0)
+        {
             for (lane, value) in values.iter_mut().enumerate() {
-                let fraction = (parts.fraction[lane] >> dropped).wrapping_mul(inverse);
-                let size = u128::from(parts.whole[lane]) * u128::from(unit) + u128::from(fraction);
-                let sign = i128::from(parts.sign[lane]);
-                *value = narrow((size as i128 ^ sign) - sign);
+                let mantissa =
+                    parts.whole[lane].wrapping_mul(unit).wrapping_add(fraction(parts, lane));
+                let zeros = exponents[lane] + i32::from(scale) - i32::from(places);
+                let size =
+                    u128::from(mantissa).wrapping_mul(WIDE_POWERS_OF_TEN[zeros as usize % 64]);
+                *value = signed(size, parts.sign[lane]);
             }
         }
     }
 }
+
+/// Only the entries up to 10^36 are used for a value.
+static WIDE_POWERS_OF_TEN: [u128; 64] = {
+    let (mut powers, mut exponent) = ([0; 64], 0);
+    while exponent <= 36 {
+        powers[exponent] = 10u128.pow(exponent as u32);
+        exponent += 1;
+    }
+    powers
+};
 
 /// Modulo 2^64.
 const INVERSE_OF_FIVE: u64 = 0xcccc_cccc_cccc_cccd;

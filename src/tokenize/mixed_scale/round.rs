@@ -2,28 +2,11 @@
 
 use super::split::{MORE_DIGITS, UNREAD};
 use crate::number::{MAX_PLACES, power_of_ten};
-use crate::tokenize::bitmaps::EXPONENT_MARK;
 
 const ONE: u64 = 1_000_000_000_000_000_000;
 
 /// So many digits after the 23rd place cannot take a token over its length limit.
-const MAX_FAR_DIGITS: usize = 180;
-
-/// The exponent at the start of normalised `text`: 0 if there is none, and far out of range if it
-/// has more than four digits.
-#[inline(always)]
-pub(super) fn read_exponent(text: &[u8]) -> i32 {
-    let word = u64::from_le_bytes(*text.first_chunk().expect("a margin"));
-    let is_negative = (word >> 8) as u8 == b'-';
-    let digits = word >> (8 + 8 * u32::from(is_negative));
-    // Of the bytes that can stand here, only digits have this bit.
-    let len = (!digits & 0x10_1010_1010).trailing_zeros() / 8;
-    let digits = (digits as u32 & 0x0f0f_0f0f).unbounded_shl(32u32.wrapping_sub(8 * len));
-    let twos = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff;
-    let size = if len > 4 { 9999 } else { (twos.wrapping_mul(100 << 16 | 1) >> 16) as i32 };
-    let exponent = if is_negative { -size } else { size };
-    if word as u8 == EXPONENT_MARK { exponent } else { 0 }
-}
+const MAX_FAR_DIGITS: usize = 150;
 
 /// One lane of [`Parts`](super::split::Parts), without its sign.
 pub(super) struct Unrounded {
