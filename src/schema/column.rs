@@ -1,0 +1,97 @@
+//! The held values of one array.
+
+use super::expr::EvalError;
+
+/// Numbers, or strings laid end to end.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Column {
+    /// For strings, where each one ends in `characters`.
+    numbers: Vec<i128>,
+    characters: Vec<u8>,
+}
+
+/// One token's value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Value<'a> {
+    Number(i128),
+    Text(&'a [u8]),
+}
+
+impl Column {
+    pub fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
+    pub fn numbers(&self) -> &[i128] {
+        &self.numbers
+    }
+
+    pub fn text(&self, at: usize) -> &[u8] {
+        &self.characters[self.text_start(at)..self.numbers[at] as usize]
+    }
+
+    pub fn value(&self, at: usize) -> Value<'_> {
+        // No string is empty, so a column of strings has characters.
+        match self.characters.is_empty() {
+            true => Value::Number(self.numbers[at]),
+            false => Value::Text(self.text(at)),
+        }
+    }
+
+    #[inline]
+    pub fn push_number(&mut self, value: i128) -> Result<(), EvalError> {
+        self.numbers.try_reserve(1).map_err(|_| EvalError::OutOfMemory)?;
+        self.numbers.push(value);
+        Ok(())
+    }
+
+    pub fn push_text(&mut self, text: &[u8]) -> Result<(), EvalError> {
+        self.characters.try_reserve(text.len()).map_err(|_| EvalError::OutOfMemory)?;
+        self.characters.extend_from_slice(text);
+        self.push_number(self.characters.len() as i128)
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        if len < self.len() && !self.characters.is_empty() {
+            self.characters.truncate(self.text_start(len));
+        }
+        self.numbers.truncate(len);
+    }
+
+    fn text_start(&self, at: usize) -> usize {
+        at.checked_sub(1).map_or(0, |before| self.numbers[before] as usize)
+    }
+}
+
+/// The first row that repeats an earlier one, after that earlier one. The columns are equally long.
+pub(crate) fn first_repeat(columns: &[&Column]) -> Result<Option<[usize; 2]>, EvalError> {
+    if let [column] = columns
+        && column.characters.is_empty()
+        && are_distinct_by_bitmap(&column.numbers)
+    {
+        return Ok(None);
+    }
+    let row = |at: usize| columns.iter().map(move |column| column.value(at));
+    let mut order = Vec::new();
+    order.try_reserve_exact(columns[0].len()).map_err(|_| EvalError::OutOfMemory)?;
+    order.extend(0..columns[0].len());
+    order.sort_unstable_by(|&a, &b| row(a).cmp(row(b)).then(a.cmp(&b)));
+    let repeats = order.windows(2).filter(|pair| row(pair[0]).eq(row(pair[1])));
+    Ok(repeats.map(|pair| [pair[0], pair[1]]).min_by_key(|pair| pair[1]))
+}
+
+/// The quick way for a permutation and the like. Also false if the values are too far apart.
+fn are_distinct_by_bitmap(values: &[i128]) -> bool {
+    let (Some(&low), Some(&high)) = (values.iter().min(), values.iter().max()) else { return true };
+    let words = high.abs_diff(low) / 64 + 1;
+    if words > values.len() as u128 {
+        return false;
+    }
+    let mut seen = vec![0u64; words as usize];
+    values.iter().all(|value| {
+        let bit = value.abs_diff(low) as usize;
+        let is_new = seen[bit / 64] >> (bit % 64) & 1 == 0;
+        seen[bit / 64] |= 1 << (bit % 64);
+        is_new
+    })
+}

@@ -1,0 +1,259 @@
+//! Checked expressions and conditions.
+//!
+//! All arithmetic is on `i128`. A decimal is held times 10^places, and the checker has already put
+//! in the multiplications that align two of them. Constant parts are folded.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+/// A place in `Schema::variables`. Variables are numbered in the order of their first definition.
+pub(crate) type VariableId = usize;
+/// A place in `Schema::indices`.
+pub(crate) type IndexId = usize;
+/// A place in `Schema::arrays`.
+pub(crate) type ArrayId = usize;
+/// A place in `Schema::aggregates`.
+pub(crate) type AggregateId = usize;
+
+/// An expression whose value is a number.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Expr {
+    Constant(i128),
+    /// The value read last.
+    Variable(VariableId),
+    Index(IndexId),
+    Element(ArrayId, Box<Expr>),
+    /// A running `sum`, `min`, `max`, `count` or `len` of an array.
+    Aggregate(AggregateId),
+    /// How many elements equal a value that is not known until after the array.
+    Count(ArrayId, Box<Expr>),
+    Len(Box<Text>),
+    /// How many of a string's characters are this one.
+    CountCharacter(Box<Text>, u8),
+    /// 1 if the test holds, else 0.
+    Indicator(Box<Test>),
+    Abs(Box<Expr>),
+    /// `-x` is `0-x`.
+    Binary(Operator, Box<Expr>, Box<Expr>),
+}
+
+/// An expression whose value is a string.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Text {
+    Constant(Box<[u8]>),
+    Variable(VariableId),
+    Element(ArrayId, Expr),
+    /// One character, counted from 1.
+    Character(Box<Text>, Expr),
+}
+
+/// An expression that holds or does not.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Test {
+    Compare(Comparison, Expr, Expr),
+    CompareText(Comparison, Text, Text),
+    And(Vec<Test>),
+    Or(Vec<Test>),
+    Not(Box<Test>),
+    /// With several arrays, of their tuples.
+    Distinct(Vec<ArrayId>),
+    /// `sorted` or `increasing`: holds if this [`Fold::Order`](super::Fold::Order) found no fault.
+    Ordered(AggregateId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    /// Rounds down.
+    Divide,
+    /// Has the sign of the divisor.
+    Remainder,
+    Power,
+    Min,
+    Max,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+/// Why an expression has no value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EvalError {
+    Overflow,
+    DivisionByZero,
+    NegativeExponent,
+    NegativeCount,
+    SubscriptOutside,
+    /// The `min` or `max` of no values.
+    EmptyArray,
+    UnequalLengths,
+    OutOfMemory,
+}
+
+impl fmt::Display for EvalError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            EvalError::Overflow => "a result does not fit in 128 bits",
+            EvalError::DivisionByZero => "division by zero",
+            EvalError::NegativeExponent => "an exponent is negative",
+            EvalError::NegativeCount => "the count is negative",
+            EvalError::SubscriptOutside => "a subscript is outside its array",
+            EvalError::EmptyArray => "an empty array has no min or max",
+            EvalError::UnequalLengths => "the arrays differ in length",
+            EvalError::OutOfMemory => "the values to hold do not fit in memory",
+        })
+    }
+}
+
+impl Operator {
+    #[inline]
+    pub fn apply(self, left: i128, right: i128) -> Result<i128, EvalError> {
+        let rounds_up = |remainder: i128| remainder != 0 && (remainder < 0) != (right < 0);
+        match self {
+            Operator::Add => left.checked_add(right),
+            Operator::Subtract => left.checked_sub(right),
+            Operator::Multiply => left.checked_mul(right),
+            Operator::Divide | Operator::Remainder if right == 0 => {
+                return Err(EvalError::DivisionByZero);
+            }
+            Operator::Divide => {
+                left.checked_div(right).map(|whole| whole - i128::from(rounds_up(left % right)))
+            }
+            Operator::Remainder => {
+                let remainder = left.wrapping_rem(right);
+                Some(if rounds_up(remainder) { remainder + right } else { remainder })
+            }
+            Operator::Power if right < 0 => return Err(EvalError::NegativeExponent),
+            // Past 128 only 0, 1 and -1 have a power, and for those the parity decides.
+            Operator::Power => left.checked_pow(right.min(128 + (right & 1)) as u32),
+            Operator::Min => Some(left.min(right)),
+            Operator::Max => Some(left.max(right)),
+        }
+        .ok_or(EvalError::Overflow)
+    }
+}
+
+impl Comparison {
+    #[inline]
+    pub fn accepts(self, order: Ordering) -> bool {
+        match self {
+            Comparison::Equal => order.is_eq(),
+            Comparison::NotEqual => order.is_ne(),
+            Comparison::Less => order.is_lt(),
+            Comparison::LessOrEqual => order.is_le(),
+            Comparison::Greater => order.is_gt(),
+            Comparison::GreaterOrEqual => order.is_ge(),
+        }
+    }
+}
+
+/// Something that an expression reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Use {
+    /// A number, or a string's length.
+    Variable(VariableId),
+    /// A string's characters.
+    Characters(VariableId),
+    Index(IndexId),
+    Array(ArrayId),
+    Aggregate(AggregateId),
+}
+
+impl Expr {
+    /// Folds constants, and leaves out a factor or divisor of 1.
+    pub fn binary(operator: Operator, left: Expr, right: Expr) -> Result<Expr, EvalError> {
+        Ok(match (operator, left, right) {
+            (_, Expr::Constant(left), Expr::Constant(right)) => {
+                Expr::Constant(operator.apply(left, right)?)
+            }
+            (Operator::Divide | Operator::Remainder, _, Expr::Constant(0)) => {
+                return Err(EvalError::DivisionByZero);
+            }
+            (Operator::Multiply | Operator::Divide, left, Expr::Constant(1)) => left,
+            (_, left, right) => Expr::Binary(operator, left.into(), right.into()),
+        })
+    }
+
+    pub fn constant(&self) -> Option<i128> {
+        if let Expr::Constant(value) = *self { Some(value) } else { None }
+    }
+
+    /// Visits what it reads directly: an aggregate, but not that aggregate's term.
+    pub fn each_use(&self, visit: &mut dyn FnMut(Use)) {
+        match self {
+            Expr::Constant(_) => {}
+            Expr::Variable(id) => visit(Use::Variable(*id)),
+            Expr::Index(id) => visit(Use::Index(*id)),
+            Expr::Aggregate(id) => visit(Use::Aggregate(*id)),
+            Expr::Element(id, inner) | Expr::Count(id, inner) => {
+                visit(Use::Array(*id));
+                inner.each_use(visit);
+            }
+            Expr::Len(text) => match **text {
+                Text::Variable(id) => visit(Use::Variable(id)),
+                _ => text.each_use(visit),
+            },
+            Expr::CountCharacter(text, _) => text.each_use(visit),
+            Expr::Indicator(test) => test.each_use(visit),
+            Expr::Abs(inner) => inner.each_use(visit),
+            Expr::Binary(_, left, right) => {
+                left.each_use(visit);
+                right.each_use(visit);
+            }
+        }
+    }
+
+    /// What [`Expr::each_use`] visits.
+    pub fn uses(&self) -> Vec<Use> {
+        let mut uses = Vec::new();
+        self.each_use(&mut |used| uses.push(used));
+        uses
+    }
+}
+
+impl Text {
+    pub fn each_use(&self, visit: &mut dyn FnMut(Use)) {
+        match self {
+            Text::Constant(_) => {}
+            Text::Variable(id) => visit(Use::Characters(*id)),
+            Text::Element(id, subscript) => {
+                visit(Use::Array(*id));
+                subscript.each_use(visit);
+            }
+            Text::Character(text, subscript) => {
+                text.each_use(visit);
+                subscript.each_use(visit);
+            }
+        }
+    }
+}
+
+impl Test {
+    pub fn each_use(&self, visit: &mut dyn FnMut(Use)) {
+        match self {
+            Test::Compare(_, left, right) => {
+                left.each_use(visit);
+                right.each_use(visit);
+            }
+            Test::CompareText(_, left, right) => {
+                left.each_use(visit);
+                right.each_use(visit);
+            }
+            Test::And(tests) | Test::Or(tests) => {
+                tests.iter().for_each(|test| test.each_use(visit));
+            }
+            Test::Not(test) => test.each_use(visit),
+            Test::Distinct(arrays) => arrays.iter().for_each(|id| visit(Use::Array(*id))),
+            Test::Ordered(id) => visit(Use::Aggregate(*id)),
+        }
+    }
+}
