@@ -59,6 +59,9 @@ mod stream;
 
 mod spill;
 
+#[cfg(feature = "cli")]
+mod schema;
+
 mod problem;
 
 mod engine;
