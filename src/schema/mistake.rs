@@ -14,11 +14,16 @@ impl Span {
     pub fn to(self, last: Span) -> Span {
         Span { start: self.start, end: last.end }
     }
+
+    pub fn moved(self, bytes: usize) -> Span {
+        Span { start: self.start + bytes, end: self.end + bytes }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Mistake {
-    pub span: Span,
+    /// `None` if no one place is at fault.
+    pub span: Option<Span>,
     pub message: String,
     /// The likely cause, or what to write instead.
     pub help: Option<String>,
@@ -26,7 +31,15 @@ pub(crate) struct Mistake {
 
 impl Mistake {
     pub fn new(span: Span, message: impl Into<String>) -> Mistake {
-        Mistake { span, message: message.into(), help: None }
+        Mistake { span: Some(span), ..Mistake::unplaced(message) }
+    }
+
+    pub fn unplaced(message: impl Into<String>) -> Mistake {
+        Mistake { span: None, message: message.into(), help: None }
+    }
+
+    pub(super) fn moved(self, bytes: usize) -> Mistake {
+        Mistake { span: self.span.map(|span| span.moved(bytes)), ..self }
     }
 
     pub fn help(self, help: impl Into<String>) -> Mistake {
@@ -35,10 +48,24 @@ impl Mistake {
 
     /// The message, the line with carets, and the help. The caller puts `error: ` in front.
     pub fn render(&self, source: &str, path: Option<&str>) -> String {
-        let marked = AnnotationKind::Primary.span(self.span.start..self.span.end);
-        let snippet = Snippet::source(source).path(path.unwrap_or("schema")).annotation(marked);
-        let report = Level::ERROR.no_name().primary_title(&self.message).element(snippet);
+        let snippet = self.span.map(|span| {
+            let marked = AnnotationKind::Primary.span(span.start..span.end);
+            Snippet::source(source).path(path.unwrap_or("schema")).annotation(marked)
+        });
+        let report = Level::ERROR.no_name().primary_title(&self.message).elements(snippet);
         let help = self.help.iter().map(|help| Level::HELP.message(help));
         Renderer::plain().render(&[report.elements(help)])
     }
+}
+
+/// The candidate that `word` is most likely a slip for, if any is close.
+pub(super) fn nearest<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let word = word.to_ascii_lowercase();
+    let distance = |other: &str| strsim::osa_distance(&word, &other.to_ascii_lowercase());
+    let near = candidates.into_iter().filter(|other| other.len().abs_diff(word.len()) <= 3);
+    let near = near.filter(|_| word.len() <= 40).map(|other| (distance(other), other));
+    near.min().filter(|&(edits, _)| edits <= word.len() / 3).map(|(_, other)| other)
 }

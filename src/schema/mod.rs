@@ -1,13 +1,16 @@
 //! Schemas: descriptions of any problem's input. docs/schemas.md defines the language.
 #![allow(dead_code, unused_imports)]
 
+mod check;
 mod column;
 mod evaluate;
 mod expr;
 mod mistake;
 mod model;
 mod state;
+mod syntax;
 
+pub(crate) use check::{MAX_SOURCE, Setting, constant};
 pub(crate) use expr::*;
 pub(crate) use mistake::{Mistake, Span};
 pub(crate) use model::*;

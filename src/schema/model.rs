@@ -256,3 +256,30 @@ impl Alternative {
         if let Kind::Fixed(token) = &items.first()?.kind { Some(token) } else { None }
     }
 }
+
+impl Kind {
+    /// Of a number's values, or of a string's lengths.
+    pub fn range(&self) -> Option<&Range> {
+        match self {
+            Kind::Number { range, .. } | Kind::String { len: range, .. } => Some(range),
+            Kind::Word(_) | Kind::Fixed(_) => None,
+        }
+    }
+
+    /// Whether its constant bounds alone leave no value.
+    pub(super) fn is_always_empty(&self) -> bool {
+        let Some(Range { low, high }) = self.range() else { return false };
+        let least = low.constant().max(matches!(self, Kind::String { .. }).then_some(1));
+        least.zip(high.constant()).is_some_and(|(least, most)| least > most)
+    }
+}
+
+impl Aggregate {
+    /// The items after whose values the term is taken.
+    pub fn items(&self) -> impl Iterator<Item = ItemId> {
+        self.triggers.iter().filter_map(|trigger| match *trigger {
+            Trigger::Value(item) => Some(item),
+            Trigger::Round(_) => None,
+        })
+    }
+}

@@ -243,7 +243,10 @@ impl<'a> State<'a> {
                 return Ok(());
             }
         };
-        let term = self.number(&aggregate.term)?;
+        let term = match self.number(&aggregate.term) {
+            Err(EvalError::SubscriptOutside) => return Ok(()),
+            term => term?,
+        };
         let total = &mut self.totals[id];
         total.value = if total.terms == 0 { term } else { operator.apply(total.value, term)? };
         total.terms += 1;
