@@ -4,6 +4,7 @@ mod bounds;
 mod check;
 mod generate;
 mod manual;
+mod problem;
 mod progress;
 mod reading;
 mod solve;

@@ -1,0 +1,126 @@
+//! PROBLEM: a built-in name, else a file that holds a schema, else the text of a schema.
+#![allow(dead_code)]
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser, ValueParserFactory};
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Arg, Args, Command};
+use encoding_rs::UTF_8;
+
+use crate::Problem;
+use crate::escape::{Escaped, Explained};
+use crate::schema::{MAX_SOURCE, Mistake, Schema, Setting};
+
+#[derive(Clone)]
+pub(super) enum ProblemArgument {
+    BuiltIn(Problem),
+    File(PathBuf),
+    Text(String),
+}
+
+pub(super) enum Resolved {
+    BuiltIn(Problem),
+    Schema(Box<Schema>),
+}
+
+#[derive(Args, Default)]
+pub(super) struct SetOptions {
+    /// With a schema: narrow a name's values or a string's length, as in n=1..8; may be repeated
+    #[arg(long = "set", value_name = "NAME=RANGE")]
+    settings: Vec<Setting>,
+}
+
+impl ProblemArgument {
+    pub fn resolve(&self, options: &SetOptions) -> Result<Resolved, String> {
+        let source = match self {
+            ProblemArgument::BuiltIn(problem) if options.settings.is_empty() => {
+                return Ok(Resolved::BuiltIn(*problem));
+            }
+            ProblemArgument::BuiltIn(problem) => {
+                let name = problem.name();
+                return Err(format!("--set is for schemas; {name} takes --size and --values"));
+            }
+            ProblemArgument::File(path) => &read_source(path).map_err(|error| {
+                format!("{}: cannot read: {}", Escaped(path.display()), Explained(&error))
+            })?,
+            ProblemArgument::Text(text) => text,
+        };
+        match Schema::parse(source, &options.settings) {
+            Ok(schema) => Ok(Resolved::Schema(schema.into())),
+            Err(mistake) => Err(self.describe(&mistake, source)),
+        }
+    }
+
+    /// The message for a mistake in this schema, whose text is `source`.
+    pub fn describe(&self, mistake: &Mistake, source: &str) -> String {
+        match self {
+            ProblemArgument::File(path) => {
+                mistake.render(source, Some(&Escaped(path.display()).to_string()))
+            }
+            _ => mistake.render(source, None),
+        }
+    }
+}
+
+fn read_source(path: &Path) -> io::Result<String> {
+    // Enough to show that a schema is too long, even in UTF-16.
+    let mut bytes = Vec::new();
+    File::open(path)?.take(2 * MAX_SOURCE as u64 + 4).read_to_end(&mut bytes)?;
+    Ok(UTF_8.decode(&bytes).0.into_owned())
+}
+
+#[derive(Clone)]
+pub(super) struct ProblemParser;
+
+impl ValueParserFactory for ProblemArgument {
+    type Parser = ProblemParser;
+
+    fn value_parser() -> ProblemParser {
+        ProblemParser
+    }
+}
+
+impl TypedValueParser for ProblemParser {
+    type Value = ProblemArgument;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        argument: Option<&Arg>,
+        value: &OsStr,
+    ) -> Result<ProblemArgument, clap::Error> {
+        let unknown_name = match EnumValueParser::new().parse_ref(command, argument, value) {
+            Ok(problem) => return Ok(ProblemArgument::BuiltIn(problem)),
+            Err(error) => error,
+        };
+        let (path, text) = (Path::new(value), value.to_string_lossy());
+        // Only a schema of blocks alone, such as `tree(1..9)`, has no `=`.
+        let has_block = ["tree(", "graph(", "repeat(", "cases{"].iter().any(|it| text.contains(it));
+        if path.exists() {
+            Ok(ProblemArgument::File(path.to_owned()))
+        } else if text.contains('=') || has_block {
+            Ok(ProblemArgument::Text(text.into_owned()))
+        } else if unknown_name.get(ContextKind::SuggestedValue).is_some()
+            && !text.contains(['.', '/'])
+        {
+            Err(unknown_name)
+        } else {
+            let names = Problem::ALL.map(Problem::name).join(", ");
+            let message = format!(
+                "{}: no such file; a problem is one of {names}, or a schema's file, \
+                 or a schema in quotes such as 'n=1..9; a[n]=1..99'\n",
+                Escaped(&text)
+            );
+            Err(clap::Error::raw(ErrorKind::InvalidValue, message).with_cmd(command))
+        }
+    }
+
+    /// For the help and the completions.
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(Problem::ALL.into_iter().map(|problem| PossibleValue::new(problem.name()))))
+    }
+}
