@@ -3,9 +3,10 @@
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum, value_parser};
 
-use crate::number::{Interval, MAX_PLACES, Spelling, power_of_ten};
+use crate::number::{Decimal, Interval, MAX_PLACES, Spelling, power_of_ten};
 use crate::problem::MAX_VALUES;
 use crate::problem::testing::{Bounds, Conflict, Generator, Shape};
+use crate::schema;
 use crate::tokenize::Numbers;
 
 #[derive(Args)]
@@ -89,7 +90,7 @@ pub(super) fn counts(text: &str) -> Result<Interval<u64>, String> {
 /// Times 10^18.
 fn values(text: &str) -> Result<Interval<i128>, String> {
     range(text, |text| {
-        let value = spelling(text)?.to_decimal().ok().map(|value| value.scaled(MAX_PLACES));
+        let value = number(text)?.map(|value| value.scaled(MAX_PLACES));
         // Rounding can carry a number just below the limit onto it.
         let value = value.filter(|&value| value < i128::from(power_of_ten(MAX_PLACES)) << 63);
         value.ok_or_else(|| format!("{text} is not in -2^63 <= x < 2^63"))
@@ -97,10 +98,16 @@ fn values(text: &str) -> Result<Interval<i128>, String> {
 }
 
 pub(super) fn count(text: &str) -> Result<u64, String> {
-    let number = spelling(text)?.to_decimal().ok().and_then(|number| number.to_i64());
+    let number = number(text)?.and_then(|number| number.to_i64());
     let count = number.and_then(|number| u64::try_from(number).ok());
     let count = count.filter(|count| (1..=MAX_VALUES).contains(count));
     count.ok_or_else(|| format!("{text} is not an integer from 1 to 2^40"))
+}
+
+/// A number, or an integer expression such as `10^9+7`. `None` if it is out of range.
+fn number(text: &str) -> Result<Option<Decimal>, String> {
+    let computed = schema::constant(text).map(|value| value.to_string());
+    Ok(spelling(computed.as_deref().unwrap_or(text))?.to_decimal().ok())
 }
 
 pub(super) fn spelling(text: &str) -> Result<Spelling<'_>, String> {

@@ -254,6 +254,12 @@ fn the_failing_case_of_a_long_input_is_tried_alone_and_shown() {
 }
 
 #[test]
+fn a_range_may_have_powers() {
+    let ran = Folder::new().stress("roy --size 2^1..2*10^1 --values -10^9..-10^9+7", &["false"]);
+    assert_eq!(ran.section("input"), "2\n-999999993 -999999993");
+}
+
+#[test]
 fn text_in_a_bad_input_is_not_taken_for_an_option() {
     let ran = Folder::with([("in", "1\n--comma\n")]).stress("roy --input in", &["true"]);
     assert!(!ran.expect(2, "in:2:1: ").stderr.contains("note:"));
