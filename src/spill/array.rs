@@ -1,8 +1,10 @@
 //! An array of integers that can outgrow memory.
 
+use std::ops::Range;
+
 use super::file::SpillFile;
 use super::pack::{Frame, Word};
-use crate::buffer::LazyVec;
+use crate::buffer::{LazyVec, reach};
 use crate::error::Cause;
 
 /// The entries of a page that goes to the file: few enough to stay in the processor's cache.
@@ -14,9 +16,10 @@ const PAGE_ENTRIES: usize = 1 << 15;
 /// others in slots of a sparse file: a [`Frame`], then the packed entries. A slot that was never
 /// written has the frame from 0 to 0, and so reads as zeros.
 pub(crate) struct SpillArray<T> {
+    /// Starts with the entries of `held`.
     page: LazyVec<T>,
-    /// The index of the first entry in `page`.
-    start: u64,
+    /// The indices of the page that is in memory.
+    held: Range<u64>,
     is_dirty: bool,
     page_len: usize,
     len: u64,
@@ -30,7 +33,7 @@ impl<T: Word> SpillArray<T> {
     pub fn new(capacity: usize) -> SpillArray<T> {
         SpillArray {
             page: LazyVec::new(capacity),
-            start: 0,
+            held: 0..0,
             is_dirty: false,
             page_len: 1,
             len: 0,
@@ -44,76 +47,81 @@ impl<T: Word> SpillArray<T> {
     pub fn reset(&mut self, len: u64) -> Result<(), Cause> {
         let fits = len <= self.capacity as u64;
         self.page_len = if fits { len as usize } else { PAGE_ENTRIES.min(self.capacity) };
-        (self.len, self.is_dirty) = (len, false);
-        self.page.clear();
+        (self.len, self.held, self.is_dirty) = (len, 0..0, false);
         self.file.clear()
     }
 
     /// Whether no entry has been accessed since the last reset.
     pub fn is_untouched(&self) -> bool {
-        self.page.is_empty()
+        self.held.is_empty()
     }
 
     /// The entries from `index` to the end of its page.
     #[inline(always)]
     pub fn entries(&mut self, index: u64) -> Result<&[T], Cause> {
-        let start = self.select_page(index)?;
-        Ok(&self.page[start..])
+        let entries = self.select_page(index)?;
+        Ok(&self.page[entries])
     }
 
     /// The entries from `index` to the end of its page.
     #[inline(always)]
     pub fn entries_mut(&mut self, index: u64) -> Result<&mut [T], Cause> {
-        let start = self.select_page(index)?;
+        let entries = self.select_page(index)?;
         self.is_dirty = true;
-        Ok(&mut self.page.get_mut()[start..])
+        Ok(&mut self.page.get_mut()[entries])
     }
 
     /// Promises that no entry before `index` will be read again, so they need not be saved.
     pub fn discard_before(&mut self, index: u64) {
-        self.is_dirty &= index < self.start + self.page.len() as u64;
+        self.is_dirty &= index < self.held.end;
     }
 
-    /// Loads the page that holds `index`, and returns the entry's index within it.
+    /// Loads the page that holds `index`, and returns the part of it from there on.
     #[inline(always)]
-    fn select_page(&mut self, index: u64) -> Result<usize, Cause> {
-        if !(self.start..self.start + self.page.len() as u64).contains(&index) {
+    fn select_page(&mut self, index: u64) -> Result<Range<usize>, Cause> {
+        if !self.held.contains(&index) {
             if self.is_dirty {
                 self.save()?;
             }
-            (self.start, self.is_dirty) = (index - index % self.page_len as u64, false);
-            let frame = self.read_slot()?;
-            frame.unpack(&self.packed, self.page.get_mut());
+            let start = index - index % self.page_len as u64;
+            (self.held, self.is_dirty) = (start..self.len.min(start + self.page_len as u64), false);
+            let (frame, len) = (self.read_slot()?, self.held_len());
+            frame.unpack(&self.packed, reach(self.page.get_mut(), 0..len));
         }
-        Ok((index - self.start) as usize)
+        Ok((index - self.held.start) as usize..self.held_len())
+    }
+
+    fn held_len(&self) -> usize {
+        (self.held.end - self.held.start) as usize
     }
 
     /// Where the current page's slot starts in the file.
     fn slot(&self) -> u64 {
-        self.start / self.page_len as u64 * (Frame::LEN + self.page_len * size_of::<T>()) as u64
+        self.held.start / self.page_len as u64
+            * (Frame::LEN + self.page_len * size_of::<T>()) as u64
     }
 
     #[inline(always)]
     fn save(&mut self) -> Result<(), Cause> {
-        let frame = Frame::of(&self.page);
+        let entries = &self.page[..self.held_len()];
+        let frame = Frame::of(entries);
         self.packed.clear();
         self.packed.get_mut().extend(frame.to_bytes());
-        frame.pack(&self.page, self.packed.get_mut());
+        frame.pack(entries, self.packed.get_mut());
         self.file.write(self.slot(), &self.packed)
     }
 
-    /// Gives the page at `start` its length, and reads its packed entries.
+    /// Reads the current page's frame, and its entries into `packed`.
     #[inline(never)]
     fn read_slot(&mut self) -> Result<Frame, Cause> {
-        let len = (self.len - self.start).min(self.page_len as u64) as usize;
-        self.page.get_mut().resize(len, T::default());
         let (slot, mut header) = (self.slot(), [0; Frame::LEN]);
         if slot < self.file.len() {
             self.file.read(slot, &mut header)?;
         }
         let frame = Frame::from_bytes(&header);
         if frame.min < frame.max {
-            self.packed.get_mut().resize(frame.packed_len(len), 0);
+            let len = frame.packed_len(self.held_len());
+            self.packed.get_mut().resize(len, 0);
             self.file.read(slot + Frame::LEN as u64, self.packed.get_mut())?;
         }
         Ok(frame)

@@ -5,99 +5,132 @@
 
 use std::hint::select_unpredictable;
 
-use crate::number::{Element, Sum};
-use crate::simd::{Backend, Simd, Vector, four_columns, two_columns, with_simd};
+use crate::number::{Element, Integer, Sum};
+use crate::simd::{Simd, Vector, four_columns, two_columns};
 
 /// The values that can be skipped at once.
 pub(super) const GROUP: usize = 32;
 
-/// An element whose sums are held in `S`.
+/// An element whose sums over a chunk are held in `S`.
 pub(super) trait Summand<S>: Element + Into<S> {
+    /// Holds 6 bits more than a value.
+    type GroupSum: Integer + From<Self> + Into<S>;
+
+    /// Does [`Summand::sum_groups`] for as many groups as fill whole vectors, and returns how many.
+    fn sum_side_by_side<V: Simd>(
+        simd: V,
+        groups: &[[Self; GROUP]],
+        level: Self,
+        sums: &mut [Self::GroupSum],
+        leasts: &mut [Self::GroupSum],
+    ) -> usize;
+
     /// Subtracts `level` from each value, and gives each group's sum and its least running sum, which
-    /// is at most 0. Both have 6 bits more than a value.
-    fn sum_groups(backend: Backend, groups: &[[Self; GROUP]], level: Self, sums: &mut [(S, S)]);
+    /// is at most 0.
+    #[inline(always)]
+    fn sum_groups(
+        simd: impl Simd,
+        groups: &[[Self; GROUP]],
+        level: Self,
+        sums: &mut [Self::GroupSum],
+        leasts: &mut [Self::GroupSum],
+    ) {
+        let done = Self::sum_side_by_side(simd, groups, level, sums, leasts);
+        for index in done..groups.len() {
+            (sums[index], leasts[index]) = sum_group(&groups[index], level);
+        }
+    }
+}
+
+#[inline(never)]
+fn sum_group<E: Element, T: Integer + From<E>>(group: &[E; GROUP], level: E) -> (T, T) {
+    group.iter().fold(Default::default(), |(sum, least), &value| {
+        let sum = sum + (value - level).into();
+        (sum, select_unpredictable(sum < least, sum, least))
+    })
 }
 
 impl Summand<i64> for i32 {
-    fn sum_groups(backend: Backend, groups: &[[i32; GROUP]], level: i32, sums: &mut [(i64, i64)]) {
-        with_simd!(backend, simd => short_groups(simd, groups, level, sums));
+    type GroupSum = i32;
+
+    #[inline(always)]
+    fn sum_side_by_side<V: Simd>(
+        simd: V,
+        groups: &[[i32; GROUP]],
+        level: i32,
+        sums: &mut [i32],
+        leasts: &mut [i32],
+    ) -> usize {
+        let lanes = V::BYTES / 4;
+        for (index, groups) in groups.chunks_exact(lanes).enumerate() {
+            let (mut sum, mut least) = (simd.splat32(0), simd.splat32(0));
+            for quarter in 0..GROUP / 4 {
+                for column in four_columns(
+                    simd,
+                    #[inline(always)]
+                    |lane| &groups[lane][4 * quarter..],
+                ) {
+                    sum = sum.add32(column.sub32(simd.splat32(level)));
+                    least = least.min32(sum);
+                }
+            }
+            sum.store(&mut sums[index * lanes..]);
+            least.store(&mut leasts[index * lanes..]);
+        }
+        groups.len() / lanes * lanes
     }
 }
 
 impl Summand<i64> for i64 {
-    fn sum_groups(backend: Backend, groups: &[[i64; GROUP]], level: i64, sums: &mut [(i64, i64)]) {
-        with_simd!(backend, simd => medium_groups(simd, groups, level, sums));
+    type GroupSum = i64;
+
+    #[inline(always)]
+    fn sum_side_by_side<V: Simd>(
+        simd: V,
+        groups: &[[i64; GROUP]],
+        level: i64,
+        sums: &mut [i64],
+        leasts: &mut [i64],
+    ) -> usize {
+        // Two vectors at a time, because a minimum takes several cycles.
+        let lanes = V::BYTES / 8;
+        for (index, groups) in groups.chunks_exact(2 * lanes).enumerate() {
+            let bias = simd.splat64(1 << 62);
+            let (mut sum, mut least) = ([bias; 2], [bias; 2]);
+            for pair in 0..GROUP / 2 {
+                for half in 0..2 {
+                    for column in two_columns(
+                        simd,
+                        #[inline(always)]
+                        |lane| &groups[half * lanes + lane][2 * pair..],
+                    ) {
+                        sum[half] = sum[half].add64(column.sub64(simd.splat64(level)));
+                        least[half] = least[half].min_biased64(sum[half]);
+                    }
+                }
+            }
+            for half in 0..2 {
+                let first = (2 * index + half) * lanes;
+                sum[half].sub64(bias).store(&mut sums[first..]);
+                least[half].sub64(bias).store(&mut leasts[first..]);
+            }
+        }
+        groups.len() / (2 * lanes) * (2 * lanes)
     }
 }
 
 impl<S: Sum + From<i128>> Summand<S> for i128 {
-    fn sum_groups(_: Backend, groups: &[[i128; GROUP]], level: i128, sums: &mut [(S, S)]) {
-        one_by_one(groups, level, sums);
-    }
-}
+    type GroupSum = S;
 
-#[inline(always)]
-fn short_groups<S: Simd>(simd: S, groups: &[[i32; GROUP]], level: i32, sums: &mut [(i64, i64)]) {
-    let (lanes, mut results) = (S::BYTES / 4, [[0i32; 16]; 2]);
-    for (groups, sums) in groups.chunks_exact(lanes).zip(sums.chunks_exact_mut(lanes)) {
-        let (mut sum, mut least) = (simd.splat32(0), simd.splat32(0));
-        for quarter in 0..GROUP / 4 {
-            for column in four_columns(
-                simd,
-                #[inline(always)]
-                |lane| &groups[lane][4 * quarter..],
-            ) {
-                sum = sum.add32(column.sub32(simd.splat32(level)));
-                least = least.min32(sum);
-            }
-        }
-        sum.store(&mut results[0]);
-        least.store(&mut results[1]);
-        for (lane, sums) in sums.iter_mut().enumerate() {
-            *sums = (results[0][lane].into(), results[1][lane].into());
-        }
-    }
-    let done = groups.len() / lanes * lanes;
-    one_by_one(&groups[done..], level, &mut sums[done..]);
-}
-
-#[inline(always)]
-fn medium_groups<S: Simd>(simd: S, groups: &[[i64; GROUP]], level: i64, sums: &mut [(i64, i64)]) {
-    // Two vectors at a time, because a minimum takes several cycles.
-    let (lanes, mut results) = (S::BYTES / 8, [[0i64; 16]; 2]);
-    for (groups, sums) in groups.chunks_exact(2 * lanes).zip(sums.chunks_exact_mut(2 * lanes)) {
-        let bias = simd.splat64(1 << 62);
-        let (mut sum, mut least) = ([bias; 2], [bias; 2]);
-        for pair in 0..GROUP / 2 {
-            for half in 0..2 {
-                for column in two_columns(
-                    simd,
-                    #[inline(always)]
-                    |lane| &groups[half * lanes + lane][2 * pair..],
-                ) {
-                    sum[half] = sum[half].add64(column.sub64(simd.splat64(level)));
-                    least[half] = least[half].min_biased64(sum[half]);
-                }
-            }
-        }
-        for half in 0..2 {
-            sum[half].sub64(bias).store(&mut results[0][half * lanes..]);
-            least[half].sub64(bias).store(&mut results[1][half * lanes..]);
-        }
-        for (lane, sums) in sums.iter_mut().enumerate() {
-            *sums = (results[0][lane], results[1][lane]);
-        }
-    }
-    let done = groups.len() / (2 * lanes) * (2 * lanes);
-    one_by_one(&groups[done..], level, &mut sums[done..]);
-}
-
-#[inline(never)]
-fn one_by_one<E: Summand<S>, S: Sum>(groups: &[[E; GROUP]], level: E, sums: &mut [(S, S)]) {
-    for (group, sums) in groups.iter().zip(sums) {
-        *sums = group.iter().fold(Default::default(), |(sum, least), &value| {
-            let sum = sum + (value - level).into();
-            (sum, select_unpredictable(sum < least, sum, least))
-        });
+    /// No vector has lanes this wide.
+    #[inline(always)]
+    fn sum_side_by_side<V: Simd>(
+        _: V,
+        _: &[[i128; GROUP]],
+        _: i128,
+        _: &mut [S],
+        _: &mut [S],
+    ) -> usize {
+        0
     }
 }

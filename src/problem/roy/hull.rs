@@ -5,13 +5,15 @@
 //! of the boundaries is an upper bound on the true hull, so a group whose two floors are not below
 //! it holds no vertex. Random values leave a few dozen groups, which [`MinimaFinder`] examines.
 
+use std::hint::select_unpredictable;
+
 use super::chain::{Chain, Point, Slope};
 use super::groups::{GROUP, Summand};
 use super::minima::{Groups, MinimaFinder};
 use super::record::{EdgeList, RUN};
 use crate::buffer::{LazyVec, reach};
 use crate::number::{Chunk, MAX_CHUNK, Mean, Sum};
-use crate::simd::Backend;
+use crate::simd::{Backend, Simd, with_simd};
 
 /// The groups that share a level, which is an estimate of their mean. Any level gives true floors,
 /// and a close one gives high floors.
@@ -51,23 +53,7 @@ impl<S: Sum> HullFinder<S> {
         let groups = values.as_chunks::<GROUP>().0;
         let heights = reach(self.heights.get_mut(), 0..groups.len() + 1);
         let floors = reach(self.floors.get_mut(), 0..groups.len() + 1);
-        let (mut height, mut floor) = (S::default(), S::default());
-        let mut sums = [Default::default(); SPAN];
-        let outputs = heights.chunks_mut(SPAN).zip(floors.chunks_mut(SPAN));
-        for (span, (heights, floors)) in groups.chunks(SPAN).zip(outputs) {
-            let level = estimate_mean::<E, S>(span);
-            let rise = Into::<S>::into(level) * S::from(GROUP as i32);
-            let sums = &mut sums[..span.len()];
-            E::sum_groups(self.backend, span, level, sums);
-            for (&(sum, least), (left_height, left_floor)) in
-                sums.iter().zip(heights.iter_mut().zip(floors))
-            {
-                // The group is on or above the line from `height + least` whose slope is the level.
-                (*left_height, *left_floor) = (height, floor.min(height + least));
-                (height, floor) = (height + rise + sum, height + rise + least);
-            }
-        }
-        (heights[groups.len()], floors[groups.len()]) = (height, floor);
+        with_simd!(self.backend, simd => measure_groups(simd, groups, heights, floors));
     }
 
     fn boundary(&self, index: usize) -> Point<S> {
@@ -169,6 +155,33 @@ impl<S: Sum> HullFinder<S> {
         for pair in self.fine.finish().windows(2) {
             edges.push(mean(pair[0].to(pair[1]), chunk.scale));
         }
+    }
+}
+
+#[inline(always)]
+fn measure_groups<E: Summand<S>, S: Sum>(
+    simd: impl Simd,
+    groups: &[[E; GROUP]],
+    heights: &mut [S],
+    floors: &mut [S],
+) {
+    let (mut sums, mut leasts) = ([Default::default(); SPAN], [Default::default(); SPAN]);
+    (heights[0], floors[0]) = Default::default();
+    for (first, span) in (0..).step_by(SPAN).zip(groups.chunks(SPAN)) {
+        let level = estimate_mean::<E, S>(span);
+        E::sum_groups(simd, span, level, &mut sums, &mut leasts);
+        let rise = Into::<S>::into(level) * S::from(GROUP as i32);
+        let (heights, floors) =
+            (&mut heights[first..=first + span.len()], &mut floors[first..=first + span.len()]);
+        let (mut height, mut floor) = (heights[0], floors[0]);
+        for index in 0..span.len().min(SPAN) {
+            // The group is on or above the line from `low` whose slope is the level.
+            let low = height + leasts[index].into();
+            floors[index] = select_unpredictable(low < floor, low, floor);
+            (height, floor) = (height + (rise + sums[index].into()), low + rise);
+            heights[index + 1] = height;
+        }
+        floors[span.len()] = floor;
     }
 }
 
