@@ -15,8 +15,8 @@ pub(super) fn answer_paths(
     let sources: HashMap<_, _> =
         inputs.iter().map(|input| (canonical(input.0.into()), input)).collect();
     let real_folder = resolved(folder);
-    let mut claimed = HashMap::new();
-    let claim = |&input: &InputPath<'_>| {
+    let mut claimed = HashMap::with_capacity(inputs.len());
+    let claim = |(index, &input): (usize, &InputPath<'_>)| {
         let name = answer_name(input).ok_or_else(|| {
             format!("--output-dir names each answer file after its input, and {input} has no name")
         })?;
@@ -28,12 +28,14 @@ pub(super) fn answer_paths(
         // These systems usually take names that differ only in case for the same.
         let key =
             if cfg!(any(windows, target_os = "macos")) { name.to_ascii_lowercase() } else { name };
-        match claimed.insert(key, input.to_string()) {
-            Some(other) => Err(format!("{other} and {input} would both be answered in {shown}")),
+        match claimed.insert(key, index) {
+            Some(other) => {
+                Err(format!("{} and {input} would both be answered in {shown}", inputs[other]))
+            }
             None => Ok(path),
         }
     };
-    inputs.iter().map(claim).collect()
+    inputs.iter().enumerate().map(claim).collect()
 }
 
 /// `a.in.zst` gives `a.out`.
