@@ -10,7 +10,7 @@ use super::print::Printer;
 use super::worker::Worker;
 use super::{Notice, Options, Tuning};
 use crate::error::{Error, Position};
-use crate::input::{Decoding, SharedInput, Source, read_failure, uninterrupted};
+use crate::input::{SharedInput, Source, read_failure, uninterrupted};
 use crate::problem::{Problem, Solver, with_solver};
 use crate::sync::lock;
 use crate::tokenize::{Block, Filled};
@@ -67,21 +67,23 @@ fn solve<S: Solver>(
     if progress.worker.framed.block.room().len() > tuning.block {
         progress.worker = Worker::new(options, tuning);
     }
-    let decoding = input.share_decoding(threads, 2 * tuning.block, tuning.read_ahead);
+    let read_ahead = input.share_decoding(threads, tuning.block, tuning.read_ahead);
     let offset = input.offset();
     let next_ticket = progress.next_ticket;
     let feed = Mutex::new(Feed { input, offset, next_ticket, has_ended: false });
     let outcome = OnceLock::new();
-    let work = |mut worker: Worker<S>, decoding: Option<&Decoding<'_>>| {
-        // After a panic, no other worker may wait for this one or for input.
-        let _guard = OnPanic(|| {
-            pipeline.close();
-            source.interrupt();
+    let work = |mut worker: Worker<S>| {
+        // However this worker ends, no other may go on waiting for it.
+        let _guard = OnDrop(|| {
+            read_ahead.iter().for_each(|read_ahead| read_ahead.stop());
+            if thread::panicking() {
+                pipeline.close();
+                source.interrupt();
+            }
         });
         let printer = &mut Printer::new(options, tuning);
         let next_block = |block: &mut Block| {
-            // A thread that decompresses solves only when it is ahead, so a decoder stays on one core.
-            decoding.inspect(|decoding| decoding.run_ahead());
+            read_ahead.iter().for_each(|read_ahead| read_ahead.work());
             fill(&feed, source, block)
         };
         while let Some((ticket, filled)) = next_block(&mut worker.framed.block)
@@ -94,9 +96,8 @@ fn solve<S: Solver>(
         }
     };
     thread::scope(|scope| {
-        for index in 1..threads {
-            let decoding = decoding.as_ref().filter(|decoding| index <= decoding.threads);
-            let work = move || work(Worker::new(options, tuning), decoding);
+        for _ in 1..threads {
+            let work = || work(Worker::new(options, tuning));
             // If the system grants fewer threads, those do all the work.
             if thread::Builder::new().spawn_scoped(scope, work).is_err() {
                 break;
@@ -104,18 +105,16 @@ fn solve<S: Solver>(
         }
         // Lets a thread that is queued on this core start.
         thread::yield_now();
-        work(progress.worker, None);
+        work(progress.worker);
     });
     outcome.into_inner().expect("workers stop only once the last block is committed")
 }
 
-struct OnPanic<F: Fn()>(F);
+struct OnDrop<F: Fn()>(F);
 
-impl<F: Fn()> Drop for OnPanic<F> {
+impl<F: Fn()> Drop for OnDrop<F> {
     fn drop(&mut self) {
-        if thread::panicking() {
-            self.0();
-        }
+        self.0();
     }
 }
 

@@ -43,7 +43,7 @@ impl Fault {
             Fault::CutShort => format!("the {name} stream is cut short"),
             Fault::Damaged(detail) => format!("the {name} stream is damaged ({detail}); {DOUBT}"),
             Fault::DamagedOrNeedsDictionary => format!(
-                "a zstd frame needs a dictionary or is damaged; if it has one, {GIVE_DICTIONARY}"
+                "the zstd stream is damaged or needs a dictionary; if it has one, {GIVE_DICTIONARY}"
             ),
             Fault::NeedsDictionary => {
                 format!("the zstd stream needs the dictionary it was made with; {GIVE_DICTIONARY}")

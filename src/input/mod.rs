@@ -13,6 +13,8 @@ mod peek;
 #[cfg(feature = "cli")]
 mod read_ahead;
 #[cfg(feature = "cli")]
+mod schedule;
+#[cfg(feature = "cli")]
 mod segments;
 #[cfg(feature = "cli")]
 mod shared;
@@ -29,7 +31,7 @@ pub(crate) use decode::Decoded;
 #[cfg(feature = "cli")]
 pub(crate) use file::Descriptor;
 #[cfg(feature = "cli")]
-pub(crate) use shared::{Decoding, SharedInput};
+pub(crate) use shared::SharedInput;
 
 use crate::error::Cause;
 

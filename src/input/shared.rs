@@ -7,6 +7,7 @@ use super::Source;
 use super::decode::{Text, Unpacked};
 use super::read_ahead::{ReadAhead, Reader};
 use super::segments::Cursor;
+use crate::sync::lock;
 
 /// Reads as [`Decoded`](super::Decoded) does, and lets other threads take some of the work.
 pub(crate) struct SharedInput<'a> {
@@ -16,20 +17,6 @@ pub(crate) struct SharedInput<'a> {
     delivered: u64,
     /// `None` unless the input is compressed.
     read_ahead: Option<Arc<ReadAhead<'a>>>,
-}
-
-/// The decompression of a [`SharedInput`], as work for other threads.
-pub(crate) struct Decoding<'a> {
-    read_ahead: Arc<ReadAhead<'a>>,
-    /// How many threads can do it at once.
-    pub threads: usize,
-}
-
-impl Decoding<'_> {
-    /// Decompresses until it is as far ahead of the reader as the memory allows.
-    pub fn run_ahead(&self) {
-        self.read_ahead.decode();
-    }
 }
 
 impl<'a> SharedInput<'a> {
@@ -56,17 +43,17 @@ impl<'a> SharedInput<'a> {
         Some(self.origin? + self.delivered).filter(|_| is_verbatim)
     }
 
-    /// If the input is compressed, lets up to `threads` decompress it, in chunks of `chunk_len`.
-    /// Chunks and further decoders get `memory` bytes.
+    /// If the input is compressed, lets up to `threads` decompress it ahead of reads of `block`
+    /// bytes. What is decoded ahead and any further decoders get `memory` bytes.
     pub fn share_decoding(
         &self,
         threads: usize,
-        chunk_len: usize,
+        block: usize,
         memory: usize,
-    ) -> Option<Decoding<'a>> {
+    ) -> Option<Arc<ReadAhead<'a>>> {
         let read_ahead = self.read_ahead.clone()?;
-        let threads = read_ahead.start(self.origin, threads, chunk_len, memory);
-        Some(Decoding { read_ahead, threads })
+        lock(&read_ahead.schedule).start(self.origin, threads, block, memory);
+        Some(read_ahead)
     }
 }
 

@@ -1,7 +1,7 @@
 //! One zstd frame.
 
 use zstd::zstd_safe::zstd_sys::ZSTD_ErrorCode as Code;
-use zstd::zstd_safe::{DCtx, ErrorCode, InBuffer, OutBuffer, get_error_name, is_error_kind};
+use zstd::zstd_safe::{DCtx, ErrorCode, InBuffer, OutBuffer, is_error_kind};
 
 use super::codec::{Fault, Step};
 
@@ -44,10 +44,13 @@ impl Zstd {
             Fault::NeedsDictionary
         } else if is(Code::ZSTD_error_memory_allocation) {
             Fault::OutOfMemory
-        } else if is(Code::ZSTD_error_corruption_detected) && !self.has_output {
-            Fault::DamagedOrNeedsDictionary
+        } else if is(Code::ZSTD_error_checksum_wrong) {
+            Fault::Damaged("wrong checksum")
+        } else if self.has_output {
+            // The other codes depend on how the input was divided into reads.
+            Fault::Damaged("invalid data")
         } else {
-            Fault::Damaged(get_error_name(code))
+            Fault::DamagedOrNeedsDictionary
         }
     }
 }

@@ -1,0 +1,218 @@
+//! Decides which thread decompresses which part of a stream, and which solves.
+//!
+//! The stream is a queue of segments, each with a decoder and the chunks of text that it has given.
+//! An ordinary stream is one segment; BGZF and pzstd files have many. Text and windows are slow to
+//! move between cores, so a segment belongs to the thread that opened it:
+//!
+//! - The owner of a later segment decodes it into chunks, while there is room for them.
+//! - The owner of the first segment solves: its chunks first, and then straight from the decoder.
+//! - A thread with nothing to decode helps. It solves the first segment, whose owner then only
+//!   decodes. On an ordinary stream, every thread but one always helps.
+
+use std::collections::VecDeque;
+use std::io;
+use std::ops::Range;
+use std::thread::ThreadId;
+
+use super::decompress::Decompressor;
+use super::peek::Peek;
+use super::segments::{Cursor, Segments};
+use super::signature::Compression;
+
+/// The chunks that later segments must leave for the first one.
+const RESERVED_CHUNKS: usize = 4;
+
+/// A stream of one segment gets only the reserved chunks, but up to this many blocks long. Its
+/// decoder sets the pace, and for each chunk must wake a helper and save its window.
+const LONG_CHUNK: usize = 12;
+
+/// What a decoder holds besides its window, in bytes, at most.
+const DECODER_MEMORY: usize = 640 << 10;
+
+pub(super) type Decoder<'a> = Box<Decompressor<Cursor<'a>>>;
+
+pub(super) struct Chunk {
+    pub bytes: Vec<u8>,
+    pub unread: Range<usize>,
+}
+
+/// What follows a segment's text.
+pub(super) enum Ending {
+    NextSegment,
+    EndOfStream,
+    Failure(io::Error),
+}
+
+#[derive(Default)]
+pub(super) struct Segment<'a> {
+    owner: Option<ThreadId>,
+    /// `None` while a thread is using it, and once the segment has ended.
+    pub decoder: Option<Decoder<'a>>,
+    is_filling_chunk: bool,
+    pub chunks: VecDeque<Chunk>,
+    pub ending: Option<Ending>,
+}
+
+/// What a thread is to do next.
+pub(super) enum Task {
+    /// Decode a chunk of the segment with this number.
+    Decode(usize),
+    Solve,
+    /// Wait until the owner of the first segment decodes for its helpers.
+    Wait,
+}
+
+pub(super) struct Schedule<'a> {
+    format: Compression,
+    /// Never empty.
+    queue: VecDeque<Segment<'a>>,
+    /// The number of the first segment in the queue, counting from the start of the stream.
+    pub first: usize,
+    unopened: Option<Segments<'a>>,
+    helpers: Vec<ThreadId>,
+    /// Decoders and buffers are made on first use and then reused. These count the ones that are
+    /// not in use, made or not.
+    free_decoders: usize,
+    free_chunks: usize,
+    spare_decoders: Vec<Decoder<'a>>,
+    spare_buffers: Vec<Vec<u8>>,
+    chunk_len: usize,
+    pub is_stopped: bool,
+}
+
+impl<'a> Schedule<'a> {
+    pub fn new(decoder: Decoder<'a>) -> Schedule<'a> {
+        Schedule {
+            format: decoder.format,
+            queue: [Segment { decoder: Some(decoder), ..Segment::default() }].into(),
+            first: 0,
+            unopened: None,
+            helpers: Vec::new(),
+            free_decoders: 0,
+            free_chunks: 0,
+            spare_decoders: Vec::new(),
+            spare_buffers: Vec::new(),
+            chunk_len: 0,
+            is_stopped: false,
+        }
+    }
+
+    /// Allows chunks, and further decoders for up to `threads`, in about `memory` bytes. The reader
+    /// takes `block` bytes at a time. `origin` is where the stream starts in its file.
+    pub fn start(&mut self, origin: Option<u64>, threads: usize, block: usize, memory: usize) {
+        self.free_chunks = RESERVED_CHUNKS;
+        self.chunk_len = (memory / RESERVED_CHUNKS / block).clamp(1, LONG_CHUNK) * block;
+        let Some(decoder) = &mut self.queue[0].decoder else { return };
+        let cursor = decoder.source.get_mut();
+        cursor.offset = cursor.source.offset();
+        let offsets = origin.zip(cursor.offset);
+        let segments = offsets.and_then(|(start, now)| Segments::after(cursor.source, start, now));
+        let Some(segments) = segments else { return };
+
+        let each = usize::try_from(segments.window).map_or(usize::MAX, |len| len + DECODER_MEMORY);
+        self.free_decoders = (threads - 1).min(memory * 3 / 5 / each);
+        if self.free_decoders > 0 {
+            (self.chunk_len, self.free_chunks) =
+                (block, (memory - self.free_decoders * each) / block);
+            cursor.end = segments.next;
+            self.unopened = Some(segments);
+        }
+    }
+
+    pub fn next_task(&mut self, thread: ThreadId) -> Task {
+        self.helpers.retain(|&helper| helper != thread);
+        if self.is_stopped {
+            return Task::Solve;
+        }
+        self.advance();
+        if *self.queue[0].owner.get_or_insert(thread) == thread {
+            let may_decode = self.queue[0].decoder.is_some() && self.free_chunks > 0;
+            let has_help = !self.helpers.is_empty();
+            return if may_decode && has_help { Task::Decode(self.first) } else { Task::Solve };
+        }
+        if self.free_chunks > RESERVED_CHUNKS {
+            let is_own =
+                |segment: &Segment| segment.owner == Some(thread) && segment.decoder.is_some();
+            if let Some(place) =
+                self.queue.iter().position(is_own).or_else(|| self.open(Some(thread)))
+            {
+                return Task::Decode(self.first + place);
+            }
+        }
+        self.helpers.push(thread);
+        let Segment { chunks, is_filling_chunk, ending, .. } = &self.queue[0];
+        // A read with nothing to take or to wait for would use the owner's decoder.
+        if chunks.is_empty() && !is_filling_chunk && ending.is_none() {
+            Task::Wait
+        } else {
+            Task::Solve
+        }
+    }
+
+    /// The segment that is being read, once those that are used up have left the queue.
+    pub fn advance(&mut self) -> &mut Segment<'a> {
+        while self.queue[0].chunks.is_empty()
+            && matches!(self.queue[0].ending, Some(Ending::NextSegment))
+        {
+            if self.queue.len() == 1 {
+                self.open(None).expect("a segment with an end has a successor");
+            }
+            self.queue.pop_front();
+            self.first += 1;
+        }
+        &mut self.queue[0]
+    }
+
+    /// Adds the next segment to the queue if a decoder is free for it, and gives its place.
+    fn open(&mut self, owner: Option<ThreadId>) -> Option<usize> {
+        let cursor = self.unopened.as_mut().filter(|_| self.free_decoders > 0)?.next()?;
+        self.free_decoders -= 1;
+        let decoder = match self.spare_decoders.pop() {
+            Some(mut decoder) => {
+                *decoder.source.get_mut() = cursor;
+                decoder
+            }
+            None => Box::new(Decompressor::new(Peek::new(cursor), self.format)),
+        };
+        self.queue.push_back(Segment { owner, decoder: Some(decoder), ..Segment::default() });
+        Some(self.queue.len() - 1)
+    }
+
+    pub fn take_decoder(&mut self, number: usize) -> Decoder<'a> {
+        self.queue[number - self.first].decoder.take().expect("the decoder is free")
+    }
+
+    pub fn return_decoder(&mut self, number: usize, decoder: Decoder<'a>, ending: Option<Ending>) {
+        let segment = &mut self.queue[number - self.first];
+        match ending {
+            None => segment.decoder = Some(decoder),
+            Some(Ending::NextSegment) => {
+                self.spare_decoders.push(decoder);
+                self.free_decoders += 1;
+            }
+            // A later segment may never be reached, so only the first one can end the stream.
+            Some(_) if number == self.first => self.unopened = None,
+            Some(_) => {}
+        }
+        segment.ending = ending;
+    }
+
+    /// A buffer for the next chunk of a segment.
+    pub fn begin_chunk(&mut self, number: usize) -> Vec<u8> {
+        self.queue[number - self.first].is_filling_chunk = true;
+        self.free_chunks -= 1;
+        self.spare_buffers.pop().unwrap_or_else(|| vec![0; self.chunk_len])
+    }
+
+    /// Even an empty chunk is queued, so that the limit on chunks limits the segments too.
+    pub fn push_chunk(&mut self, number: usize, chunk: Chunk) {
+        let segment = &mut self.queue[number - self.first];
+        segment.is_filling_chunk = false;
+        segment.chunks.push_back(chunk);
+    }
+
+    pub fn recycle(&mut self, chunk: Chunk) {
+        self.spare_buffers.push(chunk.bytes);
+        self.free_chunks += 1;
+    }
+}
