@@ -99,13 +99,47 @@ impl Rng {
     /// Log-uniform from 0 to `last`: each bit length is about as likely as any other.
     pub fn skewed(&mut self, last: u128) -> u128 {
         let digits = self.below(u64::from(u128::BITS - last.leading_zeros()) + 1);
-        self.up_to(last.min((1 << digits) - 1))
+        self.up_to(last.min(u128::MAX.unbounded_shr(u128::BITS - digits as u32)))
     }
 
     /// Uniform in `interval`.
     #[inline(always)]
     pub fn among(&mut self, interval: Interval<u64>) -> u64 {
         interval.low + self.below(interval.high - interval.low + 1)
+    }
+
+    /// Uniform in `interval`.
+    #[inline(always)]
+    pub fn between(&mut self, interval: Interval<i128>) -> i128 {
+        interval.low.wrapping_add_unsigned(self.up_to(interval.high.abs_diff(interval.low)))
+    }
+
+    /// 64 uniform bits.
+    #[inline(always)]
+    pub fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// One of `choices`, which is not empty.
+    #[inline(always)]
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len() as u64) as usize]
+    }
+
+    /// One of `choices`, each as often as its weight says.
+    pub fn weighted<T: Copy>(&mut self, choices: &[(u64, T)]) -> T {
+        let mut draw = self.below(choices.iter().map(|choice| choice.0).sum());
+        let mut at = 0;
+        while let Some(rest) = draw.checked_sub(choices[at].0) {
+            (draw, at) = (rest, at + 1);
+        }
+        choices[at].1
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last as u64 + 1) as usize);
+        }
     }
 
     #[inline(always)]
@@ -121,7 +155,8 @@ impl Rng {
 }
 
 /// SplitMix64's step, so that seeds 1, 2, 3 start far apart.
-fn scrambled(word: u64) -> u64 {
+#[inline(always)]
+pub(crate) fn scrambled(word: u64) -> u64 {
     let word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -5,12 +5,14 @@ mod check;
 mod column;
 mod evaluate;
 mod expr;
+pub(crate) mod generate;
 mod mistake;
 mod model;
 mod state;
 mod syntax;
 
 pub(crate) use check::{MAX_SOURCE, Setting, constant};
+pub(crate) use column::Value;
 pub(crate) use expr::*;
 pub(crate) use mistake::{Mistake, Span};
 pub(crate) use model::*;

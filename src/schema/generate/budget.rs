@@ -1,0 +1,125 @@
+//! Shares a limit on an aggregate among the rounds of a loop.
+//!
+//! A round must leave enough for the rounds after it. If that were all, the first rounds would
+//! take everything, so each is also held to a share, which grows if the round cannot be drawn.
+
+use super::bounds::{ANY, Bounds, at_least, at_most};
+use super::sequence::share;
+use super::term::Progress;
+use crate::rng::Rng;
+use crate::schema::Fold;
+
+#[derive(Clone, Copy)]
+pub(super) enum Split {
+    Even,
+    Random,
+    /// From the round with this many before it, each takes all that it can.
+    OneLarge(u64),
+}
+
+impl Split {
+    pub fn choose(rounds: u64, rng: &mut Rng) -> Split {
+        let anywhere = rng.below(rounds);
+        let large = Split::OneLarge(rng.pick(&[0, rounds - 1, anywhere]));
+        rng.weighted(&[(1, Split::Even), (3, Split::Random), (2, large)])
+    }
+
+    /// This round's part of `amount`, where no round can take more than `most`.
+    fn part(self, amount: u128, most: u128, at: Progress, rng: &mut Rng) -> u128 {
+        let rounds = at.left() + 1;
+        let Some(unused) = most.saturating_mul(rounds.into()).checked_sub(amount) else {
+            return most;
+        };
+        let part = match self {
+            _ if rounds == 1 => amount,
+            Split::Even => amount.saturating_add(rng.below(rounds).into()) / u128::from(rounds),
+            Split::OneLarge(first) if at.done >= first => amount,
+            Split::OneLarge(_) => share(amount / 16, rounds, rng),
+            // Shares vary by their mean, so the smaller of what is used and unused is drawn.
+            Split::Random if unused < amount => most.saturating_sub(share(unused, rounds, rng)),
+            Split::Random => share(amount, rounds, rng),
+        };
+        if unused == 0 { most } else { part.min(most) }
+    }
+}
+
+/// One budget while its loop runs.
+#[derive(Clone, Copy)]
+pub(super) struct Account {
+    pub fold: Fold,
+    /// Bounds on the aggregate at the end of the loop.
+    pub goal: Bounds,
+    /// Bounds on what one round contributes.
+    pub round: Bounds,
+    pub split: Split,
+    /// What is set aside for each later round, above the least that its bounds show. Conditions
+    /// can make the true least greater, so this grows when a loop fails.
+    pub margin: u128,
+    /// Where the aggregate must be after this round.
+    pub limit: Bounds,
+    /// The part of `limit` to aim for.
+    pub allowance: Bounds,
+}
+
+impl Account {
+    pub fn new(fold: Fold) -> Account {
+        Account {
+            fold,
+            goal: ANY,
+            round: ANY,
+            split: Split::Even,
+            margin: 0,
+            limit: ANY,
+            allowance: ANY,
+        }
+    }
+
+    /// For a loop that can end after any round: only a bound that cannot be regained counts.
+    pub fn allow_any_end(&mut self) {
+        self.limit = match self.fold {
+            Fold::Min => at_least(self.goal.low),
+            Fold::Sum if self.round.high <= 0 => at_least(self.goal.low),
+            Fold::Sum if self.round.low < 0 => self.goal,
+            _ => at_most(self.goal.high),
+        };
+        self.allowance = self.limit;
+    }
+
+    /// Sets the bounds for the round `at`, which has failed `failures` times.
+    pub fn allow(&mut self, so_far: i128, at: Progress, failures: u64, rng: &mut Rng) {
+        if self.fold == Fold::Sum {
+            return self.allow_sum(so_far, at, failures, rng);
+        }
+        // Some round has to reach the goal, and the last one must.
+        self.allow_any_end();
+        if at.left() == 0 {
+            self.limit = self.goal;
+        }
+        let reaches_goal = failures == 0 && rng.one_in(at.left() + 1);
+        self.allowance = if reaches_goal { self.goal } else { self.limit };
+    }
+
+    fn allow_sum(&mut self, so_far: i128, at: Progress, failures: u64, rng: &mut Rng) {
+        let (rounds, most) = (u128::from(at.left()) + 1, self.round.width());
+        let later = self.round.times(Bounds::only(at.left().into()));
+        let least = so_far.saturating_add(self.round.low);
+        let above_least =
+            |total: i128| total.saturating_sub(least.saturating_add(later.low)).max(0) as u128;
+        let (needed, spare) = (above_least(self.goal.low), above_least(self.goal.high));
+        self.limit = self.goal.minus(later);
+
+        let margin = if self.margin == 0 { 0 } else { self.margin.min(spare / rounds) };
+        let spare = spare - margin * rounds;
+        let needed = needed.saturating_sub(margin * rounds).min(spare);
+        let floor = if needed == 0 { 0 } else { self.split.part(needed, most, at, rng) };
+        let extra =
+            if spare == needed { 0 } else { self.split.part(spare - needed, most, at, rng) };
+
+        let slack = 1u128.unbounded_shl(2 * failures.min(64) as u32).wrapping_sub(1);
+        let low = least.saturating_add_unsigned(floor.saturating_sub(slack));
+        let high = least.saturating_add_unsigned(
+            floor.saturating_add(extra).saturating_add(margin).saturating_add(slack),
+        );
+        self.allowance = Bounds::new(self.limit.nearest(low), self.limit.nearest(high));
+    }
+}

@@ -1,0 +1,158 @@
+//! Why a draw failed, which steps are to blame, and when to give up.
+
+use std::io;
+
+use super::outline::{Action, Loop, StepId};
+use super::plan::Plan;
+use crate::schema::{CasesEnd, EvalError, Kind, Mistake};
+
+/// The work that may go into draws that fail: a few seconds. One unit is about one value.
+const WORK_LIMIT: u64 = 1 << 24;
+
+/// The limit grows by this much for each byte of the longest attempt.
+const WORK_PER_BYTE: u64 = 16;
+
+#[derive(Debug)]
+pub(crate) enum GenerateError {
+    /// No input was found, or it needs more memory than there is.
+    Schema(Mistake),
+    /// Even the least input is larger than the caller allows.
+    TooLarge,
+    Io(io::Error),
+}
+
+pub(super) enum Stop {
+    /// Drawing some part again may help.
+    Failed(Failure),
+    Fatal(Box<GenerateError>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Failure {
+    /// The step whose condition was not met.
+    pub cause: StepId,
+    /// The step that was being drawn.
+    pub at: StepId,
+    /// No draw of `at` can succeed while the steps before it stay as they are.
+    pub is_proven: bool,
+    pub error: Option<EvalError>,
+}
+
+impl Failure {
+    pub fn unlucky(at: StepId, cause: StepId) -> Stop {
+        Stop::Failed(Failure { cause, at, is_proven: false, error: None })
+    }
+
+    pub fn proven(at: StepId, cause: StepId) -> Stop {
+        Stop::Failed(Failure { cause, at, is_proven: true, error: None })
+    }
+
+    /// An expression has no value, so `validate` would refuse the input.
+    pub fn of_error(at: StepId) -> impl Fn(EvalError) -> Stop {
+        move |error| Stop::Failed(Failure { cause: at, at, is_proven: false, error: Some(error) })
+    }
+}
+
+impl From<GenerateError> for Stop {
+    fn from(error: GenerateError) -> Stop {
+        Stop::Fatal(error.into())
+    }
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Stop {
+        GenerateError::Io(error).into()
+    }
+}
+
+/// The failures since text was last written.
+pub(super) struct Effort {
+    pub work: u64,
+    /// The length of the text when the work began, and the greatest since.
+    lens: [u64; 2],
+    /// By cause: how often it failed, and the last error.
+    failures: Vec<(u64, Option<EvalError>)>,
+    /// By step, once it has failed: all steps that it depends on, in order.
+    dependencies: Vec<Option<Vec<StepId>>>,
+}
+
+impl Effort {
+    pub fn new(steps: usize) -> Effort {
+        Effort {
+            work: 0,
+            lens: [0; 2],
+            failures: vec![(0, None); steps],
+            dependencies: vec![None; steps],
+        }
+    }
+
+    pub fn restart(&mut self, len: u64) {
+        (self.work, self.lens) = (0, [len; 2]);
+    }
+
+    pub fn limit(&self) -> u64 {
+        WORK_LIMIT.saturating_add((self.lens[1] - self.lens[0]).saturating_mul(WORK_PER_BYTE))
+    }
+
+    pub fn record(&mut self, failure: Failure, len: u64) {
+        self.work += 4;
+        self.lens[1] = self.lens[1].max(len);
+        let (count, error) = &mut self.failures[failure.cause];
+        (*count, *error) = (*count + 1, failure.error);
+    }
+
+    /// Whether drawing `step` again could change the outcome.
+    pub fn blames(&mut self, plan: &Plan, failure: Failure, step: StepId) -> bool {
+        let inside = step..plan.outline.steps[step].end;
+        if step == failure.at {
+            return !failure.is_proven
+                && !matches!(plan.outline.steps[step].action, Action::Check(_));
+        }
+        [failure.at, failure.cause].into_iter().any(|id| {
+            let all = self.dependencies[id].get_or_insert_with(|| dependencies(plan, id));
+            let first = all.partition_point(|&other| other < inside.start);
+            all.get(first).is_some_and(|other| inside.contains(other))
+        })
+    }
+
+    /// Names the condition that failed most.
+    pub fn no_input(&self, plan: &Plan) -> GenerateError {
+        let most = self.failures.iter().enumerate().max_by_key(|(_, failures)| failures.0);
+        let (cause, &(count, error)) = most.expect("the input is a step");
+        let (span, schema) = (plan.outline.span(cause), plan.outline.schema);
+        let text = schema.text(span);
+        let (problem, help) = match (plan.outline.steps[cause].action, error) {
+            (_, Some(error)) => (format!("in `{text}`, {error}"), None),
+            (Action::Check(_), _) if count > 1 => (
+                format!("`{text}` failed most often"),
+                Some("if it can hold, state it as bounds, or narrow the ranges that it reads"),
+            ),
+            (Action::Check(_), _) => (format!("`{text}` cannot hold"), None),
+            (Action::Token(item), _) if matches!(item.kind, Kind::String { .. }) => {
+                (format!("`{text}` leaves no length of 1 or more"), None)
+            }
+            (Action::Token(_), _) => (format!("the range of `{text}` is empty"), None),
+            (Action::Loop(Loop::Graph(_)), _) => (
+                "no such graph exists".into(),
+                Some("it needs a vertex, and a number of edges that its options allow"),
+            ),
+            (Action::Loop(Loop::Cases(cases)), _) => match cases.end {
+                CasesEnd::Until(_) => ("every case starts like the closing line".into(), None),
+                _ => ("the number of cases is not allowed".into(), None),
+            },
+            _ => (format!("the count `{text}` is negative"), None),
+        };
+        let mistake = Mistake::new(span, format!("no input found: {problem}"));
+        GenerateError::Schema(Mistake { help: help.map(String::from), ..mistake })
+    }
+}
+
+fn dependencies(plan: &Plan, id: StepId) -> Vec<StepId> {
+    let (mut is_found, mut waiting) = (vec![false; plan.rules.len()], vec![id]);
+    while let Some(id) = waiting.pop() {
+        if !std::mem::replace(&mut is_found[id], true) {
+            waiting.extend(&plan.rules[id].sources);
+        }
+    }
+    (0..is_found.len()).filter(|&id| is_found[id]).collect()
+}

@@ -1,0 +1,262 @@
+//! Builds trees and graphs in time and memory that are linear in their edges.
+//!
+//! A graph is a spanning tree, if it needs one, and then edges that its shape proposes. Those
+//! that the options forbid are rejected. If too few are left for that to be quick, the rest come
+//! from a list of all unused pairs.
+
+use std::collections::HashSet;
+
+use super::profile::Shape;
+use super::sequence::{self, FastHash};
+use super::tree::Tree;
+use crate::number::Interval;
+use crate::rng::Rng;
+use crate::schema::GraphOptions;
+
+/// The vertices that edges touch are numbered in 32 bits.
+pub(super) const MAX_EDGES: u64 = (u32::MAX / 2) as u64;
+
+/// An upper bound on the memory that an edge takes while its graph is built.
+pub(super) const BYTES_PER_EDGE: u64 = 80;
+
+/// After this many rejections in a row, a shape has no more edges to offer.
+const MAX_REJECTIONS: u32 = 32;
+
+/// Where the edges that are not in the spanning tree go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Extra {
+    Anywhere,
+    /// Between vertices whose numbers are at most this far apart, which keeps distances long.
+    Near(u32),
+    /// From one of this many vertices.
+    Hubs(u32),
+    /// Between an even and an odd vertex.
+    Bipartite,
+    /// Within runs of this many vertices.
+    Components(u32),
+    /// Among the first vertices, this many.
+    Clique(u32),
+    /// One closes the spanning path, and the others are its chords.
+    Cycle,
+}
+
+pub(super) struct Graph {
+    pub edges: Vec<[u32; 2]>,
+    /// The label of each vertex that `edges` may name.
+    pub labels: Vec<i128>,
+}
+
+/// A graph that can exist: the caller has checked its number of edges.
+pub(super) struct Request {
+    pub labels: Interval<i128>,
+    pub edges: u32,
+    pub options: GraphOptions,
+    pub shape: Option<Shape>,
+    /// Whether labels, edges and endpoints may stay in the order in which they were built.
+    pub may_keep_order: bool,
+}
+
+struct Builder {
+    vertices: u32,
+    options: GraphOptions,
+    edges: Vec<[u32; 2]>,
+    used: HashSet<u64, FastHash>,
+}
+
+impl Request {
+    pub fn build(&self, rng: &mut Rng) -> Graph {
+        let Request { options, shape, .. } = *self;
+        let all = self.labels.high.abs_diff(self.labels.low).saturating_add(1);
+        // Any others are isolated, and take no memory.
+        let mut vertices = all.min((2 * u128::from(self.edges)).max(1)) as u32;
+        let extra = Extra::choose(shape, vertices, self.edges, rng);
+        let is_forest = options.acyclic && !options.directed;
+        let has_tree = match shape {
+            _ if options.connected || is_forest => true,
+            Some(Shape::Path | Shape::Star | Shape::Caterpillar | Shape::Binary) => true,
+            _ if matches!(extra, Extra::Components(_) | Extra::Clique(_)) => false,
+            _ => extra == Extra::Cycle || shape.is_none() && rng.one_in(2),
+        };
+        if extra == Extra::Cycle && !options.acyclic && !options.connected && self.edges >= 3 {
+            vertices = vertices.min(self.edges);
+        } else if has_tree && !matches!(extra, Extra::Components(_)) {
+            vertices = vertices.min(self.edges + 1);
+        }
+
+        let edges = Vec::with_capacity(self.edges.max(vertices) as usize);
+        let mut builder = Builder { vertices, options, edges, used: HashSet::default() };
+        if has_tree {
+            builder.add_tree(shape, extra, self.edges, rng);
+        }
+        if builder.edges.len() < self.edges as usize {
+            builder.add_extra(extra, self.edges as usize, rng);
+        }
+        let mut graph = Graph {
+            edges: builder.edges,
+            labels: sequence::increasing(self.labels, vertices.into(), rng),
+        };
+        self.shuffle(&mut graph, rng);
+        graph
+    }
+
+    fn shuffle(&self, Graph { edges, labels }: &mut Graph, rng: &mut Rng) {
+        // Some bugs need a long path in order, as a union-find without ranks does.
+        let keeps_order = self.may_keep_order && rng.one_in(4);
+        let [keeps_labels, keeps_edges, keeps_ends] =
+            [(); 3].map(|()| keeps_order && !rng.one_in(4));
+        if !keeps_labels {
+            // Solutions start at the first vertex, so it is often the root.
+            let fixed = usize::from(self.may_keep_order && rng.one_in(3));
+            rng.shuffle(&mut labels[fixed..]);
+        }
+        if !keeps_edges {
+            rng.shuffle(edges);
+        }
+        if !self.options.directed && !keeps_ends {
+            edges.iter_mut().for_each(|edge| *edge = either_way(*edge, rng));
+        }
+    }
+}
+
+impl Extra {
+    fn choose(shape: Option<Shape>, vertices: u32, edges: u32, rng: &mut Rng) -> Extra {
+        let few = 2 + rng.skewed(vertices.isqrt().into()) as u32;
+        // Large enough to hold the edges, if they spread evenly.
+        let degree = (2 * u64::from(edges) / u64::from(vertices)) as u32;
+        let components = Extra::Components(degree.saturating_add(few).min(vertices.div_ceil(2)));
+        let clique = Extra::Clique(vertices.min((2 * edges).isqrt() + 2));
+        match shape {
+            Some(Shape::Path) => Extra::Near(degree.saturating_add(2)),
+            Some(Shape::Star) => Extra::Hubs(degree.saturating_add(1)),
+            Some(Shape::Dense) => clique,
+            Some(Shape::Cycle) => Extra::Cycle,
+            Some(Shape::Components) => components,
+            Some(_) => Extra::Anywhere,
+            None => rng.weighted(&[
+                (6, Extra::Anywhere),
+                (2, Extra::Near(degree.saturating_add(few))),
+                (1, Extra::Hubs(few)),
+                (1, Extra::Bipartite),
+                (2, components),
+                (1, clique),
+                (2, Extra::Cycle),
+            ]),
+        }
+    }
+
+    /// The second vertex may be past the last.
+    #[inline]
+    fn propose(self, vertices: u32, rng: &mut Rng) -> [u32; 2] {
+        let mut below = |count: u32| rng.below(count.into()) as u32;
+        let from = below(vertices);
+        match self {
+            Extra::Anywhere | Extra::Cycle => [from, below(vertices)],
+            Extra::Near(reach) => [from, from.saturating_add(1 + below(reach))],
+            Extra::Hubs(hubs) => [from, below(hubs)],
+            Extra::Bipartite => [from, below(vertices) & !1 | !from & 1],
+            Extra::Components(size) => [from, (from - from % size).saturating_add(below(size))],
+            Extra::Clique(size) => [from % size, below(size)],
+        }
+    }
+}
+
+impl Builder {
+    /// Adds a spanning tree, or `limit` of its edges.
+    fn add_tree(&mut self, shape: Option<Shape>, extra: Extra, limit: u32, rng: &mut Rng) {
+        let is_only_tree = limit < self.vertices;
+        let tree = match extra {
+            _ if is_only_tree && self.options.connected => Tree::choose(shape, self.vertices, rng),
+            Extra::Cycle | Extra::Bipartite => Tree::Path,
+            _ => Tree::choose(shape, self.vertices, rng),
+        };
+        self.edges.extend(tree.edges(self.vertices, rng));
+        if self.edges.len() > limit as usize {
+            rng.shuffle(&mut self.edges);
+            self.edges.truncate(limit as usize);
+        }
+        if self.options.directed && extra != Extra::Cycle && shape.is_none() && rng.one_in(2) {
+            // Otherwise the root would always reach every vertex.
+            let mut order: Vec<u32> = (0..self.vertices).collect();
+            rng.shuffle(&mut order);
+            for edge in &mut self.edges {
+                let [from, to] = edge.map(|vertex| order[vertex as usize]);
+                *edge = [from.min(to), from.max(to)];
+            }
+        }
+    }
+
+    fn add_extra(&mut self, extra: Extra, total: usize, rng: &mut Rng) {
+        if !self.options.multi {
+            self.used.reserve(total);
+            for at in 0..self.edges.len() {
+                self.used.insert(self.key(self.edges[at]));
+            }
+        }
+        if extra == Extra::Cycle {
+            self.add([self.vertices - 1, 0]);
+        }
+        // Loops and repeats are rare among random edges, so some graphs get them on purpose.
+        let odd_in_16 = if extra == Extra::Anywhere { rng.pick(&[0, 0, 1, 4]) } else { 0 };
+        let mut rejections = 0;
+        while self.edges.len() < total && rejections < MAX_REJECTIONS {
+            let mut edge = either_way(extra.propose(self.vertices, rng), rng);
+            if odd_in_16 > 0 && !self.edges.is_empty() && rng.below(16) < odd_in_16 {
+                let earlier = either_way(rng.pick(&self.edges), rng);
+                edge = rng.pick(&[earlier, [edge[0]; 2]]);
+            }
+            rejections = if self.add(edge) { 0 } else { rejections + 1 };
+        }
+        let pairs = u64::from(self.vertices).pow(2);
+        if !self.options.multi && self.edges.len() < total && pairs / 4 < total as u64 {
+            return self.add_from_unused(total, rng);
+        }
+        while self.edges.len() < total {
+            self.add(Extra::Anywhere.propose(self.vertices, rng));
+        }
+    }
+
+    fn add_from_unused(&mut self, total: usize, rng: &mut Rng) {
+        let pairs =
+            (0..self.vertices).flat_map(|from| (0..self.vertices).map(move |to| [from, to]));
+        let mut unused: Vec<[u32; 2]> = pairs
+            .filter(|&[from, to]| self.has_both_directions() || from <= to)
+            .filter(|&edge| self.allows(edge) && !self.used.contains(&self.key(edge)))
+            .collect();
+        rng.shuffle(&mut unused);
+        self.edges.extend(&unused[..total - self.edges.len()]);
+    }
+
+    /// Adds the edge if the options allow it.
+    #[inline]
+    fn add(&mut self, [from, to]: [u32; 2]) -> bool {
+        // The numbers of the vertices are a topological order.
+        let edge = if self.options.acyclic { [from.min(to), from.max(to)] } else { [from, to] };
+        let is_added =
+            self.allows(edge) && (self.options.multi || self.used.insert(self.key(edge)));
+        if is_added {
+            self.edges.push(edge);
+        }
+        is_added
+    }
+
+    fn allows(&self, [from, to]: [u32; 2]) -> bool {
+        from.max(to) < self.vertices && (from != to || self.options.loops && !self.options.acyclic)
+    }
+
+    fn has_both_directions(&self) -> bool {
+        self.options.directed && !self.options.acyclic
+    }
+
+    /// Equal for edges that repeat each other.
+    fn key(&self, [from, to]: [u32; 2]) -> u64 {
+        let (from, to) =
+            if self.has_both_directions() { (from, to) } else { (from.min(to), from.max(to)) };
+        u64::from(from) << 32 | u64::from(to)
+    }
+}
+
+#[inline(always)]
+fn either_way(edge: [u32; 2], rng: &mut Rng) -> [u32; 2] {
+    let first = (rng.word() & 1) as usize;
+    [edge[first], edge[1 - first]]
+}

@@ -1,0 +1,328 @@
+//! Runs the loops: arrays, `repeat`, graphs and cases.
+
+use super::bounds::{ANY, Bounds};
+use super::budget::Split;
+use super::failure::{Failure, GenerateError, Stop};
+use super::graph::{BYTES_PER_EDGE, MAX_EDGES, Request};
+use super::memory;
+use super::outline::{Action, INPUT, Loop, StepId};
+use super::output::TextMark;
+use super::plan::BudgetId;
+use super::profile::{Amount, Profile, Sizes};
+use super::term::Progress;
+use super::walk::Walk;
+use crate::schema::{Cases, CasesEnd, Checkpoint, Count, Expr, Fold, Graph, Item, Kind};
+
+/// How many elements of an array are drawn before any is spelled.
+pub(super) const BATCH: u64 = 512;
+
+/// A held value, with room for its array to grow.
+const BYTES_PER_VALUE: u128 = 32;
+
+/// What `distinct` adds to that.
+const BYTES_PER_DISTINCT: u128 = 32;
+
+/// The most cases that are drawn where nothing counts them, without and with a limit on their sum.
+const OPEN_CASES: [i128; 2] = [10, 10_000];
+
+/// The rounds of a loop that has no end fixed.
+const ENDLESS: u64 = u64::MAX;
+
+impl<'a> Walk<'a> {
+    pub fn run_loop(&mut self, id: StepId, kind: Loop<'a>) -> Result<(), Stop> {
+        for test in &self.generator.plan.rules[id].preconditions {
+            if !self.state.test(test).map_err(Failure::of_error(id))? {
+                return Err(Failure::proven(id, id));
+            }
+        }
+        let result = match kind {
+            Loop::Input => self.round(id, kind),
+            Loop::Array(count) | Loop::Repeat(count, _) => self.counted(id, kind, count),
+            Loop::Graph(graph) => self.graph(id, graph),
+            Loop::Cases(cases) => self.cases(id, cases),
+        };
+        if matches!(result, Err(Stop::Failed(_))) && self.progress[id].done > 0 {
+            for &budget in &self.generator.plan.rules[id].budgets {
+                let margin = &mut self.accounts[budget].margin;
+                *margin = margin.saturating_mul(2).saturating_add(1);
+            }
+        }
+        result
+    }
+
+    fn begin_loop(&mut self, id: StepId, rounds: u64) -> Result<(), Stop> {
+        let generator = self.generator;
+        self.progress[id] = Progress { done: 0, total: rounds };
+        if rounds == 0 {
+            return Ok(());
+        }
+        if rounds > self.max_bytes {
+            return Err(GenerateError::TooLarge.into());
+        }
+        if !generator.traits[id].held.is_empty() {
+            self.check_held(id)?;
+        }
+        for &budget in &generator.plan.rules[id].budgets {
+            self.open_account(id, budget, rounds)?;
+        }
+        // Nested counts share the scale, unless the schema limits them and the caller has not.
+        let is_limited = !generator.plan.rules[id].budgets.is_empty()
+            && self.style.scale() >= generator.largest_size();
+        if rounds > 4 && !is_limited {
+            self.scale = (self.scale / (rounds / 4)).max(self.scale.min(6));
+        }
+        Ok(())
+    }
+
+    fn check_held(&self, id: StepId) -> Result<(), GenerateError> {
+        let held = self.generator.traits[id].held.iter();
+        let counts = held.map(|values| values.evaluate(self.context(), ANY).low.max(0) as u128);
+        let values = counts.fold(0, u128::saturating_add);
+        let mut inside = self.generator.plan.rules[id..self.outline.steps[id].end].iter();
+        let distinct =
+            if inside.any(|rules| !rules.unique.is_empty()) { BYTES_PER_DISTINCT } else { 0 };
+        let bytes = values.saturating_mul(BYTES_PER_VALUE + distinct);
+        memory::check(bytes, self.outline.span(id), || format!("holding {values} values"))
+    }
+
+    fn open_account(&mut self, id: StepId, budget_id: BudgetId, rounds: u64) -> Result<(), Stop> {
+        let budget = &self.generator.plan.budgets[budget_id];
+        let round = budget.round.evaluate(self.context(), ANY);
+        let so_far = Bounds::only(self.context().so_far(budget.aggregate));
+        let possible = match self.accounts[budget_id].fold {
+            Fold::Sum if rounds != ENDLESS => so_far.plus(round.times(Bounds::only(rounds.into()))),
+            _ => ANY,
+        };
+        let goal = self.narrow(&budget.constraints, possible, None);
+        let account = &mut self.accounts[budget_id];
+        (account.goal, account.round) = (goal.map_err(|cause| Failure::proven(id, cause))?, round);
+        let is_even = self.style.is_corner() && self.loop_failures == 0;
+        account.split = if is_even { Split::Even } else { Split::choose(rounds, &mut self.rng) };
+        Ok(())
+    }
+
+    pub fn set_allowances(&mut self, id: StepId, failures: u64) {
+        let (plan, at) = (&self.generator.plan, self.progress[id]);
+        for &budget in &plan.rules[id].budgets {
+            let so_far = self.context().so_far(plan.budgets[budget].aggregate);
+            match at.total {
+                ENDLESS => self.accounts[budget].allow_any_end(),
+                _ => self.accounts[budget].allow(so_far, at, failures, &mut self.rng),
+            }
+        }
+    }
+
+    fn counted(&mut self, id: StepId, kind: Loop<'a>, count: &'a Count) -> Result<(), Stop> {
+        let rounds = self.state.begin_count(count).map_err(Failure::of_error(id))?;
+        self.begin_loop(id, rounds)?;
+        if let (Loop::Array(_), Some(item)) = (kind, self.outline.item(id + 1))
+            && rounds > 0
+            && self.is_plain(id, item)
+        {
+            return self.plain_array(id, count, item);
+        }
+        self.list_values(id)?;
+        for done in 0..rounds {
+            self.progress[id].done = done;
+            self.state.set_index(count, done);
+            self.round(id, kind)?;
+            self.make_room(id)?;
+        }
+        Ok(())
+    }
+
+    /// Whether an array's elements are numbers that depend on nothing in the array.
+    fn is_plain(&self, id: StepId, item: &Item) -> bool {
+        let (rules, traits) = (&self.generator.plan.rules, &self.generator.traits[id + 1]);
+        matches!(item.kind, Kind::Number { .. })
+            && traits.is_unconstrained
+            && !traits.is_size()
+            && rules[id].budgets.is_empty()
+            && rules[id + 1].unique.is_empty()
+    }
+
+    fn plain_array(&mut self, id: StepId, count: &Count, item: &Item) -> Result<(), Stop> {
+        let (token, total) = (id + 1, self.progress[id].total);
+        let Kind::Number { range, places } = &item.kind else { return Ok(()) };
+        let range = self.range(token, range)?;
+        self.start_pattern(token, range, Progress { done: 0, total });
+        for done in (0..total).step_by(BATCH as usize) {
+            self.batch.resize(BATCH.min(total - done) as usize, 0);
+            if let Some(pattern) = &mut self.patterns[token] {
+                pattern.fill(range, Progress { done, total }, &mut self.batch, &mut self.rng);
+            }
+            self.output.numbers(&self.batch, *places);
+            if self.state.collects(item) {
+                for (done, &value) in (done..).zip(&self.batch) {
+                    self.state.set_index(count, done);
+                    self.state.push_number(item, value).map_err(Failure::of_error(token))?;
+                }
+            }
+            self.effort.work += self.batch.len() as u64;
+            self.make_room(id)?;
+        }
+        Ok(())
+    }
+
+    fn graph(&mut self, id: StepId, graph: &'a Graph) -> Result<(), Stop> {
+        let labels = self.range(id, &graph.vertices)?;
+        let edges = match &graph.edges {
+            Some(edges) => self.state.number(edges).map_err(Failure::of_error(id))?.unsigned_abs(),
+            None => labels.width(),
+        };
+        if edges > u128::from(self.max_bytes) && self.max_bytes < u64::MAX {
+            return Err(GenerateError::TooLarge.into());
+        }
+        let per_edge = if graph.edges.is_some() { BYTES_PER_EDGE } else { BYTES_PER_EDGE / 3 };
+        memory::check(edges.saturating_mul(per_edge.into()), graph.span, || {
+            format!("{edges} edges")
+        })?;
+        if edges > u128::from(MAX_EDGES) {
+            return Err(memory::refusal(
+                graph.span,
+                format!("a graph can have at most {MAX_EDGES} edges"),
+            )
+            .into());
+        }
+        self.begin_loop(id, edges as u64)?;
+        self.list_values(id)?;
+        let (shape, may_keep_order) = (self.style.shape(), self.style.is_for_search());
+        let request =
+            Request { labels, edges: edges as u32, options: graph.options, shape, may_keep_order };
+        let built = request.build(&mut self.rng);
+        self.effort.work += 4 * edges as u64;
+        for (done, edge) in (0..).zip(&built.edges) {
+            self.progress[id].done = done;
+            edge.iter().for_each(|&vertex| self.output.number(built.labels[vertex as usize], 0));
+            self.round(id, Loop::Graph(graph))?;
+            self.make_room(id)?;
+        }
+        Ok(())
+    }
+
+    fn cases(&mut self, id: StepId, cases: &'a Cases) -> Result<(), Stop> {
+        let amount = self.generator.amount;
+        let rounds = match (&cases.end, amount) {
+            (&CasesEnd::Counted(count), _) => {
+                let count =
+                    self.state.number(&Expr::Variable(count)).map_err(Failure::of_error(id))?;
+                u64::try_from(count).map_or(ENDLESS - 1, |count| count.min(ENDLESS - 1))
+            }
+            (_, Some(Amount::Cases(count))) => count,
+            (_, Some(Amount::Bytes(_))) => ENDLESS,
+            (_, None) => {
+                let most =
+                    OPEN_CASES[usize::from(!self.generator.plan.rules[id].budgets.is_empty())];
+                let failures = self.loop_failures;
+                self.size(id, Bounds::new(1, most), failures).unwrap_or(1) as u64
+            }
+        };
+        self.begin_loop(id, rounds)?;
+        if amount.is_some() {
+            self.scale = self.generator.usual_scale();
+        }
+        if let Some(Amount::Bytes(bytes)) = amount {
+            self.cases_up_to(id, cases, bytes)?;
+        } else {
+            let (sizes, scale) = (self.style.sizes(), self.scale);
+            for done in 0..rounds {
+                // Cases of one input are mostly of one size, or few inputs would be large.
+                let keeps_sizes = amount.is_none() && !self.rng.one_in(4);
+                let sizes = if keeps_sizes { sizes } else { self.profile.sizes };
+                self.case(id, cases, done, Some(sizes), scale)?;
+                self.make_room(id)?;
+            }
+        }
+        if let CasesEnd::Until(line) = &cases.end {
+            line.iter().for_each(|token| self.output.token(token));
+            self.output.end_line();
+        }
+        Ok(())
+    }
+
+    fn case(
+        &mut self,
+        id: StepId,
+        cases: &'a Cases,
+        done: u64,
+        sizes: Option<Sizes>,
+        scale: u64,
+    ) -> Result<(), Stop> {
+        let profile = if self.loop_failures > 0 {
+            Profile { sizes: self.profile.sizes, ..Profile::default() }
+        } else {
+            self.profile
+        };
+        self.restyle(id, profile);
+        self.style = sizes.map_or(self.style, |sizes| self.style.with_sizes(sizes));
+        self.scale = scale.min(self.style.scale());
+        self.progress[id].done = done;
+        self.round(id, Loop::Cases(cases))
+    }
+
+    /// Draws cases until the text has that many bytes, or the conditions after them allow no more.
+    fn cases_up_to(&mut self, id: StepId, cases: &'a Cases, bytes: u64) -> Result<(), Stop> {
+        let (scale, conditions) =
+            (self.scale, self.outline.steps[id].end..self.outline.steps[INPUT].end);
+        // The last point at which the input could end.
+        let mut valid: Option<(TextMark, Checkpoint)> = None;
+        for done in 0.. {
+            let drawn = self.case(id, cases, done, None, scale);
+            let is_stuck = drawn.is_err() || self.effort.work > self.effort.limit();
+            let checked = drawn.and_then(|()| {
+                conditions.clone().try_for_each(|step| match self.outline.steps[step].action {
+                    Action::Check(condition) => self.check(step, condition),
+                    _ => Ok(()),
+                })
+            });
+            match (checked, &mut valid) {
+                (Ok(()), _) if self.output.len() >= bytes => break,
+                (Ok(()), valid) => {
+                    let (text, state) = valid.get_or_insert_default();
+                    self.state.save(state);
+                    self.make_room_if(true)?;
+                    *text = self.output.mark();
+                }
+                (Err(Stop::Failed(failure)), _) if !is_stuck => {
+                    self.effort.record(failure, 0);
+                    self.make_room_if(false)?;
+                }
+                (Err(Stop::Failed(_)), Some((text, state))) if self.output.can_go_back(*text) => {
+                    self.output.go_back(*text)?;
+                    self.state.restore(state);
+                    break;
+                }
+                (Err(stop), _) => return Err(stop),
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails if the case that follows `start` could be taken for the closing line.
+    pub fn check_case_start(
+        &mut self,
+        id: StepId,
+        cases: &Cases,
+        start: TextMark,
+    ) -> Result<(), Stop> {
+        let CasesEnd::Until(line) = &cases.end else { return Ok(()) };
+        // A decimal may have more places than the closing line shows.
+        let len = line.iter().map(|token| token.len() + 32).sum();
+        let text = self.output.after(start, len)?;
+        let tokens = text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+        match tokens
+            .zip(line)
+            .all(|(token, closing)| without_zeros(token) == without_zeros(closing))
+        {
+            true => Err(Failure::unlucky(id, id)),
+            false => Ok(()),
+        }
+    }
+}
+
+/// A token without the zeros that end its decimal places.
+fn without_zeros(token: &[u8]) -> &[u8] {
+    let end = token.iter().rposition(|&byte| byte != b'0').map_or(0, |at| at + 1);
+    let short = &token[..end];
+    if token.contains(&b'.') { short.strip_suffix(b".").unwrap_or(short) } else { token }
+}

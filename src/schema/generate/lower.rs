@@ -1,0 +1,295 @@
+//! Turns an expression into a [`Term`], as it looks from one step.
+
+use super::bounds::{ANY, Bounds, TRUE_OR_FALSE, at_least};
+use super::outline::{Loop, Outline, Place, StepId, range_of};
+use super::term::Term;
+use crate::schema::{
+    AggregateId, Comparison, Expr, Fold, Item, Kind, Operator, Range, Test, Text, Use, VariableId,
+};
+
+/// How many later names one term may replace by their ranges. Others get their constant extents.
+const MAX_EXPANSIONS: u32 = 24;
+
+/// What [`Term::Unknown`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Unknown {
+    None,
+    /// The token's number, its word's rank, or its string's length.
+    Value,
+    /// How often the token's string, whose length is known, has this letter.
+    Letter(u8),
+    /// An aggregate as it will be after the loop.
+    Total(AggregateId),
+}
+
+pub(super) struct Lowering<'a> {
+    outline: &'a Outline<'a>,
+    /// Constant bounds on each token, as far as they have been worked out.
+    extents: &'a [Bounds],
+    /// The step that is about to run.
+    now: StepId,
+    unknown: Unknown,
+    expansions: u32,
+}
+
+/// A word's rank is its place in this list, so ranks compare as the words do.
+pub(super) fn ranked(words: &[Box<[u8]>]) -> Vec<Box<[u8]>> {
+    let mut words = words.to_vec();
+    words.sort();
+    words.dedup();
+    words
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(outline: &'a Outline, extents: &'a [Bounds], now: StepId, unknown: Unknown) -> Self {
+        Lowering { outline, extents, now, unknown, expansions: MAX_EXPANSIONS }
+    }
+
+    /// Sees nothing as drawn, so that all its terms are constant.
+    pub fn constant(outline: &'a Outline, extents: &'a [Bounds]) -> Self {
+        Lowering { outline, extents, now: 0, unknown: Unknown::None, expansions: 0 }
+    }
+
+    /// `expr` is read just before the step `at`.
+    pub fn expr(&mut self, expr: &Expr, at: StepId) -> Term {
+        match expr {
+            Expr::Constant(value) => Term::number(*value),
+            _ if self.now > 0 && self.reads_only(expr, at, self.now) => Term::Known(expr.clone()),
+            Expr::Variable(id) => self.variable(*id, at),
+            Expr::Index(id) => {
+                let owner = self.outline.index_loops[*id];
+                let count = self.outline.loop_at(owner).and_then(Loop::count);
+                count.map_or(Term::Constant(ANY), |count| self.range(&count.range, owner))
+            }
+            Expr::Aggregate(id) => self.aggregate(*id),
+            Expr::Abs(inner) => self.expr(inner, at).abs(),
+            Expr::Binary(operator, left, right) => {
+                Term::binary(*operator, self.expr(left, at), self.expr(right, at))
+            }
+            Expr::Indicator(test) => self.test(test, at),
+            Expr::Len(text) => match **text {
+                Text::Variable(id) => self.length(id, at),
+                _ => self.tried(expr, at, at_least(0)),
+            },
+            Expr::CountCharacter(text, letter) => match **text {
+                Text::Variable(id) => self.letter_count(id, *letter, at),
+                _ => self.tried(expr, at, at_least(0)),
+            },
+            Expr::Count(..) => self.tried(expr, at, at_least(0)),
+            Expr::Element(..) => self.tried(expr, at, ANY),
+        }
+    }
+
+    fn test(&mut self, test: &Test, at: StepId) -> Term {
+        let mut join = |operator, tests: &[Test], empty| {
+            let terms: Vec<Term> = tests.iter().map(|test| self.test(test, at)).collect();
+            let joined =
+                terms.into_iter().reduce(|left, right| Term::binary(operator, left, right));
+            joined.unwrap_or(Term::number(empty))
+        };
+        match test {
+            Test::And(tests) => join(Operator::Min, tests, 1),
+            Test::Or(tests) => join(Operator::Max, tests, 0),
+            Test::Not(test) => {
+                Term::binary(Operator::Subtract, Term::number(1), self.test(test, at))
+            }
+            Test::Compare(comparison, left, right) => {
+                Term::compare(*comparison, self.expr(left, at), self.expr(right, at))
+            }
+            Test::CompareText(comparison, left, right) => self
+                .word(*comparison, left, right, at)
+                .or_else(|| self.word(mirrored(*comparison), right, left, at))
+                .unwrap_or_else(|| self.opaque_test(test, at)),
+            Test::Ordered(_) => self.opaque_test(test, at),
+            // Too costly to test for each value that is tried.
+            Test::Distinct(_) => Term::Constant(TRUE_OR_FALSE),
+        }
+    }
+
+    fn opaque_test(&mut self, test: &Test, at: StepId) -> Term {
+        match self.tried(&Expr::Indicator(test.clone().into()), at, TRUE_OR_FALSE) {
+            constant @ Term::Constant(_) => constant,
+            term => Term::compare(Comparison::Equal, term, Term::number(1)),
+        }
+    }
+
+    fn word(&self, comparison: Comparison, word: &Text, other: &Text, at: StepId) -> Option<Term> {
+        let Kind::Word(words) = &self.outline.item(self.now)?.kind else { return None };
+        let is_unknown =
+            matches!(*word, Text::Variable(id) if self.outline.definition(id, at) == self.now);
+        let is_known = self.reads_only(&Expr::Len(other.clone().into()), at, self.now);
+        (is_unknown && is_known).then(|| Term::Word(comparison, ranked(words), other.clone()))
+    }
+
+    /// For what interval arithmetic cannot follow.
+    fn tried(&self, expr: &Expr, at: StepId, otherwise: Bounds) -> Term {
+        let is_number =
+            matches!(self.outline.item(self.now), Some(Item { kind: Kind::Number { .. }, .. }));
+        if self.now > 0 && self.reads_only(expr, at, self.now) {
+            Term::Known(expr.clone())
+        } else if is_number && self.reads_only(expr, at, self.now + 1) {
+            Term::Tried(expr.clone())
+        } else {
+            Term::Constant(otherwise)
+        }
+    }
+
+    /// Whether all that `expr` reads can be evaluated now, given the variables below `limit`.
+    fn reads_only(&self, expr: &Expr, at: StepId, limit: StepId) -> bool {
+        let outline = self.outline;
+        let has_ended = |id: StepId| outline.steps[id].end <= self.now;
+        expr.uses().into_iter().all(|used| match used {
+            Use::Variable(id) | Use::Characters(id) => outline.definition(id, at) < limit,
+            Use::Index(id) => {
+                outline.index_loops[id] < self.now && !has_ended(outline.index_loops[id])
+            }
+            // An element that is not there yet has no value, but a count would be too low.
+            Use::Array(id) => outline
+                .array_loop(id)
+                .is_some_and(|id| has_ended(id) || id < self.now && !scans(expr)),
+            Use::Aggregate(id) => outline.aggregate_loop(id).is_some_and(has_ended),
+        })
+    }
+
+    fn variable(&mut self, id: VariableId, at: StepId) -> Term {
+        let token = self.outline.definition(id, at);
+        match self.unknown {
+            _ if token < self.now => Term::Known(Expr::Variable(id)),
+            Unknown::Value if token == self.now => Term::Unknown,
+            Unknown::Letter(_) if token == self.now => Term::Known(Expr::Variable(id)),
+            _ => self.token(token),
+        }
+    }
+
+    fn length(&mut self, id: VariableId, at: StepId) -> Term {
+        match self.outline.item(self.outline.definition(id, at)).map(|item| &item.kind) {
+            Some(Kind::Word(words)) => {
+                Term::either(words.iter().map(|word| Term::number(word.len() as i128)).collect())
+            }
+            _ => self.variable(id, at),
+        }
+    }
+
+    fn letter_count(&mut self, id: VariableId, letter: u8, at: StepId) -> Term {
+        let token = self.outline.definition(id, at);
+        match self.outline.item(token).map(|item| &item.kind) {
+            Some(Kind::String { alphabet, .. }) if !alphabet.contains(&letter) => Term::number(0),
+            Some(Kind::String { alphabet, .. }) if alphabet.len() == 1 => self.length(id, at),
+            _ if token == self.now && self.unknown == Unknown::Letter(letter) => Term::Unknown,
+            _ => Term::between(Term::number(0), self.length(id, at)),
+        }
+    }
+
+    /// The values that a later token could take.
+    pub fn token(&mut self, id: StepId) -> Term {
+        match self.outline.item(id).and_then(range_of) {
+            Some(range) if self.expansions > 0 => {
+                self.expansions -= 1;
+                self.range(range, id)
+            }
+            _ => Term::Constant(self.extents[id]),
+        }
+    }
+
+    pub fn range(&mut self, range: &Range, at: StepId) -> Term {
+        let low = self.expr(&range.low, at);
+        if range.low == range.high { low } else { Term::between(low, self.expr(&range.high, at)) }
+    }
+
+    pub fn rounds(&mut self, id: StepId) -> Term {
+        match self.outline.loop_at(id).and_then(Loop::rounds) {
+            Some(rounds) => Term::binary(Operator::Max, self.expr(&rounds, id), Term::number(0)),
+            None => Term::Constant(at_least(1)),
+        }
+    }
+
+    /// Inside its loop, an aggregate is its value at the end of the current round.
+    fn aggregate(&mut self, id: AggregateId) -> Term {
+        let outline = self.outline;
+        let (operator, outermost) =
+            match (outline.schema.aggregates[id].fold, outline.aggregate_loop(id)) {
+                _ if self.unknown == Unknown::Total(id) => return Term::Unknown,
+                (Fold::Sum, Some(outermost)) => (Operator::Add, outermost),
+                (Fold::Min, Some(outermost)) => (Operator::Min, outermost),
+                (Fold::Max, Some(outermost)) => (Operator::Max, outermost),
+                _ => return Term::Constant(ANY),
+            };
+        if self.now <= outermost {
+            return self.over_loop(id, outermost);
+        }
+        let around = outline.outwards(outline.steps[self.now].place);
+        let mut total = Term::SoFar(id);
+        for Place { owner, branch, .. } in around.take_while(|place| place.owner >= outermost) {
+            let Some((trigger, seen)) = self.trigger_in(id, owner, branch) else { continue };
+            let is_pending =
+                if trigger == seen { self.now < seen.before } else { self.now <= seen.before };
+            if is_pending {
+                total = Term::binary(operator, total, self.over_branch(id, trigger, seen));
+            }
+        }
+        total
+    }
+
+    /// Where an alternative feeds an aggregate, and the same point as seen from the alternative.
+    fn trigger_in(&self, id: AggregateId, owner: StepId, branch: usize) -> Option<(Place, Place)> {
+        let seen = |trigger| Some((trigger, self.outline.seen_from(owner, branch, trigger)?));
+        self.outline.triggers(id).find_map(seen)
+    }
+
+    fn over_branch(&mut self, id: AggregateId, trigger: Place, seen: Place) -> Term {
+        match trigger == seen {
+            true => self.expr(&self.outline.schema.aggregates[id].term, trigger.before),
+            false => self.over_loop(id, seen.before),
+        }
+    }
+
+    /// An aggregate of the terms of one round of a loop that has not started.
+    pub fn over_round(&mut self, id: AggregateId, owner: StepId) -> Term {
+        let is_sum = self.outline.schema.aggregates[id].fold == Fold::Sum;
+        let branches = 0..self.outline.steps[owner].branches.len();
+        let terms = branches.filter_map(|branch| match self.trigger_in(id, owner, branch) {
+            Some((trigger, seen)) => Some(self.over_branch(id, trigger, seen)),
+            None => is_sum.then(|| Term::number(0)),
+        });
+        Term::either(terms.collect())
+    }
+
+    fn over_loop(&mut self, id: AggregateId, owner: StepId) -> Term {
+        let round = self.over_round(id, owner);
+        match self.outline.schema.aggregates[id].fold {
+            Fold::Sum => Term::binary(Operator::Multiply, self.rounds(owner), round),
+            _ => round,
+        }
+    }
+}
+
+/// The comparison with its sides swapped.
+pub(super) fn mirrored(comparison: Comparison) -> Comparison {
+    match comparison {
+        Comparison::Less => Comparison::Greater,
+        Comparison::LessOrEqual => Comparison::GreaterOrEqual,
+        Comparison::Greater => Comparison::Less,
+        Comparison::GreaterOrEqual => Comparison::LessOrEqual,
+        Comparison::Equal | Comparison::NotEqual => comparison,
+    }
+}
+
+/// Whether evaluating `expr` may look at every element of an array.
+pub(super) fn scans(expr: &Expr) -> bool {
+    fn in_test(test: &Test) -> bool {
+        match test {
+            Test::Compare(_, left, right) => scans(left) || scans(right),
+            Test::And(tests) | Test::Or(tests) => tests.iter().any(in_test),
+            Test::Not(test) => in_test(test),
+            Test::Distinct(_) => true,
+            Test::CompareText(..) | Test::Ordered(_) => false,
+        }
+    }
+    match expr {
+        Expr::Count(..) => true,
+        Expr::Element(_, inner) | Expr::Abs(inner) => scans(inner),
+        Expr::Binary(_, left, right) => scans(left) || scans(right),
+        Expr::Indicator(test) => in_test(test),
+        _ => false,
+    }
+}

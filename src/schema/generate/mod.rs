@@ -1,0 +1,148 @@
+//! Writes inputs that a schema allows.
+//!
+//! | part | files |
+//! | --- | --- |
+//! | once for a schema: what each draw must respect | `outline`, `requirement`, `lower`, `plan`, `role` |
+//! | which values a draw may take | `bounds`, `term`, `solve`, `budget` |
+//! | which of them it takes | `profile`, `style`, `pattern`, `sequence`, `tree`, `graph` |
+//! | once for an input: drawing, and going back | `walk`, `loops`, `token`, `string`, `failure`, `memory`, `output` |
+//!
+//! Only integers, and no order of a hash table, decide the bytes, so they are the same everywhere.
+
+mod bounds;
+mod budget;
+mod failure;
+mod graph;
+mod loops;
+mod lower;
+mod memory;
+mod outline;
+mod output;
+mod pattern;
+mod plan;
+mod profile;
+mod requirement;
+mod role;
+mod sequence;
+mod solve;
+mod string;
+mod style;
+mod term;
+mod token;
+mod tree;
+mod walk;
+
+use std::io::Write;
+
+pub(crate) use failure::GenerateError;
+use output::Output;
+use plan::Plan;
+pub(crate) use profile::{Amount, Profile, Shape, Sizes, Values};
+use role::Traits;
+use style::USUAL_SCALE;
+use walk::Walk;
+
+use super::{Kind, Schema};
+use crate::rng::Rng;
+
+pub(crate) struct Generator<'a> {
+    plan: Plan<'a>,
+    /// By step.
+    traits: Vec<Traits>,
+    /// How many sizes have a range to choose from.
+    sizes: usize,
+    largest_size: u64,
+    amount: Option<Amount>,
+}
+
+impl<'a> Generator<'a> {
+    pub fn new(schema: &'a Schema) -> Generator<'a> {
+        Generator::with_amount(schema, None)
+    }
+
+    /// Without `cases`, the amount is of whole inputs. With `cases(t)`, it must not be in bytes.
+    pub fn with_amount(schema: &'a Schema, amount: Option<Amount>) -> Generator<'a> {
+        let cases = if let Some(Amount::Cases(cases)) = amount { Some(cases) } else { None };
+        let plan = Plan::new(schema, cases);
+        let (traits, sizes) = role::traits(&plan);
+        let tokens =
+            (0..traits.len()).filter(|&id| traits[id].is_size() && plan.outline.item(id).is_some());
+        let largest = tokens.map(|id| plan.extents[id].width()).max().unwrap_or(0);
+        Generator {
+            largest_size: largest.try_into().unwrap_or(u64::MAX),
+            plan,
+            traits,
+            sizes,
+            amount,
+        }
+    }
+
+    /// The scale at which [`Sizes::UpTo`] no longer limits any size.
+    pub fn largest_size(&self) -> u64 {
+        self.largest_size
+    }
+
+    /// The reach at which [`Values::UpTo`] no longer limits any value.
+    pub fn largest_value(&self) -> u128 {
+        let is_number = |&id: &usize| {
+            self.plan.outline.item(id).is_some_and(|item| matches!(item.kind, Kind::Number { .. }))
+        };
+        let values =
+            (0..self.traits.len()).filter(is_number).filter(|&id| !self.traits[id].is_size());
+        values.map(|id| self.plan.extents[id].width()).max().unwrap_or(0)
+    }
+
+    fn usual_scale(&self) -> u64 {
+        self.largest_size.max(USUAL_SCALE)
+    }
+
+    /// All sizes least, all greatest, and each alone the other way; each with the values all
+    /// least, all greatest, and mixed.
+    pub fn corners(&self) -> Vec<Profile> {
+        let mut sizes = vec![Sizes::Least];
+        sizes.extend((self.sizes > 0).then_some(Sizes::Greatest));
+        // With fewer sizes, these would repeat other corners.
+        sizes.extend((0..self.sizes).filter(|_| self.sizes > 1).map(Sizes::GreatestBut));
+        sizes.extend((0..self.sizes).filter(|_| self.sizes > 2).map(Sizes::LeastBut));
+        let with = |values| sizes.iter().map(move |&sizes| Profile { sizes, values, shape: None });
+        [Values::Greatest, Values::Least, Values::Wide].into_iter().flat_map(with).collect()
+    }
+
+    /// One input. Its sizes are cut until it has at most `max_bytes`.
+    pub fn input(
+        &self,
+        rng: Rng,
+        profile: &Profile,
+        max_bytes: u64,
+    ) -> Result<Vec<u8>, GenerateError> {
+        let mut scale = if profile.sizes == Sizes::Any { self.usual_scale() } else { u64::MAX };
+        loop {
+            let mut walk = Walk::new(self, *profile, rng.clone(), Output::new(None));
+            (walk.scale, walk.max_bytes) = (scale, max_bytes);
+            match walk.run() {
+                Err(GenerateError::TooLarge) if scale > 0 => {
+                    scale = scale.min(walk.style.scale()).min(max_bytes) / 8;
+                }
+                result => {
+                    return result.and_then(|()| walk.output.finish().map_err(GenerateError::Io));
+                }
+            }
+        }
+    }
+
+    /// Streams one input, or the amount that was asked for. Returns its length, which is short of
+    /// an amount in bytes if the schema allows no more cases.
+    pub fn write(
+        &self,
+        rng: Rng,
+        profile: &Profile,
+        sink: &mut dyn Write,
+    ) -> Result<u64, GenerateError> {
+        let mut walk = Walk::new(self, *profile, rng, Output::new(Some(sink)));
+        walk.scale = self.usual_scale();
+        walk.run()?;
+        let len = walk.output.len();
+        walk.output.finish().map_err(GenerateError::Io)?;
+        Ok(len)
+    }
+}

@@ -1,0 +1,249 @@
+//! The pattern that one name's values follow within a case: a window on its range, and a layout
+//! within the window. Letters, words and alternatives follow patterns too, by their ranks.
+
+use super::bounds::Bounds;
+use super::sequence;
+use super::term::Progress;
+use crate::rng::{Rng, scrambled};
+
+/// The values within `reach` of a center.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Window {
+    /// `None` for the middle of the range. Otherwise the range's nearest member is taken.
+    pub center: Option<i128>,
+    pub reach: u128,
+}
+
+impl Window {
+    pub const ALL: Window = Window::at(0, u128::MAX);
+
+    pub const fn at(center: i128, reach: u128) -> Window {
+        Window { center: Some(center), reach }
+    }
+
+    #[inline(always)]
+    fn on(self, range: Bounds) -> Bounds {
+        range.around(self.center.unwrap_or_else(|| range.nth(range.width() / 2)), self.reach)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Layout {
+    Uniform,
+    /// Log-uniform in the distance from 0.
+    Skewed,
+    /// Only the two ends, with this many in 64 the high one.
+    Ends(u8),
+    /// A quarter at each end, and the rest uniform.
+    OftenEnds,
+    /// The ends, 0, and the neighbours of powers of 2 and 10.
+    Boundaries,
+    Rising,
+    Falling,
+    /// Rises to the middle, and falls again.
+    Peak,
+    /// From this many different values.
+    Pool(u8),
+    Periodic,
+    Runs,
+    Palindrome,
+    /// The same in every row or string, so that they are prefixes of each other.
+    Shared,
+    /// One value differs from all others.
+    Spike,
+    /// Two values, as in the Fibonacci word, whose many repeats are hard on string algorithms.
+    Fibonacci,
+    /// Two values, as in the Thue-Morse word, which makes hashes modulo 2^64 collide.
+    ThueMorse,
+    /// The two ends, as balanced brackets.
+    Brackets,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Pattern {
+    pub window: Window,
+    pub layout: Layout,
+    /// Values are multiples of this where the range has any. The window counts in multiples.
+    pub grain: i128,
+    /// Whether all rows or strings have the same key, and so resemble each other.
+    pub keeps_key: bool,
+    /// Layouts that repeat values take them from a hash of this, and so need no memory.
+    key: u64,
+    /// The period, the length of a run, the place of the spike, or the depth of brackets.
+    length: u64,
+}
+
+impl Pattern {
+    pub fn new(window: Window, layout: Layout, key: u64) -> Pattern {
+        Pattern { window, layout, grain: 1, keeps_key: false, key, length: 1 }
+    }
+
+    /// Starts a row of `count` values.
+    pub fn start(&mut self, count: u64, rng: &mut Rng) {
+        if matches!(self.layout, Layout::Uniform) {
+            return;
+        }
+        if !self.keeps_key && self.layout != Layout::Shared {
+            self.key = rng.word();
+        }
+        let half = u128::from(count / 2);
+        self.length = match self.layout {
+            Layout::Periodic => (2 + rng.skewed(half.saturating_sub(2))).min(half.max(1)) as u64,
+            Layout::Runs => 2 + rng.skewed(half) as u64,
+            Layout::Spike => {
+                let anywhere = rng.below(count);
+                rng.pick(&[0, count - 1, count / 2, anywhere])
+            }
+            _ => 0,
+        };
+    }
+
+    /// Gives up the layout and widens the window, after a value that could not be used.
+    pub fn loosen(&mut self) {
+        (self.layout, self.grain) = (Layout::Uniform, 1);
+        self.window.reach = self.window.reach.saturating_add(self.window.reach / 4 + 1);
+    }
+
+    /// The window on `range`, widened to hold `count` different values if the range does.
+    pub fn window_for(&self, range: Bounds, count: u64) -> Bounds {
+        let reach = self.window.reach.saturating_mul(self.grain as u128);
+        Window { reach: reach.saturating_add(u128::from(count) - 1), ..self.window }.on(range)
+    }
+
+    pub fn repeats_values(&self) -> bool {
+        matches!(self.layout, Layout::Pool(_) | Layout::Runs | Layout::Spike | Layout::Ends(_))
+    }
+
+    /// `count` different values of `range`, which has that many.
+    pub fn distinct(&self, range: Bounds, count: u64, rng: &mut Rng) -> Vec<i128> {
+        let mut values = sequence::increasing(self.window_for(range, count), count, rng);
+        match self.layout {
+            Layout::Rising => {}
+            Layout::Falling => values.reverse(),
+            Layout::Peak => {
+                let (mut rising, mut falling): (Vec<_>, Vec<_>) =
+                    values.iter().partition(|_| rng.one_in(2));
+                falling.reverse();
+                rising.append(&mut falling);
+                values = rising;
+            }
+            Layout::Periodic => values.rotate_left(self.length as usize),
+            Layout::Spike => values.swap(self.length as usize, rng.below(count) as usize),
+            _ => rng.shuffle(&mut values),
+        }
+        values
+    }
+
+    #[inline]
+    pub fn next(&mut self, range: Bounds, at: Progress, rng: &mut Rng) -> i128 {
+        let (window, grain) = self.multiples(range);
+        self.value(window, at, rng) * grain
+    }
+
+    /// Draws the values from the place `at` on.
+    pub fn fill(&mut self, range: Bounds, mut at: Progress, batch: &mut [i128], rng: &mut Rng) {
+        let (window, grain) = self.multiples(range);
+        match self.layout {
+            _ if window.low == window.high => batch.fill(window.low),
+            Layout::Uniform => rng.fill(window.width(), batch, |rank| window.nth(rank)),
+            Layout::Ends(highs) => {
+                let ends = [window.low, window.high];
+                rng.fill(63, batch, |draw| ends[usize::from(draw < u128::from(highs))]);
+            }
+            _ => {
+                // A copy stays in registers.
+                let mut copy = rng.clone();
+                for slot in batch.iter_mut() {
+                    *slot = self.value(window, at, &mut copy);
+                    at.done += 1;
+                }
+                *rng = copy;
+            }
+        }
+        if grain != 1 {
+            batch.iter_mut().for_each(|value| *value *= grain);
+        }
+    }
+
+    /// The window, in multiples of the grain that is returned with it.
+    #[inline(always)]
+    fn multiples(&self, range: Bounds) -> (Bounds, i128) {
+        if self.grain != 1 {
+            let multiples = range.without_factor(Bounds::only(self.grain));
+            if !multiples.is_empty() {
+                return (self.window.on(multiples), self.grain);
+            }
+        }
+        (self.window.on(range), 1)
+    }
+
+    #[inline(always)]
+    fn value(&mut self, window: Bounds, Progress { done, total }: Progress, rng: &mut Rng) -> i128 {
+        let (width, key) = (window.width(), self.key);
+        let keyed = |number: u64| scaled(scrambled(key.wrapping_add(number)), width);
+        // The second is half of the window away from the first, so they differ.
+        let one_of_two = |is_second: bool| match (keyed(0), width / 2 + 1) {
+            (first, _) if !is_second || width == 0 => first,
+            (first, half) => first.checked_sub(half).unwrap_or_else(|| (first + half).min(width)),
+        };
+        let mirrored = || done.min(total - 1 - done);
+        window.nth(match self.layout {
+            Layout::Uniform => rng.up_to(width),
+            Layout::Skewed => {
+                let reach = rng.skewed(width);
+                return rng.between(window.around(0, reach));
+            }
+            Layout::Ends(highs) => width * u128::from(rng.below(64) < u64::from(highs)),
+            Layout::OftenEnds => [0, width, rng.up_to(width)][rng.below(4).min(2) as usize],
+            Layout::Boundaries => return boundary(window, rng),
+            Layout::Rising => slice(width, done, total, rng),
+            Layout::Falling => width - slice(width, done, total, rng),
+            Layout::Peak => slice(width, mirrored(), total.div_ceil(2), rng),
+            Layout::Pool(size) => keyed(rng.below(size.into())),
+            Layout::Periodic => keyed(done % self.length),
+            Layout::Runs => keyed(done / self.length),
+            Layout::Palindrome => keyed(mirrored()),
+            Layout::Shared => keyed(done),
+            Layout::Spike => one_of_two(done == self.length),
+            Layout::Fibonacci => {
+                // Whether the next multiple of the golden ratio has a new whole part.
+                const FRACTION: u64 = 0x9e37_79b9_7f4a_7c15;
+                one_of_two(FRACTION.wrapping_mul(done + 2) >= FRACTION)
+            }
+            Layout::ThueMorse => one_of_two(done.count_ones() % 2 == 1),
+            Layout::Brackets => {
+                let closes = self.length > 0 && (self.length >= total - done || rng.one_in(2));
+                self.length = if closes { self.length - 1 } else { self.length + 1 };
+                width * u128::from(closes)
+            }
+        })
+    }
+}
+
+/// From 0 to `last`, as far along as `fraction` is among 64-bit numbers.
+#[inline(always)]
+fn scaled(fraction: u64, last: u128) -> u128 {
+    let low = (u128::from(last as u64) + 1) * u128::from(fraction);
+    (last >> 64) * u128::from(fraction) + (low >> 64)
+}
+
+/// From the `done`-th of `total` equal slices of the ranks up to `last`, so it never falls.
+#[inline(always)]
+fn slice(last: u128, done: u64, total: u64, rng: &mut Rng) -> u128 {
+    let step = u64::MAX / total;
+    scaled(step * done + rng.below(step), last)
+}
+
+fn boundary(window: Bounds, rng: &mut Rng) -> i128 {
+    let far = window.abs().high.max(1);
+    let power = match rng.below(8) {
+        0 | 1 => window.low,
+        2 | 3 => window.high,
+        4 => 0,
+        5 => 10i128.pow(rng.below(u64::from(far.ilog10()) + 1) as u32),
+        6 => 1 << rng.pick(&[7, 8, 15, 16, 31, 32, 53, 63]).min(far.ilog2()),
+        _ => 1 << rng.below(u64::from(far.ilog2()) + 1),
+    };
+    let signed = if window.low < 0 && rng.one_in(2) { power.saturating_neg() } else { power };
+    window.nearest(signed.saturating_add(rng.pick(&[-1, 0, 0, 1])))
+}

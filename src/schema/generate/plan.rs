@@ -1,0 +1,333 @@
+//! What each step must respect, worked out once for a schema.
+//!
+//! Each requirement is put to every earlier token that can affect it, as a [`Constraint`] in that
+//! token's value. A limit on a sum becomes a [`Budget`] of the loop that makes the sum, and each
+//! round's allowance is again a requirement. Constraints only guide the draws: every condition is
+//! still tested exactly where it stands.
+
+use super::bounds::{ANY, Bounds, FALSE, TRUE};
+use super::lower::{Lowering, Unknown, ranked, scans};
+use super::outline::{Action, Loop, Outline, Place, StepId, range_of};
+use super::requirement::{Requirement, preconditions};
+use super::term::Term;
+use crate::schema::{
+    AggregateId, ArrayId, Comparison, Condition, Expr, Fold, Kind, Operator, Schema, Test, Use,
+};
+
+/// How many earlier steps a requirement is put to, the nearest first.
+const MAX_REACH: usize = 64;
+
+pub(super) type BudgetId = usize;
+
+pub(super) struct Plan<'a> {
+    pub outline: Outline<'a>,
+    /// By step.
+    pub rules: Vec<Rules>,
+    /// Constant bounds on each token's number, word rank or string length.
+    pub extents: Vec<Bounds>,
+    pub budgets: Vec<Budget>,
+}
+
+#[derive(Default)]
+pub(super) struct Rules {
+    /// The steps whose draws decide whether this one can be met.
+    pub sources: Vec<StepId>,
+    /// Those that constant bounds do not prove.
+    pub preconditions: Vec<Test>,
+    /// The arrays that testing it goes through.
+    pub scanned: Vec<ArrayId>,
+    /// The same, if its constraints go through them too, for a `count`.
+    pub counted: Vec<ArrayId>,
+    /// A condition that holds by construction.
+    pub is_built: bool,
+
+    pub constraints: Vec<Constraint>,
+    /// Constraints on how often a string has a letter.
+    pub letters: Vec<(u8, Vec<Constraint>)>,
+    pub order: Option<Order>,
+    pub unique: Vec<Unique>,
+
+    pub budgets: Vec<BudgetId>,
+}
+
+pub(super) struct Constraint {
+    pub term: Term,
+    /// The term must lie in this budget's allowance, or else be true.
+    pub allowance: Option<BudgetId>,
+    pub cause: StepId,
+}
+
+/// A limit on an aggregate, which a loop shares out among its rounds.
+pub(super) struct Budget {
+    pub aggregate: AggregateId,
+    /// On the aggregate at the end of the loop. There is at least one.
+    pub constraints: Vec<Constraint>,
+    /// What one round can contribute.
+    pub round: Term,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Order {
+    /// How each value compares with the one before.
+    pub comparison: Comparison,
+    pub outermost: StepId,
+    pub cause: StepId,
+}
+
+/// The token completes a row of `arrays`, which must differ from all earlier rows.
+pub(super) struct Unique {
+    /// The token's own array is the last.
+    pub arrays: Vec<ArrayId>,
+    pub cause: StepId,
+}
+
+impl<'a> Plan<'a> {
+    /// `cases` is the number of cases that the user asked for.
+    pub fn new(schema: &'a Schema, cases: Option<u64>) -> Plan<'a> {
+        let outline = Outline::new(schema);
+        let steps = 0..outline.steps.len();
+        let (mut extents, mut rules) = (vec![ANY; steps.len()], Vec::new());
+        for id in steps.clone() {
+            extents[id] = extent(&outline, &extents, id);
+            let mut sources = outline.sources(id);
+            sources.push(outline.parent(id));
+            rules.push(Rules { sources, ..Rules::default() });
+        }
+        let mut plan = Plan { outline, rules, extents, budgets: Vec::new() };
+        for id in steps {
+            let (action, place) = (plan.outline.steps[id].action, plan.outline.steps[id].place);
+            for test in preconditions(action, cases) {
+                if !plan.is_certain(&test, id) {
+                    plan.rules[id].preconditions.push(test.clone());
+                    plan.require(Requirement { test, place, cause: id });
+                }
+            }
+            if let Action::Check(condition) = action {
+                plan.add_condition(id, condition);
+            }
+        }
+        plan
+    }
+
+    pub fn lowering(&self, now: StepId, unknown: Unknown) -> Lowering<'_> {
+        Lowering::new(&self.outline, &self.extents, now, unknown)
+    }
+
+    /// Bounds on `expr`, read before that step, that hold for every input.
+    pub fn extent_of(&self, expr: &Expr, at: StepId) -> Bounds {
+        Lowering::constant(&self.outline, &self.extents).expr(expr, at).constant().unwrap_or(ANY)
+    }
+
+    fn is_certain(&self, test: &Test, at: StepId) -> bool {
+        // As in `l=1..n r=l..n`.
+        if let Test::Compare(Comparison::LessOrEqual, Expr::Variable(id), high) = test
+            && let Some(range) =
+                self.outline.item(self.outline.definition(*id, at)).and_then(range_of)
+            && range.high == *high
+        {
+            return true;
+        }
+        self.extent_of(&Expr::Indicator(test.clone().into()), at) == TRUE
+    }
+
+    fn add_condition(&mut self, id: StepId, condition: &Condition) {
+        let whole = Expr::Indicator(condition.test.clone().into());
+        if scans(&whole) || !condition.for_all.is_empty() {
+            let array = |used| if let Use::Array(array) = used { Some(array) } else { None };
+            self.rules[id].scanned = whole.uses().into_iter().filter_map(array).collect();
+        }
+        if let Test::Distinct(arrays) = &condition.test {
+            return self.add_unique(id, arrays);
+        }
+        if scans(&whole) {
+            self.rules[id].counted = self.rules[id].scanned.clone();
+        }
+        for requirement in self.outline.requirements(id, condition) {
+            self.add_order(&requirement);
+            if !self.is_certain(&requirement.test, id) {
+                self.require(requirement);
+            }
+        }
+    }
+
+    fn add_unique(&mut self, cause: StepId, arrays: &[ArrayId]) {
+        let outline = &self.outline;
+        let tokens_of =
+            |array: ArrayId| &outline.definitions[outline.schema.arrays[array].variable];
+        let mut arrays = arrays.to_vec();
+        arrays.sort_by_key(|&array| tokens_of(array)[0]);
+        let (tokens, last): (Vec<StepId>, _) =
+            (arrays.iter().map(|&array| tokens_of(array)[0]).collect(), arrays[arrays.len() - 1]);
+        for &token in tokens_of(last) {
+            self.rules[token].unique.push(Unique { arrays: arrays.clone(), cause });
+            self.rules[token].sources.push(cause);
+        }
+        if arrays.iter().any(|&array| tokens_of(array).len() > 1) {
+            return;
+        }
+        let body = |&token: &StepId| (outline.parent(token), outline.steps[token].place.branch);
+        self.rules[cause].is_built = tokens.iter().all(|token| body(token) == body(&tokens[0]));
+        let outermost = outline.array_loop(arrays[0]);
+        if let Some(enough) = outermost.and_then(|id| outline.enough_values(cause, id, &tokens)) {
+            self.require(enough);
+        }
+    }
+
+    fn add_order(&mut self, &Requirement { ref test, cause, .. }: &Requirement) {
+        let Some((variable, comparison)) = self.outline.order_in(test) else { return };
+        let tokens = self.outline.definitions[variable].clone();
+        let aggregate = if let Test::Ordered(id) = *test { Some(id) } else { None };
+        let outermost = aggregate.and_then(|id| self.outline.aggregate_loop(id));
+        let outermost = outermost.unwrap_or(self.outline.parent(tokens[0]));
+        for &token in &tokens {
+            self.rules[token].order = Some(Order { comparison, outermost, cause });
+            let kind = self.outline.item(token).map(|item| &item.kind);
+            if let (Some(id), Some(Kind::Number { .. })) = (aggregate, kind) {
+                let term = Term::compare(comparison, Term::Unknown, Term::SoFar(id));
+                self.rules[token].constraints.push(Constraint { term, allowance: None, cause });
+                self.rules[token].sources.push(cause);
+            }
+        }
+        if matches!(comparison, Comparison::Less | Comparison::Greater)
+            && let Some(enough) = self.outline.enough_values(cause, outermost, &tokens[..1])
+        {
+            self.require(enough);
+        }
+    }
+
+    fn require(&mut self, Requirement { test, place, cause }: Requirement) {
+        let expr = Expr::Indicator(test.into());
+        self.constrain(&Demand { expr, allowance: None, place, at: cause, cause });
+    }
+
+    /// Puts a demand to the tokens and loops that can affect it.
+    fn constrain(&mut self, demand: &Demand) {
+        for id in self.reach(demand) {
+            for unknown in self.unknowns(id) {
+                let Some(term) = self.term(demand, id, unknown) else { continue };
+                let Demand { allowance, cause, .. } = *demand;
+                let constraint = Constraint { term, allowance, cause };
+                self.rules[id].sources.push(cause);
+                match unknown {
+                    Unknown::Total(aggregate) => self.add_to_budget(id, aggregate, constraint),
+                    Unknown::Letter(letter) => {
+                        let letters = &mut self.rules[id].letters;
+                        match letters.iter_mut().find(|entry| entry.0 == letter) {
+                            Some(entry) => entry.1.push(constraint),
+                            None => letters.push((letter, vec![constraint])),
+                        }
+                    }
+                    _ => self.rules[id].constraints.push(constraint),
+                }
+            }
+        }
+    }
+
+    fn reach(&self, demand: &Demand) -> Vec<StepId> {
+        let mut found = vec![demand.place.owner];
+        demand.expr.each_use(&mut |used| self.outline.add_sources(used, demand.at, &mut found));
+        let mut reach = Vec::new();
+        let mut next = 0;
+        while let Some(&id) = found.get(next).filter(|_| reach.len() < MAX_REACH) {
+            if !reach.contains(&id) {
+                reach.push(id);
+                found.extend(self.outline.sources(id));
+                found.push(self.outline.parent(id));
+            }
+            next += 1;
+        }
+        reach
+    }
+
+    fn unknowns(&self, id: StepId) -> Vec<Unknown> {
+        let (outline, schema) = (&self.outline, self.outline.schema);
+        let Some(item) = outline.item(id) else {
+            let is_fed = |&aggregate: &AggregateId| {
+                !matches!(schema.aggregates[aggregate].fold, Fold::Order { .. })
+                    && outline
+                        .triggers(aggregate)
+                        .any(|at| (id..outline.steps[id].end).contains(&at.owner))
+            };
+            return (0..schema.aggregates.len()).filter(is_fed).map(Unknown::Total).collect();
+        };
+        let mut unknowns = vec![Unknown::Value];
+        if let (Kind::String { alphabet, .. }, Some(variable)) = (&item.kind, item.variable)
+            && schema.variables[variable].needs_characters
+        {
+            unknowns.extend(alphabet.iter().copied().map(Unknown::Letter));
+        }
+        unknowns
+    }
+
+    /// The demand as a term in an unknown of the step `id`, if it depends on that.
+    fn term(&self, demand: &Demand, id: StepId, unknown: Unknown) -> Option<Term> {
+        let (outline, own) = (&self.outline, self.outline.steps[id].place);
+        let mut lowering = self.lowering(id, unknown);
+        let mut term = lowering.expr(&demand.expr, demand.at);
+        let mut around = outline.outwards(demand.place);
+        let shared = loop {
+            let place = around.next()?;
+            if let Some(seen) = outline.seen_from(place.owner, place.branch, own) {
+                break (seen.before < place.before).then_some(place.owner)?;
+            }
+            // The demand is in a later loop, and counts only if that reaches it.
+            if demand.allowance.is_some() || outline.steps[place.owner].branches.len() > 1 {
+                return None;
+            }
+            let is_skipped =
+                Term::compare(Comparison::Equal, lowering.rounds(place.owner), Term::number(0));
+            if is_skipped.constant() != Some(FALSE) {
+                term = Term::binary(Operator::Max, is_skipped, term);
+            }
+        };
+        // In an earlier loop only the last value of all can settle it. Budgets guide the others.
+        for place in outline.outwards(own).take_while(|place| place.owner != shared) {
+            if demand.allowance.is_some() || matches!(unknown, Unknown::Total(_)) {
+                return None;
+            }
+            term = Term::Unless([Term::RoundsLeft(place.owner), term].into());
+        }
+        term.reads_unknown().then_some(term)
+    }
+
+    fn add_to_budget(&mut self, owner: StepId, aggregate: AggregateId, constraint: Constraint) {
+        let mut existing = self.rules[owner].budgets.iter();
+        if let Some(&id) = existing.find(|&&id| self.budgets[id].aggregate == aggregate) {
+            return self.budgets[id].constraints.push(constraint);
+        }
+        let (id, cause) = (self.budgets.len(), constraint.cause);
+        let round = self.lowering(owner, Unknown::None).over_round(aggregate, owner);
+        self.budgets.push(Budget { aggregate, constraints: vec![constraint], round });
+        self.rules[owner].budgets.push(id);
+        for branch in 0..self.outline.steps[owner].branches.len() {
+            let (expr, place) = (Expr::Aggregate(aggregate), self.outline.end_of(owner, branch));
+            self.constrain(&Demand { expr, allowance: Some(id), place, at: place.before, cause });
+        }
+    }
+
+    /// Whether the loop is the cases, and the input does not say how many there are.
+    pub fn is_open_ended(&self, id: StepId) -> bool {
+        self.outline.loop_at(id).is_some_and(|kind: Loop| kind.rounds().is_none())
+    }
+}
+
+/// A requirement or an allowance.
+struct Demand {
+    expr: Expr,
+    allowance: Option<BudgetId>,
+    place: Place,
+    /// The step before which its names are read.
+    at: StepId,
+    cause: StepId,
+}
+
+fn extent(outline: &Outline, extents: &[Bounds], id: StepId) -> Bounds {
+    let of =
+        |range| Lowering::constant(outline, extents).range(range, id).constant().unwrap_or(ANY);
+    match outline.item(id).map(|item| &item.kind) {
+        Some(Kind::Number { range, .. }) => of(range),
+        Some(Kind::String { len, .. }) => Bounds::new(of(len).low.max(1), of(len).high.max(1)),
+        Some(Kind::Word(words)) => Bounds::new(0, ranked(words).len() as i128 - 1),
+        _ => ANY,
+    }
+}

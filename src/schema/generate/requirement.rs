@@ -1,0 +1,297 @@
+//! All that an input must meet, as tests at points of the outline: the `where` conditions, and
+//! those that ranges, counts and graphs imply.
+
+use std::cell::Cell;
+
+use super::lower::mirrored;
+use super::outline::{Action, Loop, Outline, Place, StepId, binary, members};
+use crate::schema::{
+    ArrayId, Cases, CasesEnd, Comparison, Condition, Expr, Fold, Graph, IndexId, Kind, Operator,
+    Test, Text, Use, VariableId,
+};
+
+pub(super) struct Requirement {
+    pub test: Test,
+    /// Only steps before this point can be made to meet it.
+    pub place: Place,
+    /// The step that it comes from, which is also where its names are read.
+    pub cause: StepId,
+}
+
+fn at_most(left: Expr, right: Expr) -> Test {
+    Test::Compare(Comparison::LessOrEqual, left, right)
+}
+
+/// What must hold before a step for it to be drawn. `cases` is the number that the user asked for.
+pub(super) fn preconditions(action: Action, cases: Option<u64>) -> Vec<Test> {
+    let not_negative = |count: Expr| at_most(Expr::Constant(0), count);
+    match action {
+        Action::Token(item) => match &item.kind {
+            Kind::Number { range, .. } if range.low != range.high => {
+                vec![at_most(range.low.clone(), range.high.clone())]
+            }
+            Kind::String { len, .. } => {
+                let lows =
+                    [len.low.clone(), Expr::Constant(1)].into_iter().filter(|low| *low != len.high);
+                lows.map(|low| at_most(low, len.high.clone())).collect()
+            }
+            _ => Vec::new(),
+        },
+        Action::Loop(Loop::Array(count) | Loop::Repeat(count, _)) if count.index.is_none() => {
+            vec![not_negative(count.range.high.clone())]
+        }
+        Action::Loop(Loop::Graph(graph)) => graph_preconditions(graph),
+        Action::Loop(Loop::Cases(Cases { end: CasesEnd::Counted(count), .. })) => {
+            let asked = |cases: u64| {
+                Test::Compare(
+                    Comparison::Equal,
+                    Expr::Variable(*count),
+                    Expr::Constant(cases.into()),
+                )
+            };
+            vec![cases.map_or_else(|| not_negative(Expr::Variable(*count)), asked)]
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn graph_preconditions(graph: &Graph) -> Vec<Test> {
+    let Graph { vertices: range, edges, options, .. } = graph;
+    let mut tests = vec![at_most(range.low.clone(), range.high.clone())];
+    let Some(edges) = edges else { return tests };
+    let number = Expr::Constant;
+    // More vertices make no difference, and their pairs would overflow.
+    let vertices = binary(Operator::Min, members(range), number(1 << 62));
+    let others = binary(Operator::Subtract, vertices.clone(), number(1));
+    let fewest = if options.connected { others.clone() } else { number(0) };
+    tests.push(at_most(fewest, edges.clone()));
+
+    let has_loops = options.loops && !options.acyclic;
+    let most = if options.acyclic && !options.directed {
+        others
+    } else if options.multi {
+        if has_loops {
+            return tests;
+        }
+        binary(Operator::Multiply, others, number(1 << 62))
+    } else {
+        let directions = if options.directed && !options.acyclic { 2 } else { 1 };
+        // Twice the edges: each vertex with each other one, and perhaps with itself.
+        let partners = binary(Operator::Multiply, others, number(directions));
+        let partners = binary(Operator::Add, partners, number(2 * i128::from(has_loops)));
+        binary(Operator::Divide, binary(Operator::Multiply, vertices, partners), number(2))
+    };
+    tests.push(at_most(edges.clone(), most));
+    tests
+}
+
+impl Outline<'_> {
+    /// The requirements of a `where` term.
+    pub fn requirements(&self, cause: StepId, condition: &Condition) -> Vec<Requirement> {
+        let at = |place, test| Requirement { test, place, cause };
+        match condition.for_all[..] {
+            [] => vec![at(self.steps[cause].place, condition.test.clone())],
+            [index] => {
+                let loops = self.loops_along(index, &condition.test);
+                let per_round = |(first, &owner)| {
+                    let rewrite = Rewrite::new(self, index, &loops[first..], &condition.test);
+                    at(self.end_of(owner, 0), rewrite.guarded(&condition.test))
+                };
+                loops.iter().enumerate().map(per_round).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// That the values of `tokens`, which must differ as tuples, are enough for the rounds of
+    /// `outermost`.
+    pub fn enough_values(
+        &self,
+        cause: StepId,
+        outermost: StepId,
+        tokens: &[StepId],
+    ) -> Option<Requirement> {
+        let product = |left, right| binary(Operator::Multiply, left, right);
+        let choices = |&token: &StepId| match &self.item(token)?.kind {
+            Kind::Number { range, .. } => Some(members(range)),
+            Kind::Word(words) => Some(Expr::Constant(words.len() as i128)),
+            Kind::String { len, alphabet } => {
+                let letters = Expr::Constant(alphabet.len() as i128);
+                Some(product(binary(Operator::Power, letters, len.high.clone()), members(len)))
+            }
+            Kind::Fixed(_) => None,
+        };
+        let choices = tokens.iter().map(choices).collect::<Option<Vec<_>>>()?;
+        let test =
+            at_most(self.values(outermost, tokens[0])?, choices.into_iter().reduce(product)?);
+        Some(Requirement { test, place: self.steps[outermost].place, cause })
+    }
+
+    /// How often a token is drawn in all the rounds of `outermost`, if no alternative can skip it.
+    pub fn values(&self, outermost: StepId, token: StepId) -> Option<Expr> {
+        let around = self.outwards(self.steps[token].place).map(|place| place.owner);
+        let mut rounds = around.take_while(|&id| id >= outermost).map(|id| {
+            let rounds =
+                self.loop_at(id)?.rounds().filter(|_| self.steps[id].branches.len() == 1)?;
+            Some(binary(Operator::Max, rounds, Expr::Constant(0)))
+        });
+        let first = rounds.next()??;
+        rounds.try_fold(first, |all, rounds| Some(binary(Operator::Multiply, all, rounds?)))
+    }
+
+    /// The loops that give one element in each round to an array that `test` reads, with the same
+    /// subscripts as `index` has.
+    fn loops_along(&self, index: IndexId, test: &Test) -> Vec<StepId> {
+        let range = |id| self.loop_at(id).and_then(Loop::count).map(|count| &count.range);
+        let mut loops = Vec::new();
+        test.each_use(&mut |used| {
+            if let Use::Array(array) = used {
+                loops.extend(self.filling_loop(array));
+            }
+        });
+        loops.retain(|&id| range(id).is_some() && range(id) == range(self.index_loops[index]));
+        loops.sort_unstable();
+        loops.dedup();
+        loops
+    }
+
+    /// The loop that gives an array exactly one element in each round.
+    pub fn filling_loop(&self, array: ArrayId) -> Option<StepId> {
+        let owner = self.parent(self.definitions[self.schema.arrays[array].variable][0]);
+        (self.array_loop(array) == Some(owner) && self.steps[owner].branches.len() == 1)
+            .then_some(owner)
+    }
+
+    /// The variable that `test` keeps in order, and how each value compares with the one before.
+    pub fn order_in(&self, test: &Test) -> Option<(VariableId, Comparison)> {
+        let follows = |comparison, value: &Expr, earlier: &Expr| {
+            let (Expr::Variable(variable), Expr::Element(array, subscript)) = (value, earlier)
+            else {
+                return None;
+            };
+            let is_previous = self.schema.arrays[*array].variable == *variable
+                && matches!(offset(subscript), Some((_, -1)));
+            let is_order = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+            (is_previous && is_order).then_some((*variable, comparison))
+        };
+        match test {
+            Test::Ordered(id) => match self.schema.aggregates[*id].fold {
+                Fold::Order { variable, strict: true, .. } => Some((variable, Comparison::Greater)),
+                Fold::Order { variable, .. } => Some((variable, Comparison::GreaterOrEqual)),
+                _ => None,
+            },
+            Test::Compare(comparison, left, right) => follows(*comparison, left, right)
+                .or_else(|| follows(mirrored(*comparison), right, left)),
+            _ => None,
+        }
+    }
+}
+
+/// The index and the constant of a subscript such as `i-1`.
+fn offset(subscript: &Expr) -> Option<(IndexId, i128)> {
+    match subscript {
+        Expr::Index(index) => Some((*index, 0)),
+        Expr::Binary(operator @ (Operator::Add | Operator::Subtract), left, right) => {
+            let (index, offset) = offset(left)?;
+            Some((index, operator.apply(offset, right.constant()?).ok()?))
+        }
+        _ => None,
+    }
+}
+
+/// Restates a condition on all values of an index as one on the round that is being drawn:
+/// `a[i]<a[i+1]` becomes `a[i-1]<a`.
+struct Rewrite<'a> {
+    outline: &'a Outline<'a>,
+    index: IndexId,
+    /// The loop whose round it is, and later ones with the same subscripts.
+    loops: &'a [StepId],
+    /// How far the last element that the condition reads lies past the index.
+    lead: Cell<i128>,
+}
+
+impl<'a> Rewrite<'a> {
+    fn new(outline: &'a Outline, index: IndexId, loops: &'a [StepId], test: &Test) -> Self {
+        let rewrite = Rewrite { outline, index, loops, lead: 0.into() };
+        // A first pass finds the lead.
+        rewrite.test(test);
+        rewrite
+    }
+
+    fn guarded(&self, test: &Test) -> Test {
+        let test = self.test(test);
+        let count = self.outline.loop_at(self.loops[0]).and_then(Loop::count);
+        // With a lead of 1, a subscript that is outside its array already skips the first round.
+        match count.filter(|_| self.lead.get() > 0 && self.outline.order_in(&test).is_none()) {
+            Some(count) => {
+                let index = self.expr(&Expr::Index(self.index));
+                Test::Or(vec![
+                    Test::Compare(Comparison::Less, index, count.range.low.clone()),
+                    test,
+                ])
+            }
+            None => test,
+        }
+    }
+
+    /// The variable whose current value the element is.
+    fn current(&self, array: ArrayId, subscript: &Expr) -> Option<VariableId> {
+        let owner = self.outline.filling_loop(array).filter(|owner| self.loops.contains(owner))?;
+        let (_, offset) = offset(subscript).filter(|&(index, _)| index == self.index)?;
+        if owner == self.loops[0] {
+            self.lead.set(self.lead.get().max(offset));
+        }
+        (offset == self.lead.get()).then_some(self.outline.schema.arrays[array].variable)
+    }
+
+    fn expr(&self, expr: &Expr) -> Expr {
+        let boxed = |expr: &Expr| Box::new(self.expr(expr));
+        match expr {
+            Expr::Index(index) if *index == self.index && self.lead.get() > 0 => {
+                binary(Operator::Subtract, expr.clone(), Expr::Constant(self.lead.get()))
+            }
+            Expr::Element(array, subscript) => self
+                .current(*array, subscript)
+                .map_or_else(|| Expr::Element(*array, boxed(subscript)), Expr::Variable),
+            Expr::Count(array, wanted) => Expr::Count(*array, boxed(wanted)),
+            Expr::Len(text) => Expr::Len(self.text(text).into()),
+            Expr::CountCharacter(text, letter) => {
+                Expr::CountCharacter(self.text(text).into(), *letter)
+            }
+            Expr::Indicator(test) => Expr::Indicator(self.test(test).into()),
+            Expr::Abs(inner) => Expr::Abs(boxed(inner)),
+            Expr::Binary(operator, left, right) => {
+                Expr::Binary(*operator, boxed(left), boxed(right))
+            }
+            Expr::Constant(_) | Expr::Variable(_) | Expr::Index(_) | Expr::Aggregate(_) => {
+                expr.clone()
+            }
+        }
+    }
+
+    fn text(&self, text: &Text) -> Text {
+        match text {
+            Text::Element(array, subscript) => self
+                .current(*array, subscript)
+                .map_or_else(|| Text::Element(*array, self.expr(subscript)), Text::Variable),
+            Text::Character(text, at) => Text::Character(self.text(text).into(), self.expr(at)),
+            Text::Constant(_) | Text::Variable(_) => text.clone(),
+        }
+    }
+
+    fn test(&self, test: &Test) -> Test {
+        let all = |tests: &[Test]| tests.iter().map(|test| self.test(test)).collect();
+        match test {
+            Test::Compare(how, left, right) => {
+                Test::Compare(*how, self.expr(left), self.expr(right))
+            }
+            Test::CompareText(how, left, right) => {
+                Test::CompareText(*how, self.text(left), self.text(right))
+            }
+            Test::And(tests) => Test::And(all(tests)),
+            Test::Or(tests) => Test::Or(all(tests)),
+            Test::Not(test) => Test::Not(self.test(test).into()),
+            Test::Distinct(_) | Test::Ordered(_) => test.clone(),
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! What each step is for, as far as that decides how it is drawn and when it can be written.
+
+use super::bounds::ANY;
+use super::lower::{Unknown, ranked};
+use super::outline::{Action, INPUT, Loop, StepId, members, range_of};
+use super::plan::Plan;
+use super::term::Term;
+use crate::schema::{CasesEnd, Expr, Kind, Operator, State, Use};
+
+#[derive(Clone, Debug, Default)]
+pub(super) enum Role {
+    #[default]
+    Value,
+    /// A value whose bounds follow a size, as a vertex or the end of a range does.
+    Position,
+    /// A word, or the alternative that a round takes.
+    Choice,
+    Size(Size),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Size {
+    /// Its number in [`Sizes::LeastBut`](super::Sizes::LeastBut). A size that is fixed has none.
+    pub number: Option<usize>,
+    pub kind: SizeKind,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum SizeKind {
+    Count,
+    Cases,
+    /// Only bounds a count.
+    Bound,
+    /// As `k` is in `a[2^k]`.
+    Exponent,
+    /// Of a graph that has at most this many edges.
+    Vertices(i128),
+    /// Of a graph with this many vertices.
+    Edges(Term),
+}
+
+#[derive(Default)]
+pub(super) struct Traits {
+    pub role: Role,
+    /// A word's spellings, by rank.
+    pub words: Vec<Box<[u8]>>,
+    pub may_fail: bool,
+    /// Once it is under way, nothing can make us take back what has been written.
+    pub is_final: bool,
+    /// A token whose range is the same in all rounds of its loop, and which no constraint narrows.
+    pub is_unconstrained: bool,
+    /// For a loop, how many values each array that it fills will hold.
+    pub held: Vec<Term>,
+}
+
+impl Traits {
+    pub fn is_size(&self) -> bool {
+        matches!(self.role, Role::Size(_))
+    }
+}
+
+/// The traits of each step, and the number of sizes that have a number.
+pub(super) fn traits(plan: &Plan) -> (Vec<Traits>, usize) {
+    let (outline, state) = (&plan.outline, State::new(plan.outline.schema));
+    let mut traits: Vec<Traits> = outline.steps.iter().map(|_| Traits::default()).collect();
+    let sizes = assign_roles(plan, &mut traits);
+    for (id, step) in outline.steps.iter().enumerate().rev() {
+        let rules = &plan.rules[id];
+        let is_constrained = !(rules.constraints.is_empty() && rules.letters.is_empty());
+        traits[id].may_fail = is_constrained
+            || !(rules.preconditions.is_empty() && rules.budgets.is_empty())
+            || matches!(step.action, Action::Check(_))
+            || is_closed_by_line(step.action)
+            || outline.item(id).is_some_and(|item| state.collects(item))
+            || outline.expressions(id).iter().any(|expr| may_have_no_value(plan, expr, id))
+            || step.branches.iter().flatten().any(|&inner| traits[inner].may_fail);
+        if let Some(item) = outline.item(id) {
+            let owner = outline.parent(id);
+            traits[id].is_unconstrained =
+                !is_constrained && outline.sources(id).iter().all(|&source| source < owner);
+            if let Kind::Word(words) = &item.kind {
+                traits[id].words = ranked(words);
+            }
+        }
+    }
+    traits[INPUT].is_final = true;
+    for (id, step) in outline.steps.iter().enumerate() {
+        for branch in &step.branches {
+            let mut is_final = traits[id].is_final && !is_closed_by_line(step.action);
+            for &inner in branch.iter().rev() {
+                // Rounds that are alike can all be met if one can.
+                let may_fail = traits[inner].may_fail;
+                traits[inner].is_final =
+                    is_final && !(may_fail && reads_earlier_rounds(plan, inner));
+                is_final &= !may_fail;
+            }
+        }
+    }
+    for (id, array) in outline.schema.arrays.iter().enumerate() {
+        if let Some(owner) = outline.array_loop(id)
+            && let token = outline.definitions[array.variable][0]
+            && let Some(values) = outline.values(owner, token)
+        {
+            traits[owner].held.push(plan.lowering(owner, Unknown::None).expr(&values, token));
+        }
+    }
+    (traits, sizes)
+}
+
+fn assign_roles(plan: &Plan, traits: &mut [Traits]) -> usize {
+    let outline = &plan.outline;
+    let mut kinds: Vec<Option<SizeKind>> = vec![None; traits.len()];
+    for (id, step) in outline.steps.iter().enumerate().rev() {
+        let is_string =
+            matches!(outline.item(id).map(|item| &item.kind), Some(Kind::String { .. }));
+        if is_string || plan.is_open_ended(id) {
+            kinds[id] = Some(if is_string { SizeKind::Count } else { SizeKind::Cases });
+        }
+        let is_count = is_string || matches!(step.action, Action::Loop(_));
+        // A name that is only a formula passes its role on.
+        let is_formula =
+            outline.item(id).and_then(range_of).is_some_and(|range| range.low == range.high);
+        if !is_count && kinds[id].is_none() {
+            continue;
+        }
+        for source in
+            outline.sources(id).into_iter().filter(|&source| outline.item(source).is_some())
+        {
+            if kinds[source].is_none() || is_count && matches!(kinds[source], Some(SizeKind::Bound))
+            {
+                kinds[source] =
+                    Some(if is_count || is_formula { SizeKind::Count } else { SizeKind::Bound });
+            }
+        }
+        let mut set = |expr: &Expr, kind: &dyn Fn(StepId) -> SizeKind| {
+            for used in expr.uses() {
+                if let Use::Variable(variable) = used {
+                    let token = outline.definition(variable, id);
+                    kinds[token] = Some(kind(token));
+                }
+            }
+        };
+        match step.action {
+            Action::Loop(Loop::Cases(_)) => {
+                outline.expressions(id).iter().for_each(|count| set(count, &|_| SizeKind::Cases));
+            }
+            Action::Loop(Loop::Graph(graph)) => {
+                if let Some(edges) = &graph.edges {
+                    let vertices = members(&graph.vertices);
+                    set(edges, &|at| {
+                        SizeKind::Edges(plan.lowering(at, Unknown::None).expr(&vertices, id))
+                    });
+                    set(&graph.vertices.high, &|_| {
+                        SizeKind::Vertices(plan.extent_of(edges, id).high)
+                    });
+                }
+            }
+            _ => {}
+        }
+        for expr in outline.expressions(id) {
+            each_exponent(&expr, &mut |exponent| set(exponent, &|_| SizeKind::Exponent));
+        }
+    }
+    let mut sizes = 0;
+    for (id, kind) in kinds.into_iter().enumerate() {
+        let item = outline.item(id);
+        let is_fixed = item.and_then(range_of).is_some_and(|range| range.low == range.high);
+        let follows_size = |&source: &StepId| {
+            outline.item(source).is_none()
+                || matches!(traits[source].role, Role::Size(_) | Role::Position)
+        };
+        traits[id].role = match (item.map(|item| &item.kind), kind) {
+            (Some(Kind::Word(_)), _) | (None, None) => Role::Choice,
+            (_, Some(kind)) => {
+                let number = (!is_fixed).then_some(sizes);
+                sizes += usize::from(!is_fixed);
+                Role::Size(Size { number, kind })
+            }
+            _ if outline.sources(id).iter().any(follows_size) => Role::Position,
+            _ => Role::Value,
+        };
+    }
+    sizes
+}
+
+fn each_exponent(expr: &Expr, visit: &mut dyn FnMut(&Expr)) {
+    if let Expr::Binary(operator, left, right) = expr {
+        each_exponent(left, visit);
+        if *operator == Operator::Power { visit(right) } else { each_exponent(right, visit) }
+    }
+}
+
+fn is_closed_by_line(action: Action) -> bool {
+    matches!(action, Action::Loop(Loop::Cases(cases)) if matches!(cases.end, CasesEnd::Until(_)))
+}
+
+/// Whether constant bounds leave room for an overflow, a division by zero or a bad subscript.
+fn may_have_no_value(plan: &Plan, expr: &Expr, at: StepId) -> bool {
+    match expr {
+        Expr::Constant(_) | Expr::Variable(_) | Expr::Index(_) => false,
+        Expr::Binary(_, left, right) => {
+            let extent = plan.extent_of(expr, at);
+            extent.low == ANY.low
+                || extent.high == ANY.high
+                || may_have_no_value(plan, left, at)
+                || may_have_no_value(plan, right, at)
+        }
+        _ => true,
+    }
+}
+
+/// Whether a round of the loop can tell which one it is.
+fn reads_earlier_rounds(plan: &Plan, id: StepId) -> bool {
+    let outline = &plan.outline;
+    let holds_loop = |outer: StepId| (outer..outline.steps[outer].end).contains(&id);
+    let inside = (id + 1..outline.steps[id].end).flat_map(|inner| outline.expressions(inner));
+    inside.flat_map(|expr| expr.uses()).any(|used| match used {
+        Use::Index(index) => outline.index_loops[index] == id,
+        Use::Array(array) => outline.array_loop(array).is_some_and(holds_loop),
+        _ => false,
+    })
+}

@@ -1,0 +1,169 @@
+//! Finds values that a token's constraints allow.
+
+use super::bounds::{Bounds, TRUE};
+use super::failure::{Failure, Stop};
+use super::outline::StepId;
+use super::plan::Constraint;
+use super::walk::Walk;
+use crate::schema::{Kind, VariableId};
+
+/// The intervals that a search may test: enough to bisect 128 bits several times.
+const SEARCH_LIMIT: u32 = 1024;
+
+/// For a search that has another value to fall back on.
+const SHORT_SEARCH_LIMIT: u32 = 128;
+
+/// The values that are tried at random before a search.
+const GUESSES: u32 = 2;
+
+enum Search {
+    Found(i128),
+    /// There is none, last because of this step.
+    None(StepId),
+    Abandoned,
+}
+
+/// A token's constraints, and the variable that must be set to test them.
+#[derive(Clone, Copy)]
+struct Problem<'a> {
+    constraints: &'a [Constraint],
+    variable: Option<VariableId>,
+}
+
+impl Walk<'_> {
+    fn goal(&self, constraint: &Constraint) -> Bounds {
+        constraint.allowance.map_or(TRUE, |budget| self.accounts[budget].allowance)
+    }
+
+    /// Cuts the ends off `range` that the constraints clearly forbid, or names one that forbids all.
+    pub fn narrow(
+        &mut self,
+        constraints: &[Constraint],
+        mut range: Bounds,
+        variable: Option<VariableId>,
+    ) -> Result<Bounds, StepId> {
+        for constraint in constraints {
+            if range.point().is_some() {
+                return self
+                    .objection(Problem { constraints, variable }, range)
+                    .map_or(Ok(range), Err);
+            }
+            self.effort.work += 1;
+            range = constraint.term.narrow(self.context(), self.goal(constraint), range);
+            if range.is_empty() {
+                return Err(constraint.cause);
+            }
+        }
+        Ok(range)
+    }
+
+    /// The cause of a constraint that forbids all of `values`.
+    fn objection(&mut self, problem: Problem, values: Bounds) -> Option<StepId> {
+        if let (Some(variable), Some(value)) = (problem.variable, values.point()) {
+            self.state.assume(variable, value);
+        }
+        for constraint in problem.constraints {
+            self.effort.work +=
+                1 + self.scan_work(&self.generator.plan.rules[constraint.cause].counted) / 16;
+            let possible = constraint.term.evaluate(self.context(), values);
+            if possible.intersect(self.goal(constraint)).is_empty() {
+                return Some(constraint.cause);
+            }
+        }
+        None
+    }
+
+    /// The first allowed value on the way from `from` to `to`. It skips intervals of growing
+    /// length, and halves those that may hold one.
+    fn search(&mut self, problem: Problem, mut from: i128, to: i128, limit: u32) -> Search {
+        let mut width = 0;
+        for _ in 0..limit {
+            width = from.abs_diff(to).min(width);
+            let end = if from < to {
+                from.wrapping_add_unsigned(width)
+            } else {
+                from.wrapping_sub_unsigned(width)
+            };
+            match self.objection(problem, Bounds::only(from).including(end)) {
+                None if width == 0 => return Search::Found(from),
+                None => width /= 2,
+                Some(objection) if end == to => return Search::None(objection),
+                Some(_) => {
+                    from = if from < to { end + 1 } else { end - 1 };
+                    width = width.saturating_mul(2).saturating_add(1);
+                }
+            }
+        }
+        Search::Abandoned
+    }
+
+    /// A value of `range` that the token's constraints allow. `propose` draws from a part of it.
+    pub fn solve(
+        &mut self,
+        id: StepId,
+        range: Bounds,
+        mut propose: impl FnMut(&mut Self, Bounds) -> i128,
+    ) -> Result<i128, Stop> {
+        let item = self.outline.item(id).filter(|item| matches!(item.kind, Kind::Number { .. }));
+        let constraints = &self.generator.plan.rules[id].constraints;
+        let problem = Problem { constraints, variable: item.and_then(|item| item.variable) };
+        let proven = |cause| Failure::proven(id, cause);
+        let mut range = self.narrow(constraints, range, problem.variable).map_err(proven)?;
+        let value = propose(self, range);
+        let Some(cause) = self.objection(problem, Bounds::only(value)) else { return Ok(value) };
+
+        if let Some(value) = self.value_from_arrays(problem, range) {
+            return Ok(value);
+        }
+        let mut ends = Vec::new();
+        for (end, other) in [(range.low, range.high), (range.high, range.low)] {
+            match self.search(problem, end, other, SEARCH_LIMIT) {
+                Search::Found(value) => ends.push(value),
+                Search::None(cause) => return Err(proven(cause)),
+                Search::Abandoned => {}
+            }
+        }
+        if let [low, high] = ends[..] {
+            range = Bounds::new(low, high);
+        }
+        let mut value = value;
+        for _ in 0..GUESSES {
+            value = propose(self, range);
+            if self.objection(problem, Bounds::only(value)).is_none() {
+                return Ok(value);
+            }
+        }
+        // Where allowed values are rare, as divisors are, most of them are small.
+        let limit = if ends.is_empty() { SEARCH_LIMIT } else { SHORT_SEARCH_LIMIT };
+        let reach = self.rng.skewed(range.width());
+        let starts = [value, self.rng.between(range.around(0, reach))];
+        for start in starts {
+            let mut directions = [range.low, range.high];
+            self.rng.shuffle(&mut directions);
+            for to in directions {
+                if let Search::Found(value) = self.search(problem, start, to, limit) {
+                    return Ok(value);
+                }
+            }
+        }
+        if ends.is_empty() {
+            return Err(Failure::unlucky(id, cause));
+        }
+        Ok(self.rng.pick(&ends))
+    }
+
+    /// For `count(a, x)>=1` and the like, which only an element of `a` meets.
+    fn value_from_arrays(&mut self, problem: Problem, range: Bounds) -> Option<i128> {
+        let rules = &self.generator.plan.rules;
+        for &array in
+            problem.constraints.iter().flat_map(|constraint| &rules[constraint.cause].counted)
+        {
+            let values = self.state.column(array).numbers();
+            let Some(value) = (!values.is_empty()).then(|| self.rng.pick(values)) else { continue };
+            if range.contains(value) && self.objection(problem, Bounds::only(value)).is_none() {
+                return Some(value);
+            }
+        }
+        None
+    }
+}

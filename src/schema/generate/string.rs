@@ -1,0 +1,212 @@
+//! Draws strings. One whose characters nothing reads is written as it is drawn.
+
+use std::collections::BTreeMap;
+
+use super::bounds::{Bounds, at_least};
+use super::failure::{Failure, GenerateError, Stop};
+use super::loops::BATCH;
+use super::memory;
+use super::outline::StepId;
+use super::plan::Order;
+use super::term::Progress;
+use super::token::Listed;
+use super::walk::Walk;
+use crate::rng::Rng;
+use crate::schema::{Comparison, Item, Kind, Range, Value};
+
+/// A held character is in our buffer, the state and an array, which may have room to grow.
+const BYTES_PER_CHARACTER: u128 = 4;
+
+impl<'a> Walk<'a> {
+    pub fn string(
+        &mut self,
+        id: StepId,
+        item: &Item,
+        len: &Range,
+        alphabet: &[u8],
+        failures: u64,
+    ) -> Result<(), Stop> {
+        let len = self.length(id, len, failures)?;
+        let schema = self.outline.schema;
+        let is_held = |variable: usize| {
+            schema.variables[variable].needs_characters
+                || schema.arrays.iter().any(|array| array.variable == variable)
+        };
+        if !item.variable.is_some_and(is_held) {
+            for done in (0..len).step_by(BATCH as usize) {
+                self.string.clear();
+                self.add_letters(id, alphabet, Progress { done, total: len });
+                self.output.characters(&self.string);
+                self.make_room(id)?;
+            }
+            self.output.token(b"");
+            return self.state.push_number(item, len.into()).map_err(Failure::of_error(id));
+        }
+        self.held_string(id, alphabet, len, failures)?;
+        self.meet_letter_counts(id, item, alphabet)?;
+        let string = std::mem::take(&mut self.string);
+        let pushed = match self.repeat(id, Value::Text(&string)) {
+            Some(cause) => Err(Failure::unlucky(id, cause)),
+            None => self.state.push_text(item, &string).map_err(Failure::of_error(id)),
+        };
+        self.output.token(&string);
+        self.string = string;
+        pushed
+    }
+
+    fn length(&mut self, id: StepId, range: &Range, failures: u64) -> Result<u64, Stop> {
+        let range = self.range(id, range)?.intersect(at_least(1));
+        if range.is_empty() {
+            return Err(Failure::proven(id, id));
+        }
+        // Most failures are for the letters to mend.
+        let len = self.number(id, range, if failures % 4 == 0 { failures } else { 0 })?;
+        let len = u64::try_from(len).unwrap_or(u64::MAX);
+        if len > self.max_bytes { Err(GenerateError::TooLarge.into()) } else { Ok(len) }
+    }
+
+    fn held_string(
+        &mut self,
+        id: StepId,
+        alphabet: &[u8],
+        len: u64,
+        failures: u64,
+    ) -> Result<(), Stop> {
+        let bytes = u128::from(len) * BYTES_PER_CHARACTER;
+        memory::check(bytes, self.outline.span(id), || format!("a string of {len} characters"))?;
+        let mut outer = None;
+        if failures > 0 {
+            // One string among many only has to differ. A single one may need another shape.
+            match self.patterns[id].as_mut().filter(|_| failures % 4 != 0) {
+                Some(pattern) => pattern.loosen(),
+                None => {
+                    outer = Some(self.style);
+                    (self.style, self.patterns[id]) = (self.style.relaxed(&mut self.rng), None);
+                }
+            }
+        }
+        self.string.clear();
+        for done in (0..len).step_by(BATCH as usize) {
+            self.add_letters(id, alphabet, Progress { done, total: len });
+        }
+        self.style = outer.unwrap_or(self.style);
+        Ok(())
+    }
+
+    /// Adds a batch of letters to `self.string`.
+    fn add_letters(&mut self, id: StepId, alphabet: &[u8], at: Progress) {
+        let ranks = Bounds::new(0, alphabet.len() as i128 - 1);
+        self.start_pattern(id, ranks, at);
+        self.batch.resize(BATCH.min(at.total - at.done) as usize, 0);
+        if let Some(pattern) = &mut self.patterns[id] {
+            pattern.fill(ranks, at, &mut self.batch, &mut self.rng);
+        }
+        self.string.extend(self.batch.iter().map(|&rank| alphabet[rank as usize]));
+        self.effort.work += self.batch.len() as u64 / 4;
+    }
+
+    fn meet_letter_counts(&mut self, id: StepId, item: &Item, alphabet: &[u8]) -> Result<(), Stop> {
+        let letters = &self.generator.plan.rules[id].letters;
+        let (Some(variable), Some((_, first))) = (item.variable, letters.first()) else {
+            return Ok(());
+        };
+        let any = Bounds::new(0, self.string.len() as i128);
+        self.state.assume(variable, any.high);
+        let mut wanted = [any; 128];
+        for (letter, constraints) in letters {
+            let narrowed = self.narrow(constraints, any, None);
+            wanted[usize::from(*letter)] = narrowed.map_err(|cause| Failure::unlucky(id, cause))?;
+        }
+        match adjust(&mut self.string, alphabet, &wanted, &mut self.rng) {
+            true => Ok(()),
+            false => Err(Failure::unlucky(id, first[0].cause)),
+        }
+    }
+
+    /// `count` strings or words in order.
+    pub fn sorted_texts(
+        &mut self,
+        id: StepId,
+        item: &Item,
+        order: Order,
+        count: u64,
+    ) -> Result<Vec<Vec<u8>>, Stop> {
+        memory::check(u128::from(count) * 128, item.span, || format!("sorting {count} strings"))?;
+        let is_strict = matches!(order.comparison, Comparison::Less | Comparison::Greater);
+        let (mut texts, mut drawn, mut failures) = (BTreeMap::new(), 0, 0);
+        while drawn < count {
+            let text = match &item.kind {
+                Kind::String { len, alphabet } => {
+                    let len = self.length(id, len, failures)?;
+                    self.held_string(id, alphabet, len, failures)?;
+                    self.string.clone()
+                }
+                _ => {
+                    let words = &self.generator.traits[id].words;
+                    words[self.rng.below(words.len() as u64) as usize].to_vec()
+                }
+            };
+            let copies: &mut usize = texts.entry(text).or_default();
+            self.effort.work += 8;
+            if !is_strict || *copies == 0 {
+                (*copies, drawn, failures) = (*copies + 1, drawn + 1, 0);
+            } else if failures > 64 + 16 * drawn {
+                return Err(Failure::unlucky(id, order.cause));
+            } else {
+                failures += 1;
+            }
+        }
+        Ok(texts.into_iter().flat_map(|(text, copies)| std::iter::repeat_n(text, copies)).collect())
+    }
+
+    pub fn listed_text(&mut self, id: StepId, item: &Item) -> Result<(), Stop> {
+        let Listed::Texts(texts) = &self.listed[id] else { return Ok(()) };
+        let text = &texts[self.round_of(id).done as usize];
+        self.output.token(text);
+        self.state.push_text(item, text).map_err(Failure::of_error(id))
+    }
+}
+
+/// Changes as few characters as it must, at random places, for each letter's count to be within
+/// `wanted`. Returns whether that could be done.
+fn adjust(string: &mut [u8], alphabet: &[u8], wanted: &[Bounds; 128], rng: &mut Rng) -> bool {
+    let mut counts = [0; 128];
+    string.iter().for_each(|&letter| counts[usize::from(letter)] += 1);
+    let mut targets = counts;
+    let letters = || alphabet.iter().map(|&letter| usize::from(letter));
+    letters().for_each(|letter| targets[letter] = wanted[letter].nearest(counts[letter]));
+    if targets == counts {
+        return true;
+    }
+    // The other letters make up the difference in length, in equal parts while they can.
+    let mut missing = string.len() as i128 - targets.iter().sum::<i128>();
+    while missing != 0 {
+        let room =
+            |letter: usize| wanted[letter].nearest(targets[letter] + missing) - targets[letter];
+        let mut open: Vec<usize> = letters().filter(|&letter| room(letter) != 0).collect();
+        if open.is_empty() {
+            return false;
+        }
+        rng.shuffle(&mut open);
+        for (others, letter) in open.into_iter().enumerate().rev() {
+            let target = wanted[letter].nearest(targets[letter] + missing / (others as i128 + 1));
+            missing -= target - targets[letter];
+            targets[letter] = target;
+        }
+    }
+    let gain = |letter: usize| (targets[letter] - counts[letter]).max(0) as usize;
+    let mut added: Vec<u8> =
+        letters().flat_map(|letter| std::iter::repeat_n(letter as u8, gain(letter))).collect();
+    rng.shuffle(&mut added);
+    for slot in string {
+        let letter = usize::from(*slot);
+        let surplus = counts[letter] - targets[letter];
+        if surplus > 0 && i128::from(rng.below(counts[letter] as u64)) < surplus {
+            *slot = added.pop().unwrap_or(*slot);
+        } else {
+            targets[letter] -= 1;
+        }
+        counts[letter] -= 1;
+    }
+    true
+}
