@@ -5,14 +5,7 @@ use std::io::{self, Write};
 use super::text::Text;
 use crate::problem::testing::{Bounds, Conflict, Generator, Shape};
 use crate::rng::Rng;
-
-/// How much to write. Either way it is at least one case.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Amount {
-    Cases(u64),
-    /// Whole cases, until they take this many bytes or more.
-    Bytes(u64),
-}
+pub(crate) use crate::schema::generate::Amount;
 
 pub(crate) struct InputWriter<P: Generator> {
     bounds: Bounds,

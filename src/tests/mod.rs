@@ -24,3 +24,7 @@ mod properties;
 mod regressions;
 #[cfg(test)]
 mod solvers;
+#[cfg(test)]
+mod schema;
+#[cfg(test)]
+mod schemas;

@@ -66,6 +66,28 @@ pub(crate) enum Shape {
     Components,
 }
 
+impl Shape {
+    pub const ALL: [Shape; 17] = [
+        Shape::Random,
+        Shape::Rising,
+        Shape::Falling,
+        Shape::Equal,
+        Shape::Extreme,
+        Shape::Ties,
+        Shape::Spike,
+        Shape::Periodic,
+        Shape::Palindrome,
+        Shape::Path,
+        Shape::Star,
+        Shape::Caterpillar,
+        Shape::Binary,
+        Shape::Sparse,
+        Shape::Dense,
+        Shape::Cycle,
+        Shape::Components,
+    ];
+}
+
 /// How many cases to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Amount {

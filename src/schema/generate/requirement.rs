@@ -112,12 +112,13 @@ impl Outline<'_> {
         tokens: &[StepId],
     ) -> Option<Requirement> {
         let product = |left, right| binary(Operator::Multiply, left, right);
+        let size = |range| binary(Operator::Max, members(range), Expr::Constant(0));
         let choices = |&token: &StepId| match &self.item(token)?.kind {
-            Kind::Number { range, .. } => Some(members(range)),
+            Kind::Number { range, .. } => Some(size(range)),
             Kind::Word(words) => Some(Expr::Constant(words.len() as i128)),
             Kind::String { len, alphabet } => {
                 let letters = Expr::Constant(alphabet.len() as i128);
-                Some(product(binary(Operator::Power, letters, len.high.clone()), members(len)))
+                Some(product(binary(Operator::Power, letters, len.high.clone()), size(len)))
             }
             Kind::Fixed(_) => None,
         };

@@ -226,8 +226,9 @@ impl<'a> Walk<'a> {
         failures: u64,
     ) -> Option<Retry> {
         let plan = &self.generator.plan;
-        let draws =
-            |step: StepId| !matches!(plan.outline.steps[step].action, Action::EndLine | Action::Check(_));
+        let draws = |step: StepId| {
+            !matches!(plan.outline.steps[step].action, Action::EndLine | Action::Check(_))
+        };
         // A round that is wrong as a whole blames all its steps.
         let mut blamed = (0..steps.len()).rev().filter(|&before| {
             draws(steps[before])

@@ -9,14 +9,22 @@ pub struct Schema {
 pub enum Node {
     Line(Vec<Item>),
     /// One that is not `is_stated` is no part of the schema.
-    Where { test: Test, is_stated: std::cell::Cell<bool> },
+    Where {
+        test: Test,
+        is_stated: std::cell::Cell<bool>,
+    },
     Block(Header, Vec<Vec<Node>>),
 }
 
 pub enum Header {
     Repeat(Count),
     /// With no edges, a tree.
-    Graph { first: i128, last: Expr, edges: Option<Expr>, options: Vec<&'static str> },
+    Graph {
+        first: i128,
+        last: Expr,
+        edges: Option<Expr>,
+        options: Vec<&'static str>,
+    },
     Cases(End),
 }
 
@@ -61,7 +69,11 @@ pub enum Expr {
     SumOfProducts(String, String),
     SumOfLengths(String),
     /// How often a string has the letter, or all strings of an array.
-    Letters { name: String, letter: char, is_array: bool },
+    Letters {
+        name: String,
+        letter: char,
+        is_array: bool,
+    },
 }
 
 pub enum Test {
@@ -162,7 +174,9 @@ impl Display for Item {
             Kind::Formula(value) => value.to_string(),
             Kind::Decimal(low, high, places) => format!("decimal({low}..{high}, {places})"),
             Kind::String(low, high, letters) => format!("string({low}..{high}, {letters:?})"),
-            Kind::Word(words) => format!("word({})", joined(words.iter().map(|word| format!("{word:?}")), ", ")),
+            Kind::Word(words) => {
+                format!("word({})", joined(words.iter().map(|word| format!("{word:?}")), ", "))
+            }
         };
         write!(f, "{}{count}={kind}", self.name)
     }
@@ -176,13 +190,17 @@ impl Display for Expr {
             Expr::Name(name) => f.write_str(name),
             Expr::Element(name, index, 0) => write!(f, "{name}[{index}]"),
             Expr::Element(name, index, offset) => write!(f, "{name}[{index}{offset:+}]"),
-            Expr::Binary(call @ ("min" | "max"), pair) => write!(f, "{call}({}, {})", pair[0], pair[1]),
+            Expr::Binary(call @ ("min" | "max"), pair) => {
+                write!(f, "{call}({}, {})", pair[0], pair[1])
+            }
             Expr::Binary(operator, pair) => write!(f, "({}{operator}{})", pair[0], pair[1]),
             Expr::Call(call, name) => write!(f, "{call}({name})"),
             Expr::Count(name, value) => write!(f, "count({name}, {value})"),
             Expr::SumOfProducts(first, second) => write!(f, "sum({first}*{second})"),
             Expr::SumOfLengths(name) => write!(f, "sum(len({name}))"),
-            Expr::Letters { name, letter, is_array: false } => write!(f, "count({name}, \"{letter}\")"),
+            Expr::Letters { name, letter, is_array: false } => {
+                write!(f, "count({name}, \"{letter}\")")
+            }
             Expr::Letters { name, letter, .. } => write!(f, "sum(count({name}, \"{letter}\"))"),
         }
     }

@@ -81,7 +81,8 @@ impl Maker<'_> {
     }
 
     fn scalar(&mut self, kinds: &[Type]) -> Option<Expr> {
-        self.name(0, |name| name.depth == 0 && kinds.contains(&name.kind)).map(|name| Expr::Name(name.text))
+        self.name(0, |name| name.depth == 0 && kinds.contains(&name.kind))
+            .map(|name| Expr::Name(name.text))
     }
 
     fn input(&mut self) -> Vec<Node> {
@@ -132,10 +133,16 @@ impl Maker<'_> {
 
     fn block(&mut self, header: Header, depth: usize) -> Node {
         let (start, mut defined) = (self.names.len(), Vec::new());
-        let tags = if self.one_in(4) { vec![Some("8"), Some("put"), Some("?")] } else { vec![None] };
+        let tags =
+            if self.one_in(4) { vec![Some("8"), Some("put"), Some("?")] } else { vec![None] };
         let mut alternative = |tag| {
             if let Header::Repeat(Count::Indexed(index, ..)) = &header {
-                self.names.push(Name { text: index.clone(), kind: Type::Small, depth: 0, body: INDEX });
+                self.names.push(Name {
+                    text: index.clone(),
+                    kind: Type::Small,
+                    depth: 0,
+                    body: INDEX,
+                });
             }
             let nodes = self.nodes(depth, tag);
             defined.extend(self.names.drain(start..).filter(|name| name.body != INDEX));
@@ -156,7 +163,8 @@ impl Maker<'_> {
     }
 
     fn graph(&mut self) -> Node {
-        let (first, last) = (self.rng.i128(-1..=1), self.scalar(&[Type::Small]).expect("there is a size"));
+        let (first, last) =
+            (self.rng.i128(-1..=1), self.scalar(&[Type::Small]).expect("there is a size"));
         let edges = self.scalar(&[Type::Small]).filter(|_| !self.one_in(3));
         let mut options = vec!["directed", "loops", "multi", "connected", "acyclic"];
         options.retain(|_| self.one_in(3));
@@ -182,23 +190,34 @@ impl Maker<'_> {
             1 => Expr::Number(self.rng.i128(0..4)),
             _ => size,
         };
-        if self.one_in(3) { Count::Indexed(self.fresh("i"), self.rng.i128(0..=2), size) } else { Count::Plain(size) }
+        if self.one_in(3) {
+            Count::Indexed(self.fresh("i"), self.rng.i128(0..=2), size)
+        } else {
+            Count::Plain(size)
+        }
     }
 
     fn line(&mut self, mut items: Vec<Item>, body: usize) -> Vec<Node> {
         let start = self.names.len() - items.iter().filter(|item| !item.name.is_empty()).count();
         for _ in 0..self.rng.usize(usize::from(items.is_empty())..3) {
             use Type::{Decimal, Integer, Small, String, Word};
-            let (kind, is_array) = (self.pick(&[Small, Small, Integer, Integer, Integer, Decimal, String, Word]), self.one_in(3));
+            let (kind, is_array) = (
+                self.pick(&[Small, Small, Integer, Integer, Integer, Decimal, String, Word]),
+                self.one_in(3),
+            );
             items.push(self.item(kind, body, is_array));
         }
         let mut conditions = self.conditions(start);
         for item in &items {
-            if let (Some(Count::Indexed(index, ..)), Kind::Integer(..)) = (&item.count, &item.kind) {
+            if let (Some(Count::Indexed(index, ..)), Kind::Integer(..)) = (&item.count, &item.kind)
+            {
                 let element = |offset| Expr::Element(item.name.clone(), index.clone(), offset);
                 let other = self.pick(&[element(-1), element(1), Expr::Name(index.clone())]);
                 let test = Test::Compare(self.pick(&COMPARISONS), element(0), other);
-                conditions.push(Node::Where { test: Test::Each(index.clone(), test.into()), is_stated: false.into() });
+                conditions.push(Node::Where {
+                    test: Test::Each(index.clone(), test.into()),
+                    is_stated: false.into(),
+                });
             }
         }
         if self.one_in(8) {
@@ -213,19 +232,26 @@ impl Maker<'_> {
             Some(Count::Indexed(index, ..)) if self.rng.bool() => Some(Expr::Name(index.clone())),
             _ => self.scalar(&[Type::Small]).filter(|_| self.one_in(3)),
         };
-        let (least, most) = (Expr::Number(self.rng.i128(0..=1)), Expr::Number(self.rng.i128(2..=6)));
+        let (least, most) =
+            (Expr::Number(self.rng.i128(0..=1)), Expr::Number(self.rng.i128(2..=6)));
         let kind = match of {
             Type::Small if self.one_in(4) => Kind::Integer(size.unwrap_or(least), most),
             Type::Small => Kind::Integer(least, size.unwrap_or(most)),
             Type::Integer if self.one_in(8) => Kind::Formula(self.expr(1)),
-            Type::Integer if self.one_in(8) => Kind::Integer(Expr::Number(-10i128.pow(12)), Expr::Number(10i128.pow(12))),
+            Type::Integer if self.one_in(8) => {
+                Kind::Integer(Expr::Number(-10i128.pow(12)), Expr::Number(10i128.pow(12)))
+            }
             Type::Integer => {
                 let low = self.expr(1);
                 let high = size.unwrap_or_else(|| binary("+", low.clone(), most));
                 Kind::Integer(low, high)
             }
-            Type::Decimal => Kind::Decimal(self.rng.i128(-2..=1), size.unwrap_or(most), self.rng.u32(1..=3)),
-            Type::String => Kind::String(Expr::Number(1), size.unwrap_or(most), self.pick(&ALPHABETS)),
+            Type::Decimal => {
+                Kind::Decimal(self.rng.i128(-2..=1), size.unwrap_or(most), self.rng.u32(1..=3))
+            }
+            Type::String => {
+                Kind::String(Expr::Number(1), size.unwrap_or(most), self.pick(&ALPHABETS))
+            }
             Type::Word => Kind::Word(&WORDS[..self.rng.usize(2..=4)]),
         };
         let name = self.fresh("x");
@@ -254,15 +280,20 @@ impl Maker<'_> {
     /// A number that sums up an array, or a string, among the names from `start` on.
     fn total(&mut self, start: usize, is_after_cases: bool) -> Option<Expr> {
         let Name { text, kind, depth, body } = self.name(start, |name| {
-            name.kind == Type::String || name.depth > 0 && matches!(name.kind, Type::Small | Type::Integer)
+            name.kind == Type::String
+                || name.depth > 0 && matches!(name.kind, Type::Small | Type::Integer)
         })?;
-        let partner = self.name(start, |name| (name.kind, name.depth, name.body) == (Type::Small, depth, body));
+        let partner = self
+            .name(start, |name| (name.kind, name.depth, name.body) == (Type::Small, depth, body));
         Some(match (self.rng.u8(..8), partner) {
             (0..4, _) if kind == Type::String && depth > 0 => Expr::SumOfLengths(text),
-            _ if kind == Type::String => Expr::Letters { name: text, letter: 'a', is_array: depth > 0 },
+            _ if kind == Type::String => {
+                Expr::Letters { name: text, letter: 'a', is_array: depth > 0 }
+            }
             (0, Some(partner)) => Expr::SumOfProducts(text, partner.text),
             (1, _) => {
-                let late = self.scalar(&[Type::Small]).filter(|_| !is_after_cases && self.one_in(3));
+                let late =
+                    self.scalar(&[Type::Small]).filter(|_| !is_after_cases && self.one_in(3));
                 Expr::Count(text, late.unwrap_or(Expr::Number(self.rng.i128(0..3))).into())
             }
             (2, _) => Expr::Call(self.pick(&["min", "max"]), text),
@@ -287,9 +318,13 @@ impl Maker<'_> {
         Some(match (self.rng.u8(..12), name.depth, name.kind) {
             (0, ..) => Test::Or([self.test(start)?, self.test(start)?].into()),
             (1, ..) => Test::Not(self.test(start)?.into()),
-            (2..6, 1.., _) => Test::Call(self.pick(&["distinct", "sorted", "increasing"]), vec![name.text]),
+            (2..6, 1.., _) => {
+                Test::Call(self.pick(&["distinct", "sorted", "increasing"]), vec![name.text])
+            }
             (6, 1.., _) => {
-                let is_partner = |other: &Name| (other.depth, other.body) == (name.depth, name.body) && other.text != name.text;
+                let is_partner = |other: &Name| {
+                    (other.depth, other.body) == (name.depth, name.body) && other.text != name.text
+                };
                 Test::Call("distinct", vec![self.name(start, is_partner)?.text, name.text])
             }
             (_, 0, Type::Word) => Test::IsWord(name.text, self.pick(&WORDS[..2])),

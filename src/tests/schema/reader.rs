@@ -63,7 +63,9 @@ impl Reader<'_> {
                 items.iter().try_for_each(|item| self.item(item))?;
                 self.expect("\n")
             }
-            Node::Where { test, is_stated } => require(!is_stated.get() || self.test(test) == Ok(true)),
+            Node::Where { test, is_stated } => {
+                require(!is_stated.get() || self.test(test) == Ok(true))
+            }
             Node::Block(header, alternatives) => self.block(header, alternatives),
         })
     }
@@ -89,7 +91,8 @@ impl Reader<'_> {
         let spell = |value: i128, shown: usize| {
             let digits = format!("{:01$}", value.abs(), places as usize + 1);
             let (whole, fraction) = digits.split_at(digits.len() - places as usize);
-            let (sign, point) = (if value < 0 { "-" } else { "" }, if shown > 0 { "." } else { "" });
+            let (sign, point) =
+                (if value < 0 { "-" } else { "" }, if shown > 0 { "." } else { "" });
             format!("{sign}{whole}{point}{}", &fraction[..shown])
         };
         let range = low * unit..=high * unit;
@@ -106,25 +109,37 @@ impl Reader<'_> {
         Some(match kind {
             Kind::Integer(low, high) => Value::Number(self.number(of(low)?, of(high)?, 0)?),
             Kind::Formula(value) => Value::Number(self.number(of(value)?, of(value)?, 0)?),
-            Kind::Decimal(low, high, places) => Value::Number(self.number(*low, of(high)?, *places)?),
+            Kind::Decimal(low, high, places) => {
+                Value::Number(self.number(*low, of(high)?, *places)?)
+            }
             Kind::String(low, high, letters) => {
                 let lens = of(low)?.max(1)..=of(high)?;
                 require(!lens.is_empty())?;
                 let letter = |rng: &mut Rng| letters.as_bytes()[rng.usize(..letters.len())] as char;
-                let token = self.token(|rng| (0..rng.i128(lens.clone())).map(|_| letter(rng)).collect())?;
-                require(lens.contains(&(token.len() as i128)) && token.chars().all(|c| letters.contains(c)))?;
+                let token =
+                    self.token(|rng| (0..rng.i128(lens.clone())).map(|_| letter(rng)).collect())?;
+                require(
+                    lens.contains(&(token.len() as i128))
+                        && token.chars().all(|c| letters.contains(c)),
+                )?;
                 Value::Text(token)
             }
             Kind::Word(words) => {
                 let token = self.token(|rng| words[rng.usize(..words.len())].into())?;
                 Value::Text(words.contains(&&*token).then_some(token)?)
             }
-            Kind::Fixed(fixed) => Value::Text(self.token(|_| (*fixed).into()).filter(|token| token == fixed)?),
+            Kind::Fixed(fixed) => {
+                Value::Text(self.token(|_| (*fixed).into()).filter(|token| token == fixed)?)
+            }
         })
     }
 
     /// Calls `each` for every subscript, and returns the first.
-    fn count(&mut self, count: &Count, mut each: impl FnMut(&mut Self) -> Option<()>) -> Option<i128> {
+    fn count(
+        &mut self,
+        count: &Count,
+        mut each: impl FnMut(&mut Self) -> Option<()>,
+    ) -> Option<i128> {
         let (index, first, last) = match count {
             Count::Plain(count) => ("", 1, self.expr(count).ok().filter(|&count| count >= 0)?),
             Count::Indexed(index, first, last) => (index.as_str(), *first, self.expr(last).ok()?),
@@ -149,7 +164,8 @@ impl Reader<'_> {
     }
 
     fn block(&mut self, header: &Header, alternatives: &[Vec<Node>]) -> Option<()> {
-        let first = if let Header::Repeat(Count::Indexed(_, first, _)) = header { *first } else { 1 };
+        let first =
+            if let Header::Repeat(Count::Indexed(_, first, _)) = header { *first } else { 1 };
         let outer = self.rounds.last_mut()?;
         for nodes in alternatives {
             each_node(nodes, &mut |node| {
@@ -165,7 +181,8 @@ impl Reader<'_> {
                 self.count(&Count::Plain(Expr::Name(name.clone())), round).map(drop)
             }
             Header::Cases(end) => {
-                let closing = if let End::Line(line) = end { format!("{line}\n") } else { String::new() };
+                let closing =
+                    if let End::Line(line) = end { format!("{line}\n") } else { String::new() };
                 let mut cases = 0;
                 while match (&mut self.rng, &self.text[self.at..]) {
                     (Some(rng), _) => cases == 0 || rng.bool(),
@@ -174,7 +191,8 @@ impl Reader<'_> {
                 } {
                     let start = self.at;
                     round(self)?;
-                    let tokens = self.text[start..].split_whitespace().zip(closing.split_whitespace());
+                    let tokens =
+                        self.text[start..].split_whitespace().zip(closing.split_whitespace());
                     require(closing.is_empty() || tokens.into_iter().any(|(a, b)| a != b))?;
                     cases += 1;
                 }
@@ -182,7 +200,8 @@ impl Reader<'_> {
             }
             Header::Graph { first, last, edges, options } => {
                 let (first, last) = (*first, self.expr(last).ok()?);
-                let count = edges.as_ref().map_or(Some(last - first), |edges| self.expr(edges).ok())?;
+                let count =
+                    edges.as_ref().map_or(Some(last - first), |edges| self.expr(edges).ok())?;
                 require(first <= last && count >= 0)?;
                 let mut pairs = Vec::new();
                 for _ in 0..count {
@@ -197,7 +216,9 @@ impl Reader<'_> {
 
     fn round(&mut self, alternatives: &[Vec<Node>]) -> Option<()> {
         let has_tag = |nodes: &&Vec<Node>| match &nodes[0] {
-            Node::Line(items) => matches!(items[0].kind, Kind::Fixed(tag) if self.text[self.at..].starts_with(tag)),
+            Node::Line(items) => {
+                matches!(items[0].kind, Kind::Fixed(tag) if self.text[self.at..].starts_with(tag))
+            }
             _ => false,
         };
         let nodes = match alternatives {
@@ -227,23 +248,30 @@ impl Reader<'_> {
     fn expr(&self, expr: &Expr) -> Result<i128, NoValue> {
         let value = match expr {
             Expr::Number(number) => Some(*number),
-            Expr::Name(name) => self.indices.get(name).map(|index| index[0]).or_else(|| self.numbers(name).next()),
+            Expr::Name(name) => {
+                self.indices.get(name).map(|index| index[0]).or_else(|| self.numbers(name).next())
+            }
             Expr::Element(name, index, offset) => {
                 let before = usize::try_from(self.indices[index][0] + offset - self.values(name).0);
-                return before.ok().and_then(|before| self.numbers(name).nth(before)).ok_or(NoValue::Outside);
+                return before
+                    .ok()
+                    .and_then(|before| self.numbers(name).nth(before))
+                    .ok_or(NoValue::Outside);
             }
-            Expr::Binary(operator, pair) => match (*operator, self.expr(&pair[0])?, self.expr(&pair[1])?) {
-                ("+", a, b) => Some(a + b),
-                ("-", a, b) => Some(a - b),
-                ("*", a, b) => Some(a * b),
-                ("min", a, b) => Some(a.min(b)),
-                ("max", a, b) => Some(a.max(b)),
-                (_, _, 0) => None,
-                (operator, a, b) => {
-                    let quotient = (a * b.signum()).div_euclid(b.abs());
-                    Some(if operator == "/" { quotient } else { a - quotient * b })
+            Expr::Binary(operator, pair) => {
+                match (*operator, self.expr(&pair[0])?, self.expr(&pair[1])?) {
+                    ("+", a, b) => Some(a + b),
+                    ("-", a, b) => Some(a - b),
+                    ("*", a, b) => Some(a * b),
+                    ("min", a, b) => Some(a.min(b)),
+                    ("max", a, b) => Some(a.max(b)),
+                    (_, _, 0) => None,
+                    (operator, a, b) => {
+                        let quotient = (a * b.signum()).div_euclid(b.abs());
+                        Some(if operator == "/" { quotient } else { a - quotient * b })
+                    }
                 }
-            },
+            }
             Expr::Call("min", name) => self.numbers(name).min(),
             Expr::Call("max", name) => self.numbers(name).max(),
             Expr::Call("len", name) => Some(self.numbers(name).count() as i128),
@@ -252,9 +280,13 @@ impl Reader<'_> {
                 let wanted = self.expr(wanted)?;
                 Some(self.numbers(name).filter(|&value| value == wanted).count() as i128)
             }
-            Expr::SumOfProducts(a, b) => Some(self.numbers(a).zip(self.numbers(b)).map(|(a, b)| a * b).sum()),
+            Expr::SumOfProducts(a, b) => {
+                Some(self.numbers(a).zip(self.numbers(b)).map(|(a, b)| a * b).sum())
+            }
             Expr::Letters { name, letter, .. } => {
-                let count = |value: &Value| if let Value::Text(text) = value { text.matches(*letter).count() } else { 0 };
+                let count = |value: &Value| {
+                    if let Value::Text(text) = value { text.matches(*letter).count() } else { 0 }
+                };
                 Some(self.values(name).1.iter().map(count).sum::<usize>() as i128)
             }
         };
@@ -265,7 +297,14 @@ impl Reader<'_> {
         Ok(match test {
             Test::Compare(comparison, left, right) => {
                 let (a, b) = (self.expr(left)?, self.expr(right)?);
-                let results = [("==", a == b), ("!=", a != b), ("<", a < b), ("<=", a <= b), (">", a > b), (">=", a >= b)];
+                let results = [
+                    ("==", a == b),
+                    ("!=", a != b),
+                    ("<", a < b),
+                    ("<=", a <= b),
+                    (">", a > b),
+                    (">=", a >= b),
+                ];
                 results.contains(&(comparison, true))
             }
             Test::IsWord(name, word) => self.values(name).1 == [Value::Text((*word).into())],
@@ -275,7 +314,8 @@ impl Reader<'_> {
             Test::Call("increasing", names) => self.values(&names[0]).1.is_sorted_by(|a, b| a < b),
             Test::Call(_, names) => {
                 let len = self.values(&names[0]).1.len();
-                let row = |at| names.iter().map(|name| &self.values(name).1[at]).collect::<Vec<&Value>>();
+                let row =
+                    |at| names.iter().map(|name| &self.values(name).1[at]).collect::<Vec<&Value>>();
                 (0..len).map(row).collect::<BTreeSet<_>>().len() == len
             }
             Test::Each(index, test) => {
@@ -293,7 +333,11 @@ impl Reader<'_> {
     }
 }
 
-fn is_graph(vertices: std::ops::RangeInclusive<i128>, edges: &[(i128, i128)], options: &[&str]) -> bool {
+fn is_graph(
+    vertices: std::ops::RangeInclusive<i128>,
+    edges: &[(i128, i128)],
+    options: &[&str],
+) -> bool {
     let has = |option| options.contains(&option);
     let reached = |start: i128, edges: &[(i128, i128)], both_ways: bool| {
         let mut reached = BTreeSet::from([start]);

@@ -1,0 +1,113 @@
+//! `gen` and `validate` with a schema, beside the built-in problem's and a plain C++ generator.
+//!
+//! `cargo bench --bench schema [-- SECTION...]`. Needs g++.
+
+#[allow(dead_code, reason = "shared with other benchmarks")]
+#[path = "../program/commands.rs"]
+mod commands;
+#[allow(dead_code, reason = "shared with other benchmarks")]
+#[path = "../common/mod.rs"]
+mod common;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use commands::{Line, casemill, folder, line, run, seconds, speeds, text};
+use common::{print_header, print_row};
+
+const SECTIONS: [(&str, fn()); 3] = [("arrays", arrays), ("graphs", graphs), ("sizes", sizes)];
+
+const ROY: &str = "cases{ n=1..1e5; a[n]=-1e4..1e4 }";
+
+fn main() {
+    let wanted: Vec<_> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for name in &wanted {
+        assert!(SECTIONS.iter().any(|section| section.0 == name), "no section is called {name}");
+    }
+    let is_wanted = |name| wanted.is_empty() || wanted.iter().any(|word| word == name);
+    SECTIONS.iter().filter(|section| is_wanted(section.0)).for_each(|section| section.1());
+}
+
+fn generate(problem: &str, options: &str) -> Line {
+    casemill(&[vec!["gen", problem, "--seed", "1"], options.split_whitespace().collect()].concat())
+}
+
+/// Saves what `command` writes, which must be valid for `schema`.
+fn saved(command: &Line, schema: &str) -> PathBuf {
+    let path = folder().join("schema.in");
+    run(&[line(&["sh", "-c", "\"$@\" > \"$0\"", text(&path)]), command.clone()].concat());
+    run(&casemill(&["validate", schema, text(&path)]));
+    path
+}
+
+fn arrays() {
+    print_header("Arrays: MB/s", &["command", "`roy`", "its schema", "ratio"]);
+    let row = |name: &str, [built_in, schema]: [f64; 2]| {
+        let speeds = [built_in, schema].map(|speed| format!("{speed:.0}"));
+        print_row(&[&[name.into()], &speeds[..], &[format!("{:.2}×", schema / built_in)]].concat());
+    };
+    let built_in = generate("roy", "--bytes 200MB");
+    let input = saved(&built_in, ROY);
+    for (name, options) in [("`gen --shape random`", "--shape random"), ("`gen`, all shapes", "")] {
+        let schema = generate(ROY, &format!("--bytes 200MB {options}"));
+        row(name, speeds(&input, &[built_in.clone(), schema]));
+    }
+    let validate = |problem| casemill(&["validate", problem, text(&input)]);
+    row("`validate`", speeds(&input, &[validate("roy"), validate(ROY)]));
+}
+
+fn graphs() {
+    print_header("Trees and graphs: milliseconds", &["input", "C++", "`gen`", "ratio"]);
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/schema/peer.cpp");
+    let peer = folder().join("graph-peer");
+    run(&line(&["g++", "-O2", "-std=c++17", text(&source), "-o", text(&peer)]));
+    for (block, n, m) in [
+        ("tree(1..n)", "200000", "199999"),
+        ("graph(1..n, m, connected)", "100000", "200000"),
+        ("graph(1..n, m, connected)", "1000", "200000"),
+    ] {
+        let schema = format!("n={n} m={m}; {block}");
+        let lines = [line(&[text(&peer), n, m]), generate(&schema, "--shape random")];
+        lines.iter().for_each(|command| drop(saved(command, &schema)));
+        let [peer, ours] = seconds(11, &lines);
+        let [peer_cell, our_cell] = [peer, ours].map(|seconds| format!("{:.1}", seconds * 1e3));
+        print_row(&[format!("`{schema}`"), peer_cell, our_cell, format!("{:.2}×", ours / peer)]);
+    }
+}
+
+fn sizes() {
+    print_header(
+        "Nanoseconds a token, at n = 2·10^5 and at ten times that",
+        &["after `n`", "`gen`", "10×", "ratio", "`validate`", "10×", "ratio"],
+    );
+    for body in [
+        "a[n]=1..1e9",
+        "p[n]=1..n where distinct(p)",
+        "a[n]=1..1e9 where increasing(a)",
+        "a[n]=0..1e9 where sum(a)<=1e9",
+        "repeat(n){ 1 l=1..n r=l..n | 2 v=1..n }",
+        "tree(1..n){ w=1..1e9 }",
+        "graph(1..n/2, n, connected)",
+    ] {
+        let schemas = ["2e5", "2e6"].map(|n| format!("n={n}; {body}"));
+        let generators = schemas.each_ref().map(|schema| generate(schema, "--shape random"));
+        let inputs = [0, 1].map(|at| {
+            let path = folder().join(format!("schema-{at}.in"));
+            fs::rename(saved(&generators[at], &schemas[at]), &path).unwrap();
+            path
+        });
+        let validators = [0, 1].map(|at| casemill(&["validate", &schemas[at], text(&inputs[at])]));
+        let tokens =
+            inputs.map(|path| fs::read_to_string(path).unwrap().split_whitespace().count());
+        let mut cells = vec![format!("`{}`", body.replace('|', "\\|"))];
+        for times in [seconds(5, &generators), seconds(5, &validators)] {
+            let [small, large] = [0, 1].map(|at| times[at] * 1e9 / tokens[at] as f64);
+            cells.extend([
+                format!("{small:.1}"),
+                format!("{large:.1}"),
+                format!("{:.2}×", large / small),
+            ]);
+        }
+        print_row(&cells);
+    }
+}

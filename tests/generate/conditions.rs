@@ -1,0 +1,96 @@
+//! Conditions that no amount of redrawing would meet at these sizes, and ones that nothing meets.
+
+use crate::common::numbers;
+use crate::{generate, inputs};
+
+#[test]
+fn conditions_are_built_at_sizes_where_chance_would_not_meet_them() {
+    for schema in [
+        "n=5000; p[n]=1..n where distinct(p)",
+        "n=5000; a[n]=-1e30..1e30 where distinct(a)",
+        "n=3000; p[i=1..n]=1..n where distinct(p) and p[i]!=i",
+        "n=5000; a[n]=1..1e9 where sorted(a)",
+        "n=5000; a[n]=1..n+2 where increasing(a)",
+        "n=5000; a[i=1..n]=1..n+9 where a[i]>a[i+1]",
+        "n=3000; repeat(n){ x=decimal(0..1, 4) y=1..9 } where increasing(x) and sorted(y)",
+        "n=2000; repeat(n){ s=string(1..8, \"a-c\") } where increasing(s)",
+        "repeat(256){ s=string(8, \"01\") } where distinct(s)",
+        "repeat(1600){ x=1..40 y=1..40 } where distinct(x, y)",
+        "repeat(465){ l=1..30 r=l..30 } where distinct(l, r)",
+        "n=5000; a[n]=1..1e9 where sum(a)<=6000",
+        "n=5000; a[n]=-1e9..1e9 where sum(a)==12345",
+        "n=5000; a[n]=1..1e9 where sum(a)%n==0",
+        "n=5000; a[n]=-1e9..1e9 where count(a, 0)==2500 and max(a)==1e9",
+        "n=5000; s=string(n, \"a-z\") where count(s, \"q\")==4000 and count(s, \"a\")==1",
+        "repeat(90){ s=string(90, \".#ST\") } where sum(count(s, \"S\"))==1",
+        "n=3000; w[n]=word(\"a\", \"b\", \"c\") where count(w, \"b\")==2999",
+        "n=3000; repeat(n){ s=string(1..1e6, \"a-z\") } where sum(len(s))<=4000",
+        "n=3000; a[n]=0..1e9; b[i=1..n]=0..1e9 where a[i]<b[i] and b[i]!=b[i-1]",
+        "a[50]=1..1e18; x=1..1e18 where count(a, x)>=1",
+        "repeat(2000){ n=1..1e9 m=1..1e9 where n*m<=1e4 }",
+        "repeat(2000){ a=1..1e9 b=1..1e9 c=1..1e9 where c==a+b }",
+        "repeat(300){ n=1..1e18 k=1..n where n%k==0 }",
+        "t=2000; cases(t){ n=1..1e9 m=1..1e9; graph(1..n, m) } where sum(n)<=4100 and sum(m)<=3000",
+        "t=500; cases(t){ n=1..9; repeat(n){ k=1..1e9; a[k]=0..1 } } where sum(k)<=900",
+        "n=100 m=4950; graph(1..n, m)",
+        "n=70 m=4900; graph(1..n, m, directed, loops, connected)",
+        "n=100 m=4900; graph(1..n, m, directed, acyclic)",
+        "n=1e18 m=2000; graph(1..n, m, acyclic)",
+        "n=1..1e9 m=1..3000; graph(1..n, m, connected){ w=1..3000 } where distinct(w)",
+        "cases{ a=0..1 b=0..1 } until 0 0",
+    ] {
+        inputs(schema, "", 2);
+    }
+}
+
+#[test]
+fn a_limit_on_a_sum_gives_one_large_case_and_many_small_ones() {
+    let schema = "t=1..100; cases(t){ n=1..2000; s=string(n, \"x\") } where sum(n)<=2000";
+    let sizes = |input: &String| -> Vec<usize> {
+        input.lines().skip(1).step_by(2).map(|line| line.parse().unwrap()).collect()
+    };
+    let all: Vec<_> = inputs(schema, "", 60).iter().map(sizes).collect();
+    assert!(all.iter().any(|sizes| sizes[..] == [2000]));
+    assert!(all.iter().any(|sizes| sizes.len() == 100 && sizes.iter().sum::<usize>() > 1000));
+    assert!(all.iter().any(|sizes| sizes.iter().sum::<usize>() < 20));
+}
+
+#[test]
+fn every_divisor_is_drawn() {
+    let pairs = numbers(&inputs("cases{ n=360 k=1..n where n%k==0 }", "--cases 3000", 1)[0]);
+    let divisors: std::collections::BTreeSet<_> = pairs.iter().skip(1).step_by(2).collect();
+    assert_eq!(divisors.len(), 24);
+}
+
+#[test]
+fn a_schema_with_no_input_names_the_condition() {
+    for (schema, message) in [
+        ("n=1..9 m=1..9 where n<8 and n+m>30", "`n+m>30` cannot hold"),
+        ("n=5..1e9; a[n]=1..4 where distinct(a)", "`distinct(a)` cannot hold"),
+        ("n=1..1e12; a[n]=1..4 where sum(a)<0", "`sum(a)<0` cannot hold"),
+        ("n=1..5; x=n+9..7", "the range of `x=n+9..7` is empty"),
+        ("n=1..3 m=4..9; graph(1..n, m)", "no such graph exists"),
+        (
+            "a[2000]=0..9 where sum(a)>0 and not (sorted(a) or not sorted(a))",
+            "not sorted(a))` failed most",
+        ),
+    ] {
+        let outcome = generate(schema, "--seed 1").expect(2, "no input found").expect(2, message);
+        assert_eq!(outcome.stdout, "");
+    }
+}
+
+#[test]
+fn what_cannot_be_held_is_refused_at_once() {
+    for schema in [
+        "n=1e15; p[n]=1..n where distinct(p)",
+        "n=1e15; tree(1..n)",
+        "n=1e9; repeat(n){ a[n]=1..1e30 } where distinct(a)",
+        "s=string(1e15, \"ab\") where count(s, \"a\")==1",
+    ] {
+        assert_eq!(
+            generate(schema, "--seed 1").expect(2, "of memory, more than there is").stdout,
+            ""
+        );
+    }
+}
