@@ -70,6 +70,9 @@ mod engine;
 mod process;
 
 #[cfg(feature = "cli")]
+mod cases;
+
+#[cfg(feature = "cli")]
 mod harness;
 
 #[cfg(feature = "cli")]

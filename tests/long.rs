@@ -157,3 +157,41 @@ fn inputs_that_fill_every_buffer_in_every_lane() {
         running.finish().prints("");
     }
 }
+
+/// `roy`, as a built-in problem and as a schema.
+const ROY: [&str; 2] = ["roy", "cases{n=1..1e5;a[n]=-1e4..1e4}"];
+
+/// Sends `times` of `text` between `header` and one last case, to `count`, `slice`, `split` and
+/// `each`. The pieces have `cases` cases, and so the last case is a piece of its own.
+fn verify_case_commands(header: &str, text: &str, times: u64, cases: u64) {
+    let bytes = header.len() as u64 + text.len() as u64 * times;
+    for problem in ROY {
+        let folder = Folder::new();
+        let run = |line: String| {
+            let mut running = folder.shell(&format!("exec casemill {line}")).start();
+            running.send(header);
+            send_repeated(&mut running, text, times);
+            assert_small(&running);
+            running.feed("1\n7\n")
+        };
+        run(format!("count '{problem}'")).prints(&format!("{}\n", cases + 1));
+        run(format!("slice '{problem}' --cases {}", cases + 1)).prints("1\n7\n");
+        run(format!("slice '{problem}' --cases 1.. >/dev/null")).prints("");
+        run(format!("each '{problem}' --cases {cases} -- wc -c")).prints(&format!("{bytes}\n4\n"));
+        run(format!("split '{problem}' --cases {cases} --output-dir p")).prints("");
+        assert_eq!(folder.path("p/000001.in").metadata().unwrap().len(), bytes);
+        assert_eq!(folder.read("p/000002.in"), "1\n7\n");
+    }
+}
+
+#[test]
+#[ignore = "long"]
+fn one_case_of_5_gb_is_counted_and_handed_out() {
+    verify_case_commands("1000000000\n", "1234\n", 1_000_000_000, 1);
+}
+
+#[test]
+#[ignore = "long"]
+fn so_are_10_to_the_8_tiny_cases() {
+    verify_case_commands("", "1\n5\n", 100_000_000, 100_000_000);
+}

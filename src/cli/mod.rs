@@ -1,13 +1,18 @@
 //! The command line. Only this module knows clap.
 
 mod bounds;
+mod case_input;
 mod check;
+mod count;
+mod each;
 mod generate;
 mod manual;
 mod problem;
 mod progress;
 mod reading;
+mod slice;
 mod solve;
+mod split;
 mod stress;
 mod units;
 mod validate;
@@ -56,6 +61,18 @@ enum Command {
     /// Find an input on which a program fails, and shrink it
     #[command(after_help = stress::EXAMPLES)]
     Stress(stress::Arguments),
+    /// Count the cases of an input
+    #[command(after_help = count::EXAMPLES)]
+    Count(count::Arguments),
+    /// Print some of the cases as an input of their own
+    #[command(after_help = slice::EXAMPLES)]
+    Slice(slice::Arguments),
+    /// Cut an input into files of whole cases
+    #[command(after_help = split::EXAMPLES)]
+    Split(split::Arguments),
+    /// Run a program on each case, on every core, and print the outputs in order
+    #[command(after_help = each::EXAMPLES)]
+    Each(each::Arguments),
     /// Print the completions for a shell
     #[command(after_help = manual::COMPLETIONS_EXAMPLE)]
     Completions(manual::CompletionsArguments),
@@ -100,6 +117,10 @@ pub fn main() -> ExitCode {
         Command::Validate(arguments) => validate::run(&arguments),
         Command::Check(arguments) => check::run(&arguments, backend),
         Command::Stress(arguments) => stress::run(&arguments, backend),
+        Command::Count(arguments) => count::run(&arguments, backend).unwrap_or_else(fail).into(),
+        Command::Slice(arguments) => slice::run(&arguments, backend).unwrap_or_else(fail).into(),
+        Command::Split(arguments) => split::run(&arguments, backend).unwrap_or_else(fail).into(),
+        Command::Each(arguments) => each::run(&arguments, backend).unwrap_or_else(fail).into(),
         Command::Completions(arguments) => manual::completions(&arguments, command(backend)).into(),
         Command::Man => manual::man(command(backend)).into(),
     }

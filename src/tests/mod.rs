@@ -11,6 +11,8 @@ mod setup;
 mod source;
 
 #[cfg(test)]
+mod cases;
+#[cfg(test)]
 mod compression;
 #[cfg(test)]
 mod exhaustive;

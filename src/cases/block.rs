@@ -1,0 +1,51 @@
+//! What both framers produce: blocks of text, with the places where cases start and end.
+
+use std::ops::{ControlFlow, Range};
+
+/// The head is numbered as if it were the case before the first.
+pub(super) const HEAD: u64 = 0;
+
+pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// One end of a case.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    /// In the block's text: where the first token starts, or where the last one ends.
+    pub offset: usize,
+    /// How many empty lines the format has at this end of the case, as for an empty array.
+    pub empty_lines: usize,
+}
+
+/// The number in the head that counts the cases.
+#[derive(Clone)]
+pub(super) struct CaseCount {
+    pub value: u64,
+    /// Its bytes, counted from the head's first token.
+    pub token: Range<u64>,
+}
+
+/// A stretch of the decoded input. Offsets are looked up only on request, since most cases lie
+/// inside a piece.
+pub(super) trait CaseBlock {
+    /// The original bytes. They stop short of a fault, and of a schema's `until` line.
+    fn text(&self) -> &[u8];
+
+    /// The cases that start in this block.
+    fn starts(&self) -> Range<u64>;
+
+    /// The cases that end in this block.
+    fn ends(&self) -> Range<u64>;
+
+    fn start(&self, case: u64) -> Mark;
+
+    fn end(&self, case: u64) -> Mark;
+
+    /// The line on which one of [`starts`](Self::starts) starts.
+    fn line(&self, case: u64) -> u64;
+
+    /// Given at least in the block in which the head ends.
+    fn case_count(&self) -> Option<CaseCount>;
+}
+
+/// Takes each block in turn. A break ends the reading, and hides any fault that follows.
+pub(super) type OnBlock<'a> = &'a mut dyn FnMut(&dyn CaseBlock) -> ControlFlow<()>;

@@ -1,0 +1,97 @@
+//! Finds the cases of a built-in problem, with the engine's framer.
+
+use std::io::Read;
+use std::ops::Range;
+
+use super::block::{CaseBlock, CaseCount, HEAD, Mark, OnBlock};
+use crate::dialect::CONTROL_Z;
+use crate::engine::{CaseFormat, FramedBlock, Frames, Notify, Options, Tuning};
+use crate::error::Error;
+use crate::problem::{Problem, with_solver};
+
+/// Counts the cases until `on_block` breaks. There are no warnings for those after `last`.
+pub(super) fn frame(
+    problem: Problem,
+    input: &mut dyn Read,
+    options: &Options,
+    tuning: &Tuning,
+    last: u64,
+    notify: Notify,
+    on_block: OnBlock<'_>,
+) -> Result<u64, Error> {
+    let mut frames =
+        Frames::new(with_solver!(problem, S => CaseFormat::of::<S>()), options, tuning);
+    let (mut first, mut was_open) = (if options.counted { HEAD } else { 1 }, false);
+    let mut ends = Vec::new();
+    while let Some(framed) = frames.next(input) {
+        let (notices, error) = (std::mem::take(&mut framed.plan.notices), framed.plan.error.take());
+        ends.clear();
+        ends.extend(framed.plan.case_count.map(|_| 1));
+        framed.case_ends().for_each(|end| ends.push(end));
+        let block = Block { framed, first, was_open, ends: &ends };
+        (first, was_open) = (block.ends().end, block.starts().end > block.ends().end);
+
+        let wanted_tokens = if last < first { block.tokens_before(last + 1) } else { usize::MAX };
+        let wanted = notices.into_iter().filter(|&(token, _)| token < wanted_tokens);
+        wanted.for_each(|(_, notice)| notify(notice));
+        if on_block(&block).is_break() {
+            break;
+        }
+        error.map_or(Ok(()), Err)?;
+    }
+    Ok(first.saturating_sub(1))
+}
+
+struct Block<'a> {
+    framed: &'a FramedBlock,
+    /// The first case that has not ended before this block, and whether it has started.
+    first: u64,
+    was_open: bool,
+    /// For each case that ends here, the index after its last token.
+    ends: &'a [usize],
+}
+
+impl Block<'_> {
+    /// How many of the block's tokens belong to the cases before `case`, which must have ended.
+    fn tokens_before(&self, case: u64) -> usize {
+        case.checked_sub(self.first + 1).map_or(0, |index| self.ends[index as usize])
+    }
+}
+
+impl CaseBlock for Block<'_> {
+    fn text(&self) -> &[u8] {
+        let text = self.framed.text();
+        // Ctrl-Z is allowed only as the last byte, and a piece ends in a newline.
+        text.strip_suffix(&[CONTROL_Z]).filter(|_| self.framed.plan.is_last).unwrap_or(text)
+    }
+
+    fn starts(&self) -> Range<u64> {
+        let unended = self.ends().end;
+        let has_started = self.tokens_before(unended) < self.framed.tokens.values.len()
+            || (self.was_open && unended == self.first);
+        self.first + u64::from(self.was_open)..unended + u64::from(has_started)
+    }
+
+    fn ends(&self) -> Range<u64> {
+        self.first..self.first + self.ends.len() as u64
+    }
+
+    fn start(&self, case: u64) -> Mark {
+        Mark { offset: self.framed.token_range(self.tokens_before(case)).start, empty_lines: 0 }
+    }
+
+    fn end(&self, case: u64) -> Mark {
+        // With strict lines, a case may end in a block after its last token.
+        let last = self.tokens_before(case + 1).checked_sub(1);
+        Mark { offset: last.map_or(0, |last| self.framed.token_range(last).end), empty_lines: 0 }
+    }
+
+    fn line(&self, case: u64) -> u64 {
+        self.framed.position_of(self.tokens_before(case)).line
+    }
+
+    fn case_count(&self) -> Option<CaseCount> {
+        let value = self.framed.plan.case_count?;
+        Some(CaseCount { value, token: 0..self.framed.token_range(0).len() as u64 })
+    }
+}

@@ -1,0 +1,146 @@
+//! Runs the program on one piece.
+
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tempfile::{SpooledData, TempPath};
+
+use super::outputs::Outputs;
+use crate::cases::piece::Origin;
+use crate::cases::spool::Spool;
+use crate::process::{End, Input, Outcome, Program, ProgramError, Run, Stderr, Supervisor};
+
+/// An output is held until its run has succeeded, up to this size. Beyond that it is passed on as
+/// soon as its turn comes, so that an endless one meets a closed pipe and not a full disk.
+const HELD_BACK: u64 = 16 << 20;
+
+/// What all pieces and outputs under way may keep in memory together.
+const MEMORY: usize = 12 << 20;
+
+/// How to run the program.
+pub(crate) struct Each<'a> {
+    pub program: &'a Program,
+    pub supervisor: &'a Supervisor,
+    /// In each piece.
+    pub cases: u64,
+    pub jobs: usize,
+    pub timeout: Duration,
+    pub keep_going: bool,
+    /// Leaves an output without a final newline as it is.
+    pub is_raw: bool,
+    pub save_folder: &'a Path,
+}
+
+/// A piece on which the program crashed or timed out.
+pub(crate) struct FailedPiece {
+    pub origin: Origin,
+    pub outcome: Outcome,
+    /// Deleted unless it is reported.
+    copy: io::Result<TempPath>,
+}
+
+impl FailedPiece {
+    /// Keeps the copy of the piece, and gives its path.
+    pub fn save(self) -> io::Result<PathBuf> {
+        self.copy?.keep().map_err(|failure| failure.error)
+    }
+}
+
+/// Why a piece has no output.
+pub(super) enum Failure {
+    Piece(FailedPiece),
+    Start(ProgramError),
+}
+
+pub(super) struct Job {
+    /// From 0.
+    pub number: u64,
+    pub origin: Origin,
+    pub piece: SpooledData,
+}
+
+impl Each<'_> {
+    /// A job has its piece, that piece as a file in memory, and its output. One more piece waits.
+    pub(super) fn new_spool(&self) -> Spool {
+        Spool::new((MEMORY / (4 * self.jobs)).min(1 << 20))
+    }
+
+    /// The job's output, or why it has none. The outer error is a failure to keep or write output.
+    pub(super) fn run_job(
+        &self,
+        mut job: Job,
+        outputs: &Outputs<'_, Failure>,
+    ) -> io::Result<Result<Spool, Box<Failure>>> {
+        let input = match &job.piece {
+            SpooledData::InMemory(bytes) => Input::Bytes(bytes.get_ref()),
+            SpooledData::OnDisk(file) => Input::File(file),
+        };
+        let is_cancelled = &|| !outputs.is_wanted(job.number);
+        let run = Run { timeout: self.timeout, is_cancelled, ..Run::on(input) };
+        let held = self.new_spool();
+        let mut output =
+            Output { outputs, piece: job.number, held, len: 0, last: b'\n', error: None };
+        let outcome = self.supervisor.run_into(self.program, &run, &mut output, Stderr::Inherit);
+        output.error.take().map_or(Ok(()), Err)?;
+        let failure = match outcome {
+            Ok(Outcome { end: End::Abandoned, .. }) => return Ok(Ok(self.new_spool())),
+            Ok(Outcome { end: End::Exited(status), .. }) if status.success() => {
+                // Many solutions leave out the last newline, and their answers would run together.
+                if output.last != b'\n' && !self.is_raw {
+                    output.held.write_all(b"\n")?;
+                }
+                return Ok(Ok(output.held));
+            }
+            Ok(outcome) => {
+                let copy = self.copy_piece(&mut job);
+                Failure::Piece(FailedPiece { origin: job.origin, outcome, copy })
+            }
+            Err(error) => Failure::Start(error),
+        };
+        Ok(Err(failure.into()))
+    }
+
+    fn copy_piece(&self, job: &mut Job) -> io::Result<TempPath> {
+        std::fs::create_dir_all(self.save_folder)?;
+        let prefix = format!("case-{}-", job.origin.cases.start());
+        let builder = tempfile::Builder::new().prefix(&prefix).suffix(".in").clone();
+        let mut copy = builder.tempfile_in(self.save_folder)?;
+        match &mut job.piece {
+            SpooledData::InMemory(bytes) => copy.write_all(bytes.get_ref())?,
+            SpooledData::OnDisk(file) => {
+                _ = file.rewind().and_then(|()| io::copy(file, &mut copy))?
+            }
+        }
+        Ok(copy.into_temp_path())
+    }
+}
+
+/// Takes a run's output.
+struct Output<'a, 'b> {
+    outputs: &'a Outputs<'b, Failure>,
+    piece: u64,
+    held: Spool,
+    len: u64,
+    last: u8,
+    /// Kept here, so that it is not taken for a fault of the program.
+    error: Option<io::Error>,
+}
+
+impl Write for Output<'_, '_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.len += bytes.len() as u64;
+        self.last = bytes.last().copied().unwrap_or(self.last);
+        let is_due = self.outputs.has_turn(self.piece) && self.outputs.is_wanted(self.piece);
+        let written = match self.len > HELD_BACK && is_due {
+            true => self.held.drain(&mut self.outputs).and_then(|()| self.outputs.write_all(bytes)),
+            false => self.held.write_all(bytes),
+        };
+        self.error = written.err();
+        if self.error.is_some() { Err(io::ErrorKind::Other.into()) } else { Ok(bytes.len()) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,55 @@
+//! The `slice` command.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Exit;
+use super::bounds::count;
+use super::case_input::{CaseInput, CaseOptions};
+use super::problem::ProblemArgument;
+use super::progress::Progress;
+use super::reading::InputPath;
+use crate::cases::slice;
+use crate::output::standard_output;
+use crate::simd::Backend;
+
+pub(super) const EXAMPLES: &str = "\
+Examples:
+  casemill slice roy big.in --cases 31337 > one.in
+  casemill slice problem.schema big.in.zst --cases 5..9 | ./a.out
+
+Exit status: 0 done, 1 bad input or no such case, 2 bad usage or a failure of the system.";
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// A built-in problem, a schema's file, or a schema
+    problem: ProblemArgument,
+    /// The input, plain or compressed; none, or `-`, is standard input
+    file: Option<PathBuf>,
+    /// The cases to print, from 1: `7`, `5..9` or `5..`
+    #[arg(long, value_name = "RANGE", value_parser = case_range)]
+    cases: RangeInclusive<u64>,
+    #[command(flatten)]
+    options: CaseOptions,
+}
+
+fn case_range(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let Some((first, last)) = text.split_once("..") else {
+        return count(text).map(|case| case..=case);
+    };
+    let end = |text: &str, open| if text.is_empty() { Ok(open) } else { count(text) };
+    let range = end(first, 1)?..=end(last, u64::MAX)?;
+    if range.is_empty() { Err("the range is empty".into()) } else { Ok(range) }
+}
+
+pub(super) fn run(arguments: &Arguments, backend: Backend) -> Result<Exit, String> {
+    let input = CaseInput::new(&arguments.problem, &arguments.options, backend)?.for_pieces()?;
+    let mut output = standard_output().map_err(|error| format!("cannot write: {error}"))?;
+    let paths = InputPath::list(arguments.file.as_slice());
+    let progress = Progress::new(arguments.options.progress, &paths, true);
+    let wanted = arguments.cases.clone();
+    let sliced = input.read(paths[0], &progress, |cases, _| slice(cases, wanted, &mut output));
+    Ok(sliced.err().unwrap_or(Exit::Done))
+}

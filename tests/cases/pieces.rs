@@ -1,0 +1,81 @@
+//! `count` and `slice` with the built-in problems, and the text of a piece.
+
+use crate::common::{Folder, MANY, Run, Running, casemill, encoding, full_disk};
+
+#[test]
+fn count_prints_a_number_or_a_line_for_each_file() {
+    let folder = Folder::with([("a", "1 5\n2 1 2\n"), ("b\n", ""), ("bad", "1 5\n3 1")]);
+    folder.write("z", encoding::gzip(encoding::utf16(&MANY.input, u16::to_le_bytes)));
+    folder.run("count roy a").prints("2\n");
+    folder.feed("count dima", "2 1\n1 2\n4 2\n1 2 3 4").prints("2\n");
+    folder.command("count roy z a").arg("b\n").run().prints("100000 z\n2 a\n0 b\\n\n");
+    let fault = "bad:2:1: case 2: the input ends after 1 of 3 values";
+    folder.run("count roy a bad z").refuses("2 a\n", fault);
+    folder.run("count roy bad a --keep-going").refuses("2 a\n", fault);
+    folder.run("count roy none").ends(2, "", &["error: none: cannot open: …"]);
+}
+
+#[test]
+fn a_piece_is_the_text_of_its_cases() {
+    for (options, input, piece) in [
+        ("2", "1\n5\n2\n+1 2.50 \n1\n7\n", "2\n+1 2.50 \n"),
+        ("2", "1\r\n5\r\n  1\r\n  6\r\n1\r\n7\r\n", "  1\r\n  6\r\n"),
+        ("1", "1\r5\r1\r6\r", "1\r5\r\n"),
+        ("2", "1 5 1 6   1 7", "1 6\n"),
+        (
+            "2..",
+            "1 5\n\n# two\n1;6 # six\n\n# three\n1 7\n\n# end\n",
+            "1;6 # six\n\n# three\n1 7\n",
+        ),
+        ("..1", "\u{feff}1 5\x1a", "1 5\n"),
+        ("2 --comma decimal", "1\n1,5\n1\n2,5", "1\n2,5\n"),
+        ("1 --nbsp thousands", "1 1\u{a0}000 1 7", "1 1\u{a0}000\n"),
+        ("2..9 --counted", "03 # cases\r\n1 5\r\n1 6\r\n1 7\r\n", "2 # cases\r\n1 6\r\n1 7\r\n"),
+        ("2 --counted", "2 1 5 1 6", "1\n1 6\n"),
+        ("2 --skip-lines 2", "Test 1\n2 2\n1 5\n1 6\n", "\n\n1 6\n"),
+    ] {
+        casemill(&format!("slice roy --cases {options}")).feed(input).prints(piece);
+    }
+    let titled = casemill("slice roy --cases 1").feed("Sample\n1\n5\n");
+    titled.ends(0, "1\n5\n", &["note: <stdin>:1:1: skipped a title…"]);
+}
+
+#[test]
+fn slice_reads_no_further() {
+    casemill("slice roy --cases 1").feed("1 5 x").prints("1 5\n");
+    casemill("slice roy --cases 1").feed("1\n5\n1 6\n").prints("1\n5\n");
+    let mut running = casemill("slice roy --cases 2").start();
+    running.send("1 5\n1 6\n");
+    running.wait().prints("1 6\n");
+}
+
+#[test]
+fn a_slice_that_is_not_whole_is_not_printed() {
+    let slice = |range: &str, input| casemill(&format!("slice roy --cases {range}")).feed(input);
+    slice("3..4", "1 5 1 6").refuses("", "<stdin>: there is no case 3: the input has 2 cases");
+    slice("1", "").refuses("", "<stdin>: there is no case 1: the input has 0 cases");
+    slice("1..2", "1 5\n2 6")
+        .refuses("", "<stdin>:2:1: case 2: the input ends after 1 of 2 values");
+    slice("2.. --counted", "3\n1 5\n1 6\n").refuses("", "<stdin>:1:1: …after 2 of 3 cases");
+    for range in ["0", "3..2", "x", "1.5"] {
+        slice(range, "1 5").expect(2, "--cases");
+    }
+}
+
+#[test]
+fn the_warnings_are_those_of_solve() {
+    let input = "1\n3\n2 4 6\n";
+    let warning = casemill("solve roy").feed(input).expect(0, "warning").stderr;
+    assert_eq!(casemill("count roy").feed(input).expect(0, "2\n").stderr, warning);
+    casemill("count roy --strict-lines").feed(input).refuses("", "<stdin>:3:1: case 2: …");
+}
+
+#[test]
+fn a_full_disk_is_an_error_and_a_closed_pipe_is_not() {
+    for line in ["count roy", "slice roy --cases 1..", "each roy -- cat"] {
+        let full = Running::start(casemill(line).to_std().stdout(full_disk()));
+        full.feed("1 5\n").ends(2, "", &["error: cannot write: No space left…"]);
+        let (_, closed) = std::io::pipe().unwrap();
+        Running::start(casemill(line).to_std().stdout(closed)).feed("1 5\n").prints("");
+    }
+}

@@ -1,0 +1,77 @@
+//! `split`.
+
+use crate::common::{Folder, MANY, Run, encoding, wait_until};
+use crate::numbered;
+
+fn pieces(folder: &Folder) -> Vec<String> {
+    folder.list("p").iter().map(|name| folder.read(&format!("p/{name}"))).collect()
+}
+
+#[test]
+fn the_pieces_are_numbered_and_add_up_to_the_input() {
+    let folder = Folder::with([("in", encoding::zstd(&MANY.input))]);
+    folder.run("split roy in --output-dir p --cases 40000").prints("");
+    assert_eq!(folder.list("p"), ["000001.in", "000002.in", "000003.in"]);
+    assert!(pieces(&folder).concat() == MANY.input);
+    folder.shell("casemill count roy p/000003.in").run().prints("20000\n");
+}
+
+#[test]
+fn a_piece_has_the_fewest_cases_that_reach_the_size() {
+    let split = |options: &str, input: &str| {
+        let folder = Folder::new();
+        folder.feed(&format!("split roy --output-dir p {options}"), input).prints("");
+        pieces(&folder)
+    };
+    assert_eq!(split("--bytes 8", &numbered(3)), ["1\n1\n1\n2\n", "1\n3\n"]);
+    assert_eq!(split("--bytes 9", &numbered(3)), [numbered(3)]);
+    let counted = format!("3\n{}", numbered(3));
+    assert_eq!(split("--bytes 10 --counted", &counted), ["2\n1\n1\n1\n2\n", "1\n1\n3\n"]);
+    // This piece waits for its count in a temporary file.
+    let large = format!("100000\n{}", MANY.input);
+    assert!(split("--bytes 1G --counted", &large) == [large]);
+    assert!(split("--bytes 1", "").is_empty());
+}
+
+#[test]
+fn bad_input_leaves_the_whole_pieces_before_it() {
+    let folder = Folder::new();
+    let outcome = folder.feed("split roy --output-dir p --cases 2", numbered(3) + "2\n5");
+    outcome.refuses("", "<stdin>:7:1: case 4: the input ends after 1 of 2 values");
+    assert_eq!(pieces(&folder), [numbered(2)]);
+}
+
+#[test]
+fn no_file_is_replaced() {
+    let folder = Folder::with([("p/000002.in", "mine")]);
+    let outcome = folder.feed("split roy --output-dir p --cases 1", numbered(3));
+    outcome.ends(2, "", &["error: p/000002.in: cannot write: it exists…"]);
+    assert_eq!(pieces(&folder), ["1\n1\n", "mine"]);
+}
+
+#[test]
+fn a_failed_write_leaves_no_part_of_a_piece() {
+    let folder = Folder::with([("in", format!("1\n5\n9000\n{}", "7 ".repeat(9000)))]);
+    let script = "ulimit -f 8; casemill split roy in --output-dir p --cases 1";
+    folder.shell(script).run().ends(2, "", &["error: p/000002.in: cannot write: File too large…"]);
+    assert_eq!(pieces(&folder), ["1\n5\n"]);
+}
+
+#[test]
+fn a_kill_leaves_no_part_of_a_piece_under_its_name() {
+    let folder = Folder::new();
+    let mut running = folder.command("split roy --output-dir p --cases 1").start();
+    running.send(format!("1\n5\n99999\n{}", "7 ".repeat(50_000)));
+    wait_until(|| folder.list("p").iter().any(|name| name.starts_with(".000002")));
+    drop(running);
+    let visible: Vec<_> =
+        folder.list("p").into_iter().filter(|name| !name.starts_with('.')).collect();
+    assert_eq!(visible, ["000001.in"]);
+}
+
+#[test]
+fn one_size_must_be_given() {
+    let folder = Folder::new();
+    folder.run("split roy --output-dir p").expect(2, "--cases <N>|--bytes <SIZE>");
+    folder.run("split roy --output-dir p --cases 1 --bytes 1").expect(2, "cannot be used with");
+}

@@ -1,0 +1,100 @@
+//! `each` copes with programs that misbehave and with signals, and leaves no process behind.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::thread::sleep;
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::common::{Folder, MANY, Run, Running, wait_until};
+use crate::each::script;
+use crate::numbered;
+
+/// The state of each process in the file `pids`, as `ps` spells it. `Z` also stands for none.
+fn states(folder: &Folder) -> String {
+    let state = |pid| {
+        let line = fs::read_to_string(format!("/proc/{pid}/stat")).ok()?;
+        line.rsplit_once(") ")?.1.chars().next()
+    };
+    folder.read("pids").lines().map(|pid| state(pid).unwrap_or('Z')).collect()
+}
+
+fn send_signal(running: &Running, signal: Signal) {
+    kill_process(Pid::from_child(&running.child), signal).unwrap();
+}
+
+#[test]
+fn a_hang_is_a_time_out_even_with_its_pipes_closed() {
+    let folder = Folder::new();
+    for text in ["exec sleep 600", "exec sleep 600 >&- 2>&-", "kill -STOP $$"] {
+        let outcome = script(&folder, "--timeout 200ms", text).feed(numbered(1));
+        let error = "error: <stdin>:1: case 1: sh timed out after …s (…s of CPU time)";
+        outcome.ends(1, "", &[error, "note: its input is saved as …"]);
+    }
+}
+
+#[test]
+fn input_need_not_be_read_and_standard_error_is_passed_on() {
+    let folder = Folder::new();
+    let outcome = script(&folder, "--cases 1e5", "echo hm >&2; echo 1").feed(&MANY.input);
+    outcome.ends(0, "1\n", &["hm"]);
+}
+
+#[test]
+fn endless_output_ends_quietly_on_a_closed_pipe() {
+    let folder = Folder::new();
+    let (reader, writer) = std::io::pipe().unwrap();
+    let mut running = Running::start(script(&folder, "--jobs 1", "yes $n").to_std().stdout(writer));
+    running.send(numbered(3));
+    assert_eq!(BufReader::new(reader).lines().next().unwrap().unwrap(), "1");
+    running.wait().prints("");
+}
+
+#[test]
+fn children_are_not_waited_for_and_are_killed() {
+    let folder = Folder::new();
+    let text = "sleep 6000 & echo $! >>pids
+                setsid sh -c 'echo $$ >>pids; : >ready$0; exec sleep 6000' $n &
+                until [ -e ready$n ]; do sleep 0.01; done; echo $n";
+    script(&folder, "", text).feed(numbered(3)).prints("1\n2\n3\n");
+    assert_eq!(states(&folder), "ZZZZZZ");
+}
+
+#[test]
+fn a_signal_ends_the_runs_even_while_input_is_awaited() {
+    for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
+        let folder = Folder::with([("pids", "")]);
+        let text = "trap '' INT TERM; sleep 6000 & printf '%s\\n' $$ $! >>pids; wait";
+        let mut running = script(&folder, "--jobs 2", text).start();
+        running.send(numbered(2));
+        wait_until(|| states(&folder).len() == 4);
+        // A run can get this far a moment before `each` has noted its id.
+        sleep(Duration::from_millis(if signal == Signal::KILL { 1000 } else { 0 }));
+        send_signal(&running, signal);
+        assert_eq!(running.child.wait().unwrap().signal(), Some(signal.as_raw()));
+        wait_until(|| states(&folder) == "ZZZZ");
+        assert_eq!(running.stderr.read_to_end(), b"");
+    }
+}
+
+#[test]
+fn ctrl_z_stops_the_runs_and_their_clocks() {
+    let folder = Folder::with([("pids", "")]);
+    folder.shell("mkfifo go").run().prints("");
+    // Shell commands alone, so that a busy machine adds little to the time that counts.
+    let text = "printf '%s\\n' $$ $PPID >pids; read line <go; echo $n";
+    let mut running =
+        Running::start(script(&folder, "--timeout 8", text).to_std().process_group(0));
+    running.send(numbered(1));
+    wait_until(|| states(&folder).len() == 2);
+    send_signal(&running, Signal::TSTP);
+    wait_until(|| states(&folder) == "TT");
+    sleep(Duration::from_millis(8200));
+    send_signal(&running, Signal::CONT);
+    sleep(Duration::from_millis(100));
+    assert_ne!(states(&folder)[..1], *"Z");
+    folder.write("go", "\n");
+    running.finish().prints("1\n");
+}
