@@ -1,0 +1,141 @@
+//! `count`, `split` and `each`, beside `solve`, coreutils' `split` and GNU parallel.
+//!
+//! `cargo bench --bench cases [-- count|split|each...]`. Needs a C compiler and GNU parallel.
+
+#[allow(dead_code, reason = "each benchmark uses a part")]
+mod common;
+
+use std::fmt::Write;
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use common::{Runner, Token, median_seconds, print_header, print_row};
+use fastrand::Rng;
+
+const MEGABYTES: usize = 200;
+
+const SCHEMA: &str = "'cases{ n=1..1e5; a[n]=-1e4..1e4 }'";
+
+/// Reads one case, spins for as many million steps as its argument says, and prints the sum.
+const SUM: &str = r#"
+#include <stdio.h>
+#include <stdlib.h>
+int main(int argc, char **argv) {
+    long n = 0, value, sum = 0;
+    for (scanf("%ld", &n); n-- && scanf("%ld", &value) == 1;) sum += value;
+    for (volatile long step = argc > 1 ? atol(argv[1]) * 1000000 : 0; step; step--) {}
+    printf("%ld\n", sum);
+}"#;
+
+fn main() {
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    env::set_current_dir(folder.path()).unwrap();
+    let sections: [(&str, fn()); 3] = [("count", count), ("split", split), ("each", each)];
+    let wanted: Vec<_> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for name in &wanted {
+        assert!(sections.iter().any(|section| section.0 == name), "no section is called {name}");
+    }
+    for (name, section) in sections {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            section();
+        }
+    }
+}
+
+/// Runs a shell command in which `casemill` is this build, and returns its output.
+fn shell(script: &str) -> String {
+    let mut command = Command::new("sh");
+    command.args(["-c", &script.replace("casemill", "\"$0\""), env!("CARGO_BIN_EXE_casemill")]);
+    let output = command.stderr(Stdio::inherit()).output().unwrap();
+    assert!(output.status.success(), "{script}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn seconds<const N: usize>(rounds: usize, scripts: [&str; N]) -> [f64; N] {
+    let mut runners = scripts.map(|script| Box::new(move || drop(shell(script))) as Runner<'_>);
+    median_seconds(rounds, &mut runners).try_into().unwrap()
+}
+
+/// Writes `roy` cases of `len` values to `in`, and returns its size in MB.
+fn write_input(cases: usize, len: usize) -> f64 {
+    let (mut rng, mut text) = (Rng::with_seed(1), String::new());
+    for _ in 0..cases {
+        let values: Vec<_> =
+            (0..len).map(|_| Token::Integer(-10_000..=10_000).draw(&mut rng)).collect();
+        writeln!(text, "{len}\n{}", values.join(" ")).unwrap();
+    }
+    fs::write("in", &text).unwrap();
+    text.len() as f64 / 1e6
+}
+
+/// A row of rates, each with its multiple of the first.
+fn print_rates(label: &str, amount: f64, seconds: &[f64]) {
+    let cell = |time: &f64| format!("{:.0} ({:.2}×)", amount / time, seconds[0] / time);
+    print_row(&[vec![label.into()], seconds.iter().map(cell).collect()].concat());
+}
+
+/// Calls `measure` with a label, the number of cases and the size, for large and for small cases.
+fn for_each_input(measure: impl Fn(&str, usize, f64)) {
+    for len in [100_000, 10] {
+        let cases = MEGABYTES * 1_000_000 * 10 / (54 * len + 30);
+        measure(&format!("{len} values a case"), cases, write_input(cases, len));
+    }
+}
+
+fn count() {
+    print_header("`count`: MB/s", &["input", "`solve`, 1 thread", "`count roy`", "`count SCHEMA`"]);
+    for_each_input(|label, cases, size| {
+        let counts = ["roy", SCHEMA].map(|problem| format!("casemill count {problem} in"));
+        assert!(counts.iter().all(|script| shell(script) == format!("{cases}\n")));
+        let solve = "casemill solve roy in --threads 1 >/dev/null";
+        print_rates(label, size, &seconds(9, [solve, &counts[0], &counts[1]]));
+    });
+}
+
+fn split() {
+    print_header(
+        "`split` into 16 MiB: MB/s",
+        &["input", "`split -b`", "`split roy`", "`split SCHEMA`"],
+    );
+    for_each_input(|label, _, size| {
+        let ours = |problem| format!("casemill split {problem} in --bytes 16M --output-dir p");
+        let scripts = ["mkdir p && split -b 16M in p/".into(), ours("roy"), ours(SCHEMA)];
+        // The pieces are removed outside the timed part, so the rounds are taken one by one.
+        let mut times = [const { Vec::new() }; 3];
+        for round in 0..7 {
+            for (script, times) in scripts.iter().zip(&mut times) {
+                times.extend(seconds(1, [script]));
+                if round == 0 {
+                    shell("cat p/* | cmp - in");
+                }
+                fs::remove_dir_all("p").unwrap();
+            }
+        }
+        print_rates(
+            label,
+            size,
+            &times.map(|mut times| *times.select_nth_unstable_by(3, f64::total_cmp).1),
+        );
+    });
+}
+
+fn each() {
+    fs::write("sum.c", SUM).unwrap();
+    shell("cc -O2 -w sum.c -o sum");
+
+    print_header("`each` with 2 jobs: runs a second", &["program", "GNU parallel", "`each`"]);
+    write_input(300, 10);
+    // It is given the pieces as files, which is its fastest way: `--pipe` takes longer.
+    shell("casemill split roy in --cases 1 --output-dir p");
+    let scripts = [
+        "parallel --jobs 2 --keep-order './sum < {}' ::: p/*",
+        "casemill each roy in --jobs 2 -- ./sum",
+    ];
+    assert_eq!(shell(scripts[0]), shell(scripts[1]));
+    print_rates("trivial C", 300.0, &seconds(3, scripts));
+
+    print_header("`each` on CPU-bound work: runs a second", &["program", "1 job", "2 jobs"]);
+    write_input(40, 10);
+    let [one, two] = [1, 2].map(|jobs| format!("casemill each roy in --jobs {jobs} -- ./sum 30"));
+    print_rates("30 million steps", 40.0, &seconds(3, [&one, &two]));
+}
