@@ -1,13 +1,30 @@
 #!/usr/bin/env bash
 # Answers many files with GNU parallel, a job for each, and prints the answers in the order given.
 #
-#   parallel.sh PROBLEM FILE...
+#   parallel.sh PROBLEM FILE...                  with `casemill solve`
+#   parallel.sh PROBLEM FILE... -- COMMAND...    with your own program, by way of `casemill each`
 #
 # GNU parallel takes further options from $PARALLEL, such as `--sshloginfile hosts`.
 set -euo pipefail
 
 problem=$1
 shift
-printf '%s\0' "$@" |
-    parallel --null --no-run-if-empty --keep-order --halt now,fail=1 \
-        casemill solve "$problem" --threads 1 -- {}
+files=()
+while (($#)) && [[ $1 != -- ]]; do
+    if [[ $1 == -* ]]; then files+=("./$1"); else files+=("$1"); fi
+    shift
+done
+((${#files[@]})) || exit 0
+
+if (($#)); then
+    before=(each "$problem" --jobs 1)
+else
+    before=(solve "$problem" --threads 1)
+fi
+
+# Every word is passed as an argument, so that parallel quotes it, and does not take a schema's
+# braces for its own. `soon` lets the jobs before a bad file finish, so that their answers are kept.
+for file in "${files[@]}"; do
+    printf '%s\0' "${before[@]}" "$file" "$@"
+done | parallel --null --max-replace-args $((${#before[@]} + 1 + $#)) \
+    --keep-order --halt soon,fail=1 casemill {}
