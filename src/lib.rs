@@ -60,6 +60,9 @@ mod stream;
 mod spill;
 
 #[cfg(feature = "cli")]
+mod strict;
+
+#[cfg(feature = "cli")]
 mod schema;
 
 mod problem;

@@ -34,6 +34,24 @@ pub(super) struct BoundsOptions {
 }
 
 impl BoundsOptions {
+    /// Fails if any is given, since a schema states its own bounds.
+    pub fn refuse_with_schema(&self) -> Result<(), String> {
+        let options = [
+            ("size", self.size.is_some()),
+            ("k", self.k.is_some()),
+            ("jumps", self.jumps.is_some()),
+            ("values", self.values.is_some()),
+            ("decimals", self.decimals.is_some()),
+            ("counted", self.counted),
+        ];
+        options.iter().find(|(_, is_given)| *is_given).map_or(Ok(()), |(option, _)| {
+            Err(format!(
+                "--{option} is for the built-in problems; narrow a schema with --set, as in \
+                 --set n=1..8"
+            ))
+        })
+    }
+
     /// Fails if the options do not suit the problem, or no case meets them all.
     pub fn resolve<P: Generator>(&self) -> Result<Bounds, String> {
         let size = self.size.unwrap_or(P::SIZE);

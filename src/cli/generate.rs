@@ -67,7 +67,7 @@ impl Arguments {
     }
 
     fn write_schema(&self, schema: &Schema) -> Result<Exit, String> {
-        // BOUNDS
+        self.bounds.refuse_with_schema()?;
         let end = schema.cases.as_ref().map(|cases| &cases.end);
         if self.bytes.is_some() && matches!(end, Some(CasesEnd::Counted(_))) {
             return Err("--bytes needs cases that no name counts; use --cases".into());

@@ -1,20 +1,24 @@
 //! `validate`.
 
+use std::io::Read;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
 
 use super::bounds::BoundsOptions;
+use super::check::conventions::{ValidatorOptions, split_comparison_flags};
+use super::problem::{ProblemArgument, Resolved, SetOptions};
 use super::reading::InputPath;
 use super::{fail, say};
 use crate::harness::validate::validate;
-use crate::problem::testing::Generator;
 use crate::problem::with_solver;
-use crate::{ErrorKind, Problem};
+use crate::{Error, ErrorKind, schema};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
+  casemill validate 'n=1..2e5; a[n]=-1e9..1e9' tests/*.in
+  casemill validate problem.schema --set n=1..1000 tests/small/*.in
   casemill validate dima tests/01.in
   casemill validate roy --size 1..1000 --decimals 2 --kattis < tests/02.in
 
@@ -22,37 +26,73 @@ Exit status: 0 valid, 3 not valid (42 and 43 with --kattis), 2 bad usage or an u
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// The problem that the input is for
-    problem: Problem,
-    /// The input, as plain text; `-` is standard input
-    #[arg(default_value = "-")]
-    file: PathBuf,
-    /// Allow several cases, as roy and --counted always do
+    /// A built-in problem, a schema's file, or the text of a schema
+    problem: ProblemArgument,
+    /// The inputs, as plain text; none or `-` is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    set: SetOptions,
+    /// Allow several cases, as roy and --counted always do; with a schema, several whole inputs
     #[arg(long)]
     multi: bool,
-    /// Exit with 42 or 43, as Kattis and DOMjudge expect
+    /// Exit with 42 or 43, as Kattis and DOMjudge expect, and ignore their comparison flags
     #[arg(long)]
     kattis: bool,
     #[command(flatten)]
     bounds: BoundsOptions,
+    #[command(flatten)]
+    judge: ValidatorOptions,
+}
+
+/// From best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Verdict {
+    Valid,
+    Invalid,
+    Unread,
 }
 
 pub(super) fn run(arguments: &Arguments) -> ExitCode {
-    match with_solver!(arguments.problem, P => is_valid::<P>(arguments)) {
-        Ok(true) => ExitCode::from(if arguments.kattis { 42 } else { 0 }),
-        Ok(false) => ExitCode::from(if arguments.kattis { 43 } else { 3 }),
+    match worst_verdict(arguments) {
+        Ok(Verdict::Valid) => ExitCode::from(if arguments.kattis { 42 } else { 0 }),
+        Ok(Verdict::Invalid) => ExitCode::from(if arguments.kattis { 43 } else { 3 }),
+        Ok(Verdict::Unread) => super::Exit::Error.into(),
         Err(message) => fail(message).into(),
     }
 }
 
-fn is_valid<P: Generator>(arguments: &Arguments) -> Result<bool, String> {
-    let (bounds, path) = (arguments.bounds.resolve::<P>()?, InputPath(&arguments.file));
-    match validate::<P>(&mut path.reader()?, &bounds, arguments.multi) {
-        Ok(_) => Ok(true),
-        Err(error) if error.kind() == ErrorKind::Input => {
-            say(format_args!("error: {}", path.describe(&error)));
-            Ok(false)
+fn worst_verdict(arguments: &Arguments) -> Result<Verdict, String> {
+    let files = match arguments.kattis {
+        true => &split_comparison_flags(&arguments.files)?.1,
+        false => &arguments.files,
+    };
+    let each = |read: &dyn Fn(&mut dyn Read) -> Result<u64, Error>| {
+        let verdicts = InputPath::list(files).into_iter().map(|path| verdict(path, read));
+        verdicts.fold(Verdict::Valid, Verdict::max)
+    };
+    let worst = match arguments.problem.resolve(&arguments.set)? {
+        Resolved::BuiltIn(problem) => with_solver!(problem, P => {
+            let bounds = arguments.bounds.resolve::<P>()?;
+            each(&|input| validate::<P>(input, &bounds, arguments.multi))
+        }),
+        Resolved::Schema(schema) => {
+            arguments.bounds.refuse_with_schema()?;
+            each(&|input| schema::validate(&schema, input, arguments.multi))
         }
-        Err(error) => Err(path.describe(&error)),
-    }
+    };
+    arguments.judge.write_files().map(|()| worst)
+}
+
+fn verdict(path: InputPath<'_>, read: &dyn Fn(&mut dyn Read) -> Result<u64, Error>) -> Verdict {
+    let (verdict, message) = match path.reader().map(|mut input| read(&mut input)) {
+        Ok(Ok(_)) => return Verdict::Valid,
+        Ok(Err(error)) if error.kind() == ErrorKind::Input => {
+            (Verdict::Invalid, path.describe(&error))
+        }
+        Ok(Err(error)) => (Verdict::Unread, path.describe(&error)),
+        Err(message) => (Verdict::Unread, message),
+    };
+    say(format_args!("error: {message}"));
+    verdict
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::number::{Slot, push_decimal, write_decimals};
+use crate::number::{Slot, write_decimals};
 use crate::problem::testing::{Sink, VALUES_PER_BATCH};
 
 /// How much is collected for one write.
@@ -80,12 +80,4 @@ impl<W: Write> Sink for Text<W> {
     fn end_line(&mut self) {
         self.buffer[self.len - 1] = b'\n';
     }
-}
-
-/// The shortest text of `value` / 10^`decimals`.
-pub(super) fn spelled(value: i128, decimals: u8) -> String {
-    let mut text = Vec::new();
-    push_decimal(&mut text, value, decimals);
-    let text = String::from_utf8_lossy(&text);
-    if decimals == 0 { &text } else { text.trim_end_matches('0').trim_end_matches('.') }.to_owned()
 }

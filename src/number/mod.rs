@@ -13,6 +13,8 @@ pub(crate) use element::{Chunk, Element, Integer, MAX_CHUNK, STRIP, Sum, Typed};
 #[cfg(feature = "cli")]
 pub(crate) use interval::Interval;
 pub(crate) use mean::Mean;
+#[cfg(feature = "cli")]
+pub(crate) use print::spelled;
 pub(crate) use print::{Slot, push_decimal, push_integer, write_decimals};
 pub(crate) use round::push_mean_lines;
 

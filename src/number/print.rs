@@ -31,6 +31,15 @@ pub(crate) fn push_decimal(out: &mut Vec<u8>, value: i128, places: u8) {
     out.truncate(start + len);
 }
 
+/// The shortest text of `value` / 10^`places`, for a message.
+#[cfg(feature = "cli")]
+pub(crate) fn spelled(value: i128, places: u8) -> String {
+    let digits = format!("{:01$}", value.unsigned_abs(), usize::from(places) + 1);
+    let (whole, fraction) = digits.split_at(digits.len() - usize::from(places));
+    let text = format!("{}{whole}.{fraction}", if value < 0 { "-" } else { "" });
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
 /// Writes each of `values` as [`push_decimal`] does, and `separator` after each. Returns the length.
 ///
 /// `text` must hold a [`Slot`] at the start of each number.

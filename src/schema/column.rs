@@ -40,13 +40,13 @@ impl Column {
 
     #[inline]
     pub fn push_number(&mut self, value: i128) -> Result<(), EvalError> {
-        self.numbers.try_reserve(1).map_err(|_| EvalError::OutOfMemory)?;
+        self.numbers.try_reserve(1)?;
         self.numbers.push(value);
         Ok(())
     }
 
     pub fn push_text(&mut self, text: &[u8]) -> Result<(), EvalError> {
-        self.characters.try_reserve(text.len()).map_err(|_| EvalError::OutOfMemory)?;
+        self.characters.try_reserve(text.len())?;
         self.characters.extend_from_slice(text);
         self.push_number(self.characters.len() as i128)
     }
@@ -73,7 +73,7 @@ pub(crate) fn first_repeat(columns: &[&Column]) -> Result<Option<[usize; 2]>, Ev
     }
     let row = |at: usize| columns.iter().map(move |column| column.value(at));
     let mut order = Vec::new();
-    order.try_reserve_exact(columns[0].len()).map_err(|_| EvalError::OutOfMemory)?;
+    order.try_reserve_exact(columns[0].len())?;
     order.extend(0..columns[0].len());
     order.sort_unstable_by(|&a, &b| row(a).cmp(row(b)).then(a.cmp(&b)));
     let repeats = order.windows(2).filter(|pair| row(pair[0]).eq(row(pair[1])));

@@ -4,6 +4,7 @@
 //! in the multiplications that align two of them. Constant parts are folded.
 
 use std::cmp::Ordering;
+use std::collections::TryReserveError;
 use std::fmt;
 
 /// A place in `Schema::variables`. Variables are numbered in the order of their first definition.
@@ -97,6 +98,12 @@ pub(crate) enum EvalError {
     EmptyArray,
     UnequalLengths,
     OutOfMemory,
+}
+
+impl From<TryReserveError> for EvalError {
+    fn from(_: TryReserveError) -> EvalError {
+        EvalError::OutOfMemory
+    }
 }
 
 impl fmt::Display for EvalError {

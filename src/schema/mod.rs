@@ -8,6 +8,7 @@ mod expr;
 pub(crate) mod generate;
 mod mistake;
 mod model;
+mod read;
 mod state;
 mod syntax;
 
@@ -16,4 +17,5 @@ pub(crate) use column::Value;
 pub(crate) use expr::*;
 pub(crate) use mistake::{Mistake, Span};
 pub(crate) use model::*;
+pub(crate) use read::{Visitor, validate, visit};
 pub(crate) use state::{Checkpoint, State};

@@ -1,6 +1,6 @@
 //! A checked schema: its lines and blocks, with every name resolved to a number.
 
-use super::expr::{Expr, IndexId, Test, VariableId};
+use super::expr::{Expr, IndexId, Test, Text, VariableId};
 use super::mistake::Span;
 
 /// Items are numbered in the order in which they are written.
@@ -24,6 +24,8 @@ pub(crate) struct Schema {
     pub indices: Vec<String>,
     pub arrays: Vec<Array>,
     pub aggregates: Vec<Aggregate>,
+    /// Each name, element and aggregate in an expression, so that a message can give its value.
+    pub operands: Vec<(Span, Typed)>,
     pub item_count: usize,
     /// With [`ROOT`].
     pub block_count: usize,
@@ -147,6 +149,19 @@ pub(crate) struct Condition {
     /// The test must hold for all values of these indices.
     pub for_all: Vec<IndexId>,
     pub span: Span,
+}
+
+/// A number times 10^`places`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Scaled {
+    pub expr: Expr,
+    pub places: u8,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Typed {
+    Number(Scaled),
+    Text(Text),
 }
 
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@
 //!           for k in 0..len { set_index(count, k); push_number(item, value) }
 //! ```
 
-use super::column::Column;
+use super::column::{Column, Value};
 use super::expr::{AggregateId, ArrayId, EvalError, IndexId, Operator, VariableId};
 use super::model::{Alternative, Block, BlockId, Count, Fold, Item, ROOT, Schema, Trigger};
 
@@ -51,6 +51,8 @@ pub(crate) struct Total {
     pub out_of_order: Option<i128>,
     /// For [`Fold::Order`] of strings, the last one that was in order.
     last_text: Vec<u8>,
+    /// And the first one that was not.
+    text_out_of_order: Vec<u8>,
 }
 
 /// A point to go back to.
@@ -179,7 +181,7 @@ impl<'a> State<'a> {
         self.numbers[variable] = text.len() as i128;
         if self.schema.variables[variable].needs_characters {
             self.texts[variable].clear();
-            self.texts[variable].try_reserve(text.len()).map_err(|_| EvalError::OutOfMemory)?;
+            self.texts[variable].try_reserve(text.len())?;
             self.texts[variable].extend_from_slice(text);
         }
         for &array in &self.on_value[item.id].arrays {
@@ -255,6 +257,15 @@ impl<'a> State<'a> {
 }
 
 impl Total {
+    /// For [`Fold::Order`], the first two neighbours that are out of order.
+    pub(super) fn disorder(&self) -> Option<[Value<'_>; 2]> {
+        let number = self.out_of_order?;
+        Some(match self.last_text.is_empty() {
+            true => [self.value, number].map(Value::Number),
+            false => [&self.last_text, &self.text_out_of_order].map(|text| Value::Text(text)),
+        })
+    }
+
     /// `text` is empty for a number.
     fn follow(&mut self, number: i128, text: &[u8], strict: bool) {
         if self.out_of_order.is_some() {
@@ -266,6 +277,7 @@ impl Total {
         };
         if self.terms > 0 && (order.is_gt() || strict && order.is_eq()) {
             self.out_of_order = Some(number);
+            text.clone_into(&mut self.text_out_of_order);
         } else {
             (self.value, self.terms) = (number, self.terms + 1);
             text.clone_into(&mut self.last_text);

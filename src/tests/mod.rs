@@ -25,8 +25,8 @@ mod properties;
 #[cfg(test)]
 mod regressions;
 #[cfg(test)]
-mod solvers;
-#[cfg(test)]
 mod schema;
 #[cfg(test)]
 mod schemas;
+#[cfg(test)]
+mod solvers;

@@ -4,10 +4,10 @@
 //! items, or at the end of a round if it needs that round's arrays whole.
 
 use super::names::{Checker, Definition, Meaning, Place, Values, intern};
-use super::value::{ONE_ROUND_HELP, Scaled};
+use super::value::ONE_ROUND_HELP;
 use crate::schema::expr::{AggregateId, Comparison, Expr, Test, Text, Use};
 use crate::schema::mistake::Mistake;
-use crate::schema::model::{Aggregate, Fold, Trigger, ValueType};
+use crate::schema::model::{Aggregate, Fold, Scaled, Trigger, ValueType};
 use crate::schema::syntax::{Ast, Form};
 
 impl Checker<'_> {

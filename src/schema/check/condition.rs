@@ -1,10 +1,10 @@
 //! Checks a `where`.
 
 use super::names::{Checker, Values};
-use super::value::{ONE_ROUND_HELP, Typed, misused};
+use super::value::{ONE_ROUND_HELP, misused};
 use crate::schema::expr::{Comparison, Expr, IndexId, Test, Use};
 use crate::schema::mistake::{Mistake, Span};
-use crate::schema::model::{Condition, Fold};
+use crate::schema::model::{Condition, Fold, Typed};
 use crate::schema::syntax::{Ast, Form};
 
 impl Checker<'_> {

@@ -3,10 +3,10 @@
 use std::str::FromStr;
 
 use super::names::Checker;
-use super::value::{Rounding, Scaled, failed};
+use super::value::{Rounding, failed};
 use crate::schema::expr::{Expr, Operator};
 use crate::schema::mistake::Mistake;
-use crate::schema::model::Kind;
+use crate::schema::model::{Kind, Scaled};
 use crate::schema::syntax::{Name, parse_expression};
 
 /// A range of values, or of a string's lengths.

@@ -3,7 +3,7 @@
 use super::names::{Checker, Meaning, Values};
 use crate::schema::expr::{EvalError, Expr, Operator, Text, Use, VariableId};
 use crate::schema::mistake::{Mistake, Span, nearest};
-use crate::schema::model::{Fold, ValueType};
+use crate::schema::model::{Fold, Scaled, Typed, ValueType};
 use crate::schema::syntax::{Ast, Form, MAX_SCALE, Name};
 
 /// Bounds the depth of an expression, which is evaluated recursively.
@@ -24,19 +24,6 @@ const FUNCTIONS: [&str; 12] = [
     "word",
 ];
 
-/// A number times 10^`places`.
-#[derive(Clone, PartialEq)]
-pub(super) struct Scaled {
-    pub expr: Expr,
-    pub places: u8,
-}
-
-#[derive(Clone)]
-pub(super) enum Typed {
-    Number(Scaled),
-    Text(Text),
-}
-
 impl From<Expr> for Scaled {
     fn from(expr: Expr) -> Scaled {
         Scaled { expr, places: 0 }
@@ -51,7 +38,7 @@ pub(super) enum Rounding {
 
 impl Scaled {
     /// The same number times 10^`places`.
-    pub fn rescaled(self, places: u8, rounding: Rounding) -> Result<Expr, EvalError> {
+    pub(super) fn rescaled(self, places: u8, rounding: Rounding) -> Result<Expr, EvalError> {
         let factor = 10i128.pow(places.abs_diff(self.places).into());
         let apply = |operator, left, right| Expr::binary(operator, left, Expr::Constant(right));
         match rounding {
@@ -64,7 +51,7 @@ impl Scaled {
     }
 
     /// Both at the finer scale, and its places.
-    pub fn aligned(self, other: Scaled, span: Span) -> Result<(Expr, Expr, u8), Mistake> {
+    pub(super) fn aligned(self, other: Scaled, span: Span) -> Result<(Expr, Expr, u8), Mistake> {
         let places = self.places.max(other.places);
         let align = |number: Scaled| number.rescaled(places, Rounding::Down).map_err(failed(span));
         Ok((align(self)?, align(other)?, places))
@@ -115,6 +102,22 @@ impl Checker<'_> {
     }
 
     pub fn value(&mut self, ast: &Ast<'_>) -> Result<Typed, Mistake> {
+        let outer = self.schema.operands.len();
+        let value = self.unrecorded_value(ast)?;
+        match &ast.form {
+            Form::Name(_) | Form::Subscript(..) => {}
+            Form::Call(function, arguments) => match (function.text, arguments.len()) {
+                ("abs", _) | ("min" | "max", 2..) => return Ok(value),
+                // What is inside has no one value, or is not held.
+                _ => self.schema.operands.truncate(outer),
+            },
+            _ => return Ok(value),
+        }
+        self.schema.operands.push((ast.span, value.clone()));
+        Ok(value)
+    }
+
+    fn unrecorded_value(&mut self, ast: &Ast<'_>) -> Result<Typed, Mistake> {
         let number = match &ast.form {
             &Form::Number(value, places) => Scaled { expr: Expr::Constant(value), places },
             Form::Quoted(text) => return Ok(Typed::Text(Text::Constant(text[..].into()))),

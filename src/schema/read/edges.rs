@@ -1,0 +1,202 @@
+//! Holds a graph's edges, and then looks for a repeat, a cycle or a second component.
+//!
+//! Tables with an entry for each vertex are made only after the last edge, and never have more
+//! than two entries for each edge. So a header alone costs nothing.
+
+use std::collections::HashMap;
+
+use crate::number::Interval;
+use crate::schema::expr::EvalError;
+use crate::schema::model::GraphOptions;
+
+#[derive(Default)]
+pub(super) struct Edges {
+    options: GraphOptions,
+    /// Each end is a vertex's number, from 0.
+    ends: Vec<[u32; 2]>,
+    /// A vertex's number is its label less `first_label`, if there are few enough for that.
+    dense_count: Option<usize>,
+    first_label: i128,
+    /// Otherwise vertices are numbered as they appear.
+    numbers: HashMap<i128, u32>,
+}
+
+/// Edges are counted from 0.
+pub(super) enum Defect {
+    Repeat {
+        edge: usize,
+        earlier: usize,
+    },
+    Cycle {
+        edge: usize,
+    },
+    /// The labels of two vertices that no path joins.
+    Apart([i128; 2]),
+}
+
+impl Edges {
+    /// If the graph must be connected, `count` must be enough for that.
+    pub fn start(&mut self, options: GraphOptions, vertices: Interval<i128>, count: i128) {
+        let len = vertices.high.saturating_sub(vertices.low).saturating_add(1).max(0);
+        let is_dense = len <= count.saturating_mul(2).saturating_add(1).min(u32::MAX.into());
+        (self.options, self.first_label) = (options, vertices.low);
+        self.dense_count = is_dense.then_some(len as usize);
+        self.ends.clear();
+        self.numbers = HashMap::new();
+    }
+
+    #[inline]
+    pub fn push(&mut self, from: i128, to: i128) -> Result<(), EvalError> {
+        let GraphOptions { multi, connected, acyclic, .. } = self.options;
+        if !multi || connected || acyclic {
+            let ends = [self.number(from)?, self.number(to)?];
+            self.ends.try_reserve(1)?;
+            self.ends.push(ends);
+        }
+        Ok(())
+    }
+
+    pub fn labels(&self, edge: usize) -> [i128; 2] {
+        self.ends[edge].map(|vertex| self.label(vertex))
+    }
+
+    /// Loops must have been refused where they are not allowed.
+    pub fn defect(&self) -> Result<Option<Defect>, EvalError> {
+        let GraphOptions { directed, multi, connected, acyclic, .. } = self.options;
+        let is_forest = acyclic && !directed;
+        // In a forest a repeat shows as a cycle.
+        if !multi && !is_forest || acyclic && directed {
+            let mut keys = filled(self.ends.iter().map(|&ends| self.key(ends)))?;
+            keys.sort_unstable();
+            if !multi && keys.windows(2).any(|pair| pair[0] == pair[1]) {
+                return self.first_repeat(&keys).map(Some);
+            }
+            if acyclic && let Some(edge) = self.edge_on_cycle(&keys)? {
+                return Ok(Some(Defect::Cycle { edge }));
+            }
+        }
+        if is_forest || connected { self.join_components(is_forest) } else { Ok(None) }
+    }
+
+    fn vertex_count(&self) -> usize {
+        self.dense_count.unwrap_or(self.numbers.len())
+    }
+
+    #[inline]
+    fn number(&mut self, label: i128) -> Result<u32, EvalError> {
+        if self.dense_count.is_some() {
+            return Ok((label - self.first_label) as u32);
+        }
+        let next = u32::try_from(self.numbers.len() + 1).map_err(|_| EvalError::OutOfMemory)? - 1;
+        self.numbers.try_reserve(1)?;
+        Ok(*self.numbers.entry(label).or_insert(next))
+    }
+
+    fn label(&self, vertex: u32) -> i128 {
+        let numbered = self.numbers.iter().find(|&(_, &number)| number == vertex);
+        numbered.map_or_else(|| self.first_label + i128::from(vertex), |(&label, _)| label)
+    }
+
+    /// Equal for edges that repeat each other. Directed edges sort by where they start.
+    #[inline]
+    fn key(&self, [from, to]: [u32; 2]) -> u64 {
+        let (high, low) =
+            if self.options.directed { (from, to) } else { (from.min(to), from.max(to)) };
+        u64::from(high) << 32 | u64::from(low)
+    }
+
+    fn first_repeat(&self, sorted_keys: &[u64]) -> Result<Defect, EvalError> {
+        let mut is_seen = filled(sorted_keys.iter().map(|_| false))?;
+        let is_repeat = |&ends: &[u32; 2]| {
+            let place = sorted_keys.partition_point(|&key| key < self.key(ends));
+            std::mem::replace(&mut is_seen[place], true)
+        };
+        Ok(self.repeat_or_cycle(self.ends.iter().position(is_repeat).unwrap_or(0)))
+    }
+
+    fn repeat_or_cycle(&self, edge: usize) -> Defect {
+        let is_same = |&ends: &[u32; 2]| self.key(ends) == self.key(self.ends[edge]);
+        match self.ends[..edge].iter().position(is_same) {
+            Some(earlier) if !self.options.multi => Defect::Repeat { edge, earlier },
+            _ => Defect::Cycle { edge },
+        }
+    }
+
+    /// Union-find, with path halving and union by rank.
+    fn join_components(&self, is_forest: bool) -> Result<Option<Defect>, EvalError> {
+        let count = self.vertex_count();
+        let mut parents = filled(0..count as u32)?;
+        let mut ranks = filled((0..count).map(|_| 0u8))?;
+        let root = |parents: &mut [u32], vertex: u32| {
+            let mut at = vertex as usize;
+            while parents[at] as usize != at {
+                parents[at] = parents[parents[at] as usize];
+                at = parents[at] as usize;
+            }
+            at
+        };
+        let mut components = count;
+        for (edge, &[from, to]) in self.ends.iter().enumerate() {
+            let (a, b) = (root(&mut parents, from), root(&mut parents, to));
+            if a != b {
+                let (child, parent) = if ranks[a] < ranks[b] { (a, b) } else { (b, a) };
+                ranks[parent] += u8::from(ranks[a] == ranks[b]);
+                parents[child] = parent as u32;
+                components -= 1;
+            } else if is_forest {
+                return Ok(Some(self.repeat_or_cycle(edge)));
+            }
+        }
+        if !self.options.connected || components <= 1 {
+            return Ok(None);
+        }
+        let first = root(&mut parents, 0);
+        let other = (1..count as u32).find(|&vertex| root(&mut parents, vertex) != first);
+        Ok(other.map(|other| Defect::Apart([self.label(0), self.label(other)])))
+    }
+
+    /// Of a directed graph: the edge that was read last, of some cycle. Kahn's algorithm removes
+    /// each vertex that no cycle leads to.
+    fn edge_on_cycle(&self, sorted_keys: &[u64]) -> Result<Option<usize>, EvalError> {
+        let count = self.vertex_count();
+        let mut starts = filled((0..count + 1).map(|_| 0usize))?;
+        let mut in_degrees = filled((0..count).map(|_| 0usize))?;
+        for &key in sorted_keys {
+            starts[(key >> 32) as usize + 1] += 1;
+            in_degrees[key as u32 as usize] += 1;
+        }
+        (0..count).for_each(|vertex| starts[vertex + 1] += starts[vertex]);
+        let mut removed = Vec::new();
+        removed.try_reserve_exact(count)?;
+        removed.extend((0..count).filter(|&vertex| in_degrees[vertex] == 0));
+        let mut next = 0;
+        while let Some(&vertex) = removed.get(next) {
+            for &key in &sorted_keys[starts[vertex]..starts[vertex + 1]] {
+                let to = key as u32 as usize;
+                in_degrees[to] -= 1;
+                if in_degrees[to] == 0 {
+                    removed.push(to);
+                }
+            }
+            next += 1;
+        }
+        let Some(left) = in_degrees.iter().position(|&degree| degree > 0) else { return Ok(None) };
+        // Each vertex that is left has an edge from another, so a walk backwards ends on a cycle.
+        let mut entering = starts;
+        for (edge, &[from, to]) in self.ends.iter().enumerate().rev() {
+            if in_degrees[from as usize] > 0 {
+                entering[to as usize] = edge;
+            }
+        }
+        let back = |edge: &usize| Some(entering[self.ends[*edge][0] as usize]);
+        let walk = std::iter::successors(Some(entering[left]), back);
+        Ok(walk.skip(count).take(count).max())
+    }
+}
+
+fn filled<T>(entries: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>, EvalError> {
+    let mut table = Vec::new();
+    table.try_reserve_exact(entries.len())?;
+    table.extend(entries);
+    Ok(table)
+}

@@ -1,0 +1,160 @@
+//! Reads the tokens of a line.
+
+use super::explain::{Label, listed};
+use super::{Reader, Visitor};
+use crate::error::Excerpt;
+use crate::number::Interval;
+use crate::schema::expr::EvalError;
+use crate::schema::model::{Count, Item, Kind, Range};
+use crate::strict::{Checked, Separator};
+
+impl<'a, V: Visitor> Reader<'a, V> {
+    #[inline]
+    pub(super) fn line(&mut self, items: &'a [Item]) -> Checked<()> {
+        self.visitor.begin_line();
+        for item in items {
+            match &item.count {
+                None => self.token(item, 0)?,
+                Some(count) => self.array(item, count)?,
+            }
+        }
+        match self.previous.take() {
+            Some(previous) => self.separator(Separator::LineEnd, previous),
+            None if !self.input.has_ended()? && self.input.accept(Separator::LineEnd) => Ok(()),
+            None => Err(self.input.unexpected("an empty line")),
+        }
+    }
+
+    fn array(&mut self, item: &'a Item, count: &Count) -> Checked<()> {
+        for before in 0..self.begin_count(count)? {
+            self.state.set_index(count, before);
+            self.token(item, before)?;
+        }
+        Ok(())
+    }
+
+    /// Reads an item's value, which has `before` others before it if it is an array.
+    #[inline(always)]
+    fn token(&mut self, item: &'a Item, before: u64) -> Checked<()> {
+        let label = Label::Item(item, before);
+        self.begin_token(label)?;
+        match &item.kind {
+            Kind::Number { range, places } => {
+                let allowed = self.bounds(item, range)?;
+                let value = self.number(label, allowed, *places)?;
+                self.visitor.number(item, value);
+                self.state.push_number(item, value).map_err(|error| self.failed_aggregate(error))
+            }
+            Kind::String { len, alphabet } => self.string(item, label, len, alphabet),
+            Kind::Word(words) => self.word(item, label, words),
+            Kind::Fixed(token) => self.word(item, label, std::slice::from_ref(token)),
+        }
+    }
+
+    /// Reads the space before the token `next`, unless that is the first of its line.
+    #[inline(always)]
+    pub(super) fn begin_token(&mut self, next: Label<'a>) -> Checked<()> {
+        if self.previous.replace(next).is_none() || self.input.accept(Separator::Space) {
+            return Ok(());
+        }
+        Err(self.missing(next))
+    }
+
+    #[inline(always)]
+    pub(super) fn separator(&mut self, wanted: Separator, after: Label<'_>) -> Checked<()> {
+        if self.input.accept(wanted) { Ok(()) } else { Err(self.wrong_separator(wanted, after)) }
+    }
+
+    #[inline(always)]
+    pub(super) fn number(
+        &mut self,
+        label: Label<'_>,
+        allowed: Interval<i128>,
+        places: u8,
+    ) -> Checked<i128> {
+        match self.input.peek_number(places)? {
+            Some((value, len)) if allowed.contains(value) => {
+                self.input.advance(len);
+                Ok(value)
+            }
+            _ => Err(self.wrong_number(label, allowed, places)),
+        }
+    }
+
+    #[inline(always)]
+    fn bounds(&self, item: &Item, range: &Range) -> Checked<Interval<i128>> {
+        let (low, high) = self.state.range(range).map_err(|error| self.failed(item.span, error))?;
+        Ok(Interval::new(low, high))
+    }
+
+    fn word(&mut self, item: &Item, label: Label<'_>, words: &[Box<[u8]>]) -> Checked<()> {
+        for word in words {
+            if self.input.is_at(word)? {
+                self.input.advance(word.len());
+                self.visitor.text(item, word);
+                let pushed = self.state.push_text(item, word);
+                return pushed.map_err(|error| self.failed_aggregate(error));
+            }
+        }
+        let name = item.variable.map(|_| format!(" for {}", self.name(label))).unwrap_or_default();
+        Err(self.input.unexpected(&(listed(words.iter().map(|word| &word[..])) + &name)))
+    }
+
+    fn string(
+        &mut self,
+        item: &Item,
+        label: Label<'_>,
+        lens: &Range,
+        alphabet: &[u8],
+    ) -> Checked<()> {
+        let allowed = self.bounds(item, lens)?;
+        let is_held = V::WANTS_VALUES
+            || item.variable.is_some_and(|id| self.schema.variables[id].needs_characters);
+        let members = alphabet.iter().fold(0u128, |members, byte| members | 1 << byte);
+        let (start, mut len) = (self.input.offset(), 0);
+        self.text.clear();
+        loop {
+            let text = self.input.peek(0)?;
+            let run =
+                text.iter().take_while(|&&byte| byte < 128 && members >> byte & 1 == 1).count();
+            let is_whole = run < text.len() || text.is_empty();
+            len += run as i128;
+            // A string that is too long is only measured.
+            if is_held && len <= allowed.high {
+                if self.text.try_reserve(run).is_err() {
+                    return Err(self.failed_aggregate(EvalError::OutOfMemory));
+                }
+                self.text.extend_from_slice(&text[..run]);
+            }
+            self.input.advance(run);
+            if is_whole {
+                break;
+            }
+        }
+        if len == 0 && !self.input.peek(0)?.first().is_some_and(u8::is_ascii_graphic) {
+            return Err(self.input.unexpected(&format!("a string for {}", self.name(label))));
+        }
+        if self.input.is_at_token() {
+            self.input.peek(0)?;
+            let rest = self.input.token();
+            let first = rest.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+            let found = Excerpt::new(&rest[..first.map_or(1, char::len_utf8)]);
+            let (name, written) = (self.name(label), self.source(item.span));
+            let why = format!(
+                "character {} of {name} is {found}, which `{written}` does not allow",
+                len + 1
+            );
+            return Err(self.input.fault(why));
+        }
+        if !allowed.contains(len) {
+            let name = format!("len({})", self.name(label));
+            return Err(self.outside(start, &name, &len.to_string(), allowed, 0));
+        }
+        self.visitor.text(item, &self.text);
+        let pushed = match is_held {
+            true => self.state.push_text(item, &self.text),
+            false => self.state.push_number(item, len),
+        };
+        pushed.map_err(|error| self.failed_aggregate(error))
+    }
+}

@@ -1,0 +1,248 @@
+//! Validates an input against a schema, in one pass. Only what a condition, a subscript or a graph
+//! needs is held, and no count in the input reserves memory.
+
+mod edges;
+mod explain;
+mod graph;
+mod line;
+mod visitor;
+
+use std::io::Read;
+
+pub(crate) use visitor::Visitor;
+
+use super::model::{Alternative, Block, Cases, CasesEnd, Condition, Count, Node, Schema};
+use super::state::State;
+use crate::error::{Error, Hint};
+use crate::strict::{Checked, Separator, StrictReader};
+use edges::Edges;
+use explain::{Label, listed};
+
+/// The most rounds in a row that may take no input. Without a limit, a count of 10^18 would hang.
+const MAX_EMPTY_ROUNDS: u64 = if cfg!(fuzzing) { 1 << 10 } else { 1 << 24 };
+
+/// Returns the number of cases, or the first fault. An input with no `cases` is one case, and
+/// `multi` allows several whole inputs.
+pub(crate) fn validate(schema: &Schema, input: &mut dyn Read, multi: bool) -> Result<u64, Error> {
+    Reader::new(schema, input, &mut ()).inputs(multi).map_err(|error| *error)
+}
+
+/// Validates one input, and reports its parts.
+pub(crate) fn visit(
+    schema: &Schema,
+    input: &mut dyn Read,
+    visitor: &mut impl Visitor,
+) -> Result<u64, Error> {
+    Reader::new(schema, input, visitor).inputs(false).map_err(|error| *error)
+}
+
+struct Reader<'a, V> {
+    schema: &'a Schema,
+    input: StrictReader<'a>,
+    state: State<'a>,
+    visitor: &'a mut V,
+    /// The last token of this line. If there is one, a space precedes the next.
+    previous: Option<Label<'a>>,
+    /// The current string, if it has to be held.
+    text: Vec<u8>,
+    edges: Edges,
+    cases: u64,
+    /// How many rounds have taken no input at the offset `empty_at`.
+    empty_rounds: u64,
+    empty_at: u64,
+}
+
+impl<'a, V: Visitor> Reader<'a, V> {
+    fn new(schema: &'a Schema, input: &'a mut dyn Read, visitor: &'a mut V) -> Self {
+        Reader {
+            schema,
+            input: StrictReader::new(input),
+            state: State::new(schema),
+            visitor,
+            previous: None,
+            text: Vec::new(),
+            edges: Edges::default(),
+            cases: 0,
+            empty_rounds: 0,
+            empty_at: 0,
+        }
+    }
+
+    fn inputs(&mut self, multi: bool) -> Checked<u64> {
+        let schema = self.schema;
+        loop {
+            let start = self.input.offset();
+            match &schema.cases {
+                Some(cases) => self.nodes(&schema.head).and_then(|()| self.all_cases(cases))?,
+                None if multi => self.case(|reader| reader.nodes(&schema.head))?,
+                None => self.nodes(&schema.head).map(|()| self.cases += 1)?,
+            }
+            if self.input.has_ended()? {
+                return Ok(self.cases);
+            }
+            if !multi || self.input.offset() == start {
+                return Err(self.surplus(multi));
+            }
+            self.state.restart();
+        }
+    }
+
+    /// Something follows a whole input.
+    fn surplus(&self, multi: bool) -> Box<Error> {
+        match &self.schema.cases {
+            Some(Cases { end: CasesEnd::Counted(_), .. }) if self.cases > 0 => {
+                self.input.unexpected(&format!("the end of the input after case {}", self.cases))
+            }
+            cases => {
+                let mut error = self.input.unexpected("the end of the input");
+                if cases.is_none() && !multi && self.input.is_at_token() {
+                    error.cause = error.cause.with_hint(Hint::Multi);
+                }
+                error
+            }
+        }
+    }
+
+    fn case(&mut self, read: impl FnOnce(&mut Self) -> Checked<()>) -> Checked<()> {
+        self.cases += 1;
+        read(self).map_err(|error| Error { case: Some(self.cases), ..*error }.into())
+    }
+
+    fn all_cases(&mut self, cases: &'a Cases) -> Checked<()> {
+        self.visitor.begin_block(&cases.body);
+        match cases.end {
+            CasesEnd::Counted(variable) => {
+                let count = self.state.numbers[variable];
+                if count < 0 {
+                    let name = &self.schema.variables[variable].name;
+                    return Err(self.fault_in_line(format!("{name} = {count} cannot count cases")));
+                }
+                for done in 0..count {
+                    let (start, has_ended) = (self.input.offset(), self.input.has_ended()?);
+                    match self.case(|reader| reader.round(&cases.body, None)) {
+                        Err(_) if has_ended => {
+                            let why = format!("the input ends after {done} of {count} cases");
+                            return Err(self.input.fault(why));
+                        }
+                        result => result?,
+                    }
+                    self.require_progress(start)?;
+                }
+            }
+            CasesEnd::EndOfFile => loop {
+                let start = self.input.offset();
+                self.case(|reader| reader.round(&cases.body, None))?;
+                if self.input.has_ended()? || self.input.offset() == start {
+                    break;
+                }
+            },
+            CasesEnd::Until(ref tokens) => self.cases_until(&cases.body, &tokens.join(&b' '))?,
+        }
+        self.visitor.end_block();
+        cases.conditions.iter().try_for_each(|condition| self.condition(condition))
+    }
+
+    fn cases_until(&mut self, body: &'a Block, closing: &[u8]) -> Checked<()> {
+        let wanted = || format!("the closing line {}", listed([closing]));
+        loop {
+            let start = self.input.offset();
+            let rest = self.input.peek(closing.len() + 1)?.strip_prefix(closing);
+            // The closing line with a wrong end is not taken for a case, which it hardly is.
+            if matches!(rest, Some([] | [b'\n' | b'\r', ..])) {
+                self.input.advance(closing.len());
+                return match self.input.accept(Separator::LineEnd) {
+                    true => Ok(()),
+                    false => Err(self.input.unexpected(&format!("the end of {}", wanted()))),
+                };
+            }
+            if !self.input.has_ended()? {
+                self.case(|reader| reader.round(body, None))?;
+            }
+            if self.input.offset() == start {
+                return Err(self.input.unexpected(&format!("a case or {}", wanted())));
+            }
+        }
+    }
+
+    #[inline]
+    fn nodes(&mut self, nodes: &'a [Node]) -> Checked<()> {
+        for node in nodes {
+            match node {
+                Node::Line(items) => self.line(items)?,
+                Node::Where(condition) => self.condition(condition)?,
+                Node::Repeat(count, body) => self.repeat(count, body)?,
+                Node::Graph(graph) => self.graph(graph)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn repeat(&mut self, count: &'a Count, body: &'a Block) -> Checked<()> {
+        let rounds = self.begin_count(count)?;
+        self.visitor.begin_block(body);
+        for before in 0..rounds {
+            let start = self.input.offset();
+            self.state.set_index(count, before);
+            self.round(body, None)?;
+            self.require_progress(start)?;
+        }
+        self.visitor.end_block();
+        Ok(())
+    }
+
+    #[inline]
+    fn round(&mut self, body: &'a Block, edge: Option<[i128; 2]>) -> Checked<()> {
+        self.state.begin_round(body);
+        let alternative = match &body.alternatives[..] {
+            [only] => only,
+            all => self.alternative(all)?,
+        };
+        self.visitor.begin_round(alternative);
+        if let Some([from, to]) = edge {
+            self.visitor.edge(from, to);
+        }
+        self.nodes(&alternative.nodes)?;
+        self.visitor.end_round();
+        self.state.end_round(alternative).map_err(|error| self.failed_aggregate(error))
+    }
+
+    /// The one that the next token starts.
+    fn alternative(&mut self, all: &'a [Alternative]) -> Checked<&'a Alternative> {
+        if let Some(previous) = self.previous.take() {
+            self.separator(Separator::Space, previous)?;
+        }
+        for alternative in all {
+            if self.input.is_at(alternative.tag().unwrap_or_default())? {
+                return Ok(alternative);
+            }
+        }
+        Err(self.input.unexpected(&listed(all.iter().filter_map(Alternative::tag))))
+    }
+
+    #[inline]
+    fn condition(&mut self, condition: &Condition) -> Checked<()> {
+        match self.state.holds(condition) {
+            Ok(true) => Ok(()),
+            result => Err(self.failed_condition(condition, result.err())),
+        }
+    }
+
+    #[inline]
+    fn begin_count(&mut self, count: &Count) -> Checked<u64> {
+        self.state.begin_count(count).map_err(|error| self.failed(count.span, error))
+    }
+
+    /// Call it after a round that began at the offset `start`.
+    #[inline]
+    fn require_progress(&mut self, start: u64) -> Checked<()> {
+        if self.input.offset() != start {
+            return Ok(());
+        }
+        self.empty_rounds = if self.empty_at == start { self.empty_rounds + 1 } else { 1 };
+        self.empty_at = start;
+        if self.empty_rounds > MAX_EMPTY_ROUNDS {
+            return Err(self.refusal("more than 2^24 rounds in a row take no input"));
+        }
+        Ok(())
+    }
+}
