@@ -34,6 +34,12 @@ pub(super) struct SetOptions {
     settings: Vec<Setting>,
 }
 
+impl SetOptions {
+    pub fn is_given(&self) -> bool {
+        !self.settings.is_empty()
+    }
+}
+
 impl ProblemArgument {
     pub fn resolve(&self, options: &SetOptions) -> Result<Resolved, String> {
         let source = match self {

@@ -17,7 +17,11 @@ pub(crate) mod judge;
 
 pub(crate) mod observer;
 
+mod pieces;
+
 pub(crate) mod builtin;
+
+pub(crate) mod schema;
 
 pub(crate) mod external;
 

@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
-use crate::Problem;
 use crate::cli::bounds::{BoundsOptions, count, counts};
 use crate::cli::check::Judging;
+use crate::cli::problem::{ProblemArgument, SetOptions};
 use crate::cli::units::{byte_count, duration, time_limit};
 use crate::harness::stress::Passes;
 use crate::number::Interval;
-use crate::problem::testing::Shape;
 use crate::process::split_command;
+use crate::schema::generate::Shape;
 
 pub(in crate::cli) const EXAMPLES: &str = "\
 Examples:
@@ -34,7 +34,7 @@ const DEFAULT_RUNS: u64 = 1000;
 pub(in crate::cli) struct Arguments {
     /// A built-in problem, a schema's file, or a schema
     #[arg(required_unless_present_any = ["generator", "input"])]
-    pub(super) problem: Option<Problem>,
+    pub(super) problem: Option<ProblemArgument>,
     /// The program to test, and its arguments; no shell reads them
     #[arg(value_name = "COMMAND", last = true, required = true)]
     pub(super) words: Vec<OsString>,
@@ -63,7 +63,7 @@ pub(in crate::cli) struct Arguments {
     /// The cases in each input [default: 2..4 for roy or with --counted; a schema's own; else 1]
     #[arg(long, value_name = "RANGE", value_parser = counts)]
     pub(super) cases: Option<Interval<u64>>,
-    /// Use only this pattern of values [default: each in turn]
+    /// Use only this pattern of values; those from `periodic` on need a schema [default: all]
     #[arg(long, value_name = "NAME")]
     pub(super) shape: Option<Shape>,
     /// Try this input instead of generated ones
@@ -86,6 +86,8 @@ pub(in crate::cli) struct Arguments {
     pub(super) save: Option<PathBuf>,
     #[command(flatten)]
     pub(super) judging: Judging,
+    #[command(flatten)]
+    pub(super) set: SetOptions,
     #[command(flatten)]
     pub(super) bounds: BoundsOptions,
 }

@@ -10,18 +10,23 @@ use std::process::ExitCode;
 
 pub(super) use arguments::{Arguments, EXAMPLES};
 
-use super::generate::fresh_seed;
+use super::generate::{built_in_shape, fresh_seed};
+use super::problem::{ProblemArgument, Resolved};
 use super::reading::{InputPath, flag};
 use super::{fail, say};
-use crate::Error;
 use crate::engine::Tuning;
-use crate::error::Hint;
-use crate::harness::builtin::{self, Builtin, Schedule};
+use crate::error::{Hint, WithoutHint};
+use crate::harness::builtin::{self, Builtin};
+use crate::harness::schema::{MAX_INPUT, Schedule, SchemaProblem};
+use crate::harness::stress::Format;
 use crate::input::{Decoded, read_failure};
 use crate::number::Interval;
 use crate::problem::testing::Table;
 use crate::problem::with_solver;
+use crate::schema::Schema;
+use crate::schema::generate::GenerateError;
 use crate::tokenize::Backend;
+use crate::{Error, Problem};
 use session::Session;
 
 /// In a run of an input that may hold several: enough to catch what one case leaves to the next.
@@ -34,14 +39,24 @@ pub(super) fn run(arguments: &Arguments, backend: Backend) -> ExitCode {
     // A given input needs no luck, and should shrink the same way each time.
     let seed = arguments.seed.or(arguments.input.as_ref().map(|_| 0)).unwrap_or_else(fresh_seed);
     let session = Session::new(arguments, seed);
-    let result = match arguments.problem {
-        Some(problem) => with_solver!(problem, P => with_builtin::<P>(session, backend)),
+    let tuning = Tuning::new(backend);
+    let result = match &arguments.problem {
+        Some(problem) => problem.resolve(&arguments.set).and_then(|resolved| match resolved {
+            Resolved::BuiltIn(problem) => {
+                with_solver!(problem, P => with_builtin::<P>(session, problem, tuning))
+            }
+            Resolved::Schema(schema) => with_schema(session, problem, &schema, tuning),
+        }),
         None => without_problem(session),
     };
     result.unwrap_or_else(|message| fail(message).into())
 }
 
-fn with_builtin<P: Table>(session: Session<'_>, backend: Backend) -> Result<ExitCode, String> {
+fn with_builtin<P: Table>(
+    session: Session<'_>,
+    problem: Problem,
+    tuning: Tuning,
+) -> Result<ExitCode, String> {
     let arguments = session.arguments;
     let bounds = arguments.bounds.resolve::<P>()?;
     let usual_cases =
@@ -55,10 +70,12 @@ fn with_builtin<P: Table>(session: Session<'_>, backend: Backend) -> Result<Exit
              use `gen` and `check`, which have no such limit"
         ));
     }
+    let shape = arguments.shape.map(built_in_shape).transpose()?;
     let problem = &Builtin::<P> {
-        schedule: Schedule::new(bounds, cases, arguments.shape, session.seed, arguments.passes()),
+        problem,
+        schedule: builtin::Schedule::new(bounds, cases, shape, session.seed, arguments.passes()),
         comparison: arguments.judging.comparison(),
-        tuning: Tuning::new(backend),
+        tuning,
     };
     let given = read_input(arguments, |path, text| {
         let refusal = problem.refusal(&text, &mut |notice| say(path.remark(&notice)));
@@ -78,8 +95,45 @@ fn with_builtin<P: Table>(session: Session<'_>, backend: Backend) -> Result<Exit
     session.run(given)
 }
 
+fn with_schema(
+    session: Session<'_>,
+    argument: &ProblemArgument,
+    schema: &Schema,
+    tuning: Tuning,
+) -> Result<ExitCode, String> {
+    let arguments = session.arguments;
+    let Arguments { cases, shape, .. } = *arguments;
+    arguments.bounds.refuse_with_schema()?;
+    if cases.is_some() && schema.cases.is_none() {
+        return Err("--cases needs a schema with `cases`".into());
+    }
+    let describe = &|error| match error {
+        GenerateError::Schema(mut mistake) => {
+            mistake.message.extend(cases.map(|cases| format!(" (with --cases {cases})")));
+            argument.describe(&mistake, &schema.source)
+        }
+        GenerateError::TooLarge => {
+            format!("even the schema's least input has more than {} MiB", MAX_INPUT >> 20)
+        }
+        GenerateError::Io(error) => format!("cannot generate an input: {error}"),
+    };
+    let schedule = Schedule::new(schema, cases, shape, session.seed, arguments.passes());
+    let problem = &SchemaProblem { schema, schedule, tuning, describe };
+    let given = read_input(arguments, |path, mut text| {
+        (problem as &dyn Format)
+            .tidy(&mut text)
+            .map_err(|error| format!("{path}:{}", WithoutHint(&error)))?;
+        Ok(text)
+    })?;
+    Session { source: Some(problem), format: Some(problem), ..session }.run(given)
+}
+
 fn without_problem(session: Session<'_>) -> Result<ExitCode, String> {
-    let given = read_input(session.arguments, |_, text| Ok(text))?;
+    let arguments = session.arguments;
+    if arguments.set.is_given() || arguments.bounds.refuse_with_schema().is_err() {
+        return Err("--set, --size and the other bounds need a PROBLEM".into());
+    }
+    let given = read_input(arguments, |_, text| Ok(text))?;
     session.run(given)
 }
 

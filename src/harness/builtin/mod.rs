@@ -11,18 +11,22 @@ pub(crate) use schedule::Schedule;
 
 use super::judge::{self, Comparison, Judge, explained, printed};
 use super::observer::{Record, check, fitted};
+use super::pieces::Pieces;
 use super::stress::{
     Expected, FailureKind, Fault, Format, IsCancelled, Judgement, Note, Oracle, Question, RunError,
     Source,
 };
 use super::validate::validate;
+use crate::cases::InputFormat;
 use crate::engine::{Notify, Options, Tuning};
 use crate::error::Error;
+use crate::problem::Problem;
 use crate::problem::testing::Table;
 use crate::shrink::{Predicate, Shrinker, Stopped};
 use input::Input;
 
 pub(crate) struct Builtin<P> {
+    pub problem: Problem,
     pub schedule: Schedule<P>,
     pub comparison: Comparison,
     pub tuning: Tuning,
@@ -58,6 +62,11 @@ impl<P: Table> Builtin<P> {
         check(&mut text, judges, &options, &tuning, notify)
     }
 
+    fn pieces(&self) -> Pieces<'_> {
+        let options = Options::new().counted(self.schedule.bounds.counted);
+        Pieces { format: InputFormat::BuiltIn(self.problem), options, tuning: &self.tuning }
+    }
+
     fn parse(&self, text: &[u8]) -> Option<Input<P>> {
         Input::parse(text, self.schedule.bounds, &self.tuning).ok()
     }
@@ -86,14 +95,11 @@ impl<P: Table> Format for Builtin<P> {
     }
 
     fn case_count(&self, text: &[u8]) -> u64 {
-        self.check(text, &mut [], &mut |_| {}).unwrap_or(0)
+        self.pieces().count(text)
     }
 
     fn select_cases(&self, text: &[u8], cases: Range<u64>) -> Option<Vec<u8>> {
-        let input = self.parse(text)?;
-        Some(
-            input.with_cases(input.cases[cases.start as usize..cases.end as usize].to_vec()).text(),
-        )
+        self.pieces().select(text, cases)
     }
 
     fn notes(&self, text: &[u8]) -> Vec<Note> {
@@ -116,7 +122,10 @@ impl<P: Table> Oracle for Builtin<P> {
             Some(judge::Fault::WrongFormat(why)) => (FailureKind::WrongFormat, why),
             Some(judge::Fault::Unreadable(error)) => return Err(cannot_judge(error)),
         };
-        Ok(Judgement::Wrong(Fault { kind, message, case: judges[0].fault_case }, None))
+        Ok(Judgement::Wrong(
+            Fault { case: judges[0].fault_case, ..Fault::new(kind, message) },
+            None,
+        ))
     }
 
     fn expected(&self, question: &Question<'_>) -> Result<Option<Expected>, RunError> {

@@ -36,7 +36,10 @@ pub(super) fn first_difference(
             format!("{place}expected {wanted}, found {found}")
         }
     };
-    Some(Fault::new(FailureKind::WrongAnswer, format!("token {number}: {difference}")))
+    let before = pair.0.map(|token| &answer[..token.as_ptr().addr() - answer.as_ptr().addr()]);
+    let answer_line = before.map(|text| memchr::memchr_iter(b'\n', text).count() as u64);
+    let message = format!("token {number}: {difference}");
+    Some(Fault { answer_line, ..Fault::new(FailureKind::WrongAnswer, message) })
 }
 
 fn is_same(wanted: &[u8], found: &[u8], comparison: Comparison) -> bool {

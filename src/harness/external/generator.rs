@@ -1,6 +1,5 @@
 //! Takes inputs from the user's own generator.
 
-use std::borrow::Cow;
 use std::ffi::OsString;
 use std::hash::{DefaultHasher, Hasher};
 use std::sync::OnceLock;
@@ -59,18 +58,13 @@ impl Source for UserGenerator<'_> {
     fn input(&self, run: u64, is_cancelled: IsCancelled<'_>) -> Result<Vec<u8>, RunError> {
         let seed = self.seed(run).to_string();
         let outcome = self.helper.with_arguments(self.arguments(&seed)).run(b"", is_cancelled)?;
-        let text = &outcome.written.output;
+        let mut input = outcome.written.output.clone();
         let result = match exit_code(&outcome) {
-            Some(0) => self
-                .format
-                .map_or(Ok(text.into()), |format| format.tidied(text))
-                .map(Cow::into_owned)
+            Some(0) => (self.format.map_or(Ok(()), |format| format.tidy(&mut input)))
                 .map_err(|why| format!("wrote an invalid input with seed {seed}: {why}")),
             _ => Err(format!("failed with seed {seed}: {}", self.helper.cause(outcome.end))),
         };
-        let input = result.map_err(|what| {
-            self.helper.blame(what, &outcome.written.output.clone(), outcome.written)
-        })?;
+        result.map_err(|what| self.helper.blame(what, &input, outcome.written))?;
         let mut hasher = DefaultHasher::new();
         hasher.write(&input);
         self.has_varied

@@ -35,11 +35,13 @@ pub(crate) struct Fault {
     pub message: String,
     /// The case at fault, from 1, if that is known.
     pub case: Option<u64>,
+    /// The line of the right output at which the program's differs, from 0.
+    pub answer_line: Option<u64>,
 }
 
 impl Fault {
     pub fn new(kind: FailureKind, message: String) -> Fault {
-        Fault { kind, message, case: None }
+        Fault { kind, message, case: None, answer_line: None }
     }
 }
 

@@ -15,6 +15,7 @@ mod report;
 mod search;
 mod trial;
 
+use std::ops::Range;
 use std::time::Duration;
 
 pub(crate) use error::{Role, RunError};
@@ -142,14 +143,15 @@ impl Stress<'_> {
     fn conclude(&self, origin: Origin, found: Counterexample) -> Finding {
         (self.on_event)(Event::Shrinking);
         let mut history = History::new(origin, &found.input);
-        let Shrunk { smaller, runs, mut notes, mut error } = match self.format {
+        let Shrunk { smaller, isolated, runs, mut notes, mut error } = match self.format {
             Some(format) => self.shrink(format, &found),
             None => {
                 let notes = self.flakiness(&found).into_iter().chain([Note::NoFormat]).collect();
-                Shrunk { smaller: None, runs: 0, notes, error: None }
+                Shrunk { smaller: None, isolated: None, runs: 0, notes, error: None }
             }
         };
         history.shrink_runs = smaller.is_some().then_some(runs);
+        history.isolated = isolated;
         let mut best = smaller.unwrap_or(found);
         if let FailureKind::Crash(status) = best.failure.fault.kind {
             notes.extend(self.subject.supervisor.stack_note(status).map(Note::Stack));
@@ -196,7 +198,13 @@ impl Stress<'_> {
         // The layout is suspect only if all simpler inputs were tried, and passed.
         remarks.retain(|note| *note != Note::Layout || (is_complete && smaller.is_none()));
         let notes = flaky.into_iter().chain(cut_short).chain(remarks).collect();
-        Shrunk { smaller, runs: reducer.runs, notes, error: reducer.error }
+        Shrunk {
+            smaller,
+            isolated: reducer.isolated,
+            runs: reducer.runs,
+            notes,
+            error: reducer.error,
+        }
     }
 
     /// Whether a time-out that was seen while shrinking does not happen again.
@@ -209,6 +217,7 @@ impl Stress<'_> {
 
 struct Shrunk {
     smaller: Option<Counterexample>,
+    isolated: Option<Range<u64>>,
     runs: u64,
     notes: Vec<Note>,
     error: Option<RunError>,

@@ -1,7 +1,6 @@
 //! All that the harness knows of a problem: where inputs come from, how they get smaller, and
 //! which outputs are right. Inputs and outputs are text.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use super::error::RunError;
@@ -9,6 +8,9 @@ use super::failure::{Fault, Note};
 use crate::error::Error;
 use crate::harness::tokens;
 use crate::shrink::{Predicate, Stopped};
+
+/// How many empty lines are supplied at the end of an input that lacks them.
+const MAX_EMPTY_LINES: usize = 3;
 
 /// Polled while a program runs; `true` cancels the run.
 pub(crate) type IsCancelled<'a> = &'a dyn Fn() -> bool;
@@ -42,26 +44,37 @@ pub(crate) trait Format: Sync {
     fn select_cases(&self, text: &[u8], cases: Range<u64>) -> Option<Vec<u8>>;
 
     /// What to tell a user whose program fails on `text`.
-    fn notes(&self, text: &[u8]) -> Vec<Note>;
+    fn notes(&self, _text: &[u8]) -> Vec<Note> {
+        Vec::new()
+    }
 }
 
 impl dyn Format + '_ {
-    /// `text` if it is valid. If only its white space is at fault, as with CRLF or a space at the end
-    /// of a line, the valid text with the same tokens on each line.
-    pub fn tidied<'a>(&self, text: &'a [u8]) -> Result<Cow<'a, [u8]>, Error> {
+    /// Fails unless `text` is valid. If only its white space is at fault, as with CRLF or a space at
+    /// the end of a line, that is corrected.
+    pub fn tidy(&self, text: &mut Vec<u8>) -> Result<(), Error> {
         if self.validate(text).is_ok() {
-            return Ok(text.into());
+            return Ok(());
         }
-        let mut tidy = Vec::with_capacity(text.len() + 1);
-        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii_end();
-        for line in text.split(|&byte| byte == b'\n') {
-            tidy.extend(tokens(line).collect::<Vec<_>>().join(&b' '));
+        let mut tidy = Vec::with_capacity(text.len() + 2);
+        let content = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii_end();
+        for line in content.split(|&byte| byte == b'\n') {
+            for (index, token) in tokens(line).enumerate() {
+                tidy.extend((index > 0).then_some(b' '));
+                tidy.extend_from_slice(token);
+            }
             tidy.push(b'\n');
         }
-        let Err(error) = self.validate(&tidy) else { return Ok(tidy.into()) };
-        // The last line may be an empty array.
-        tidy.push(b'\n');
-        self.validate(&tidy).map(|()| tidy.into()).map_err(|_| error)
+        *text = tidy;
+        let Err(error) = self.validate(text) else { return Ok(()) };
+        // The last lines may be empty arrays.
+        for _ in 0..MAX_EMPTY_LINES {
+            text.push(b'\n');
+            if self.validate(text).is_ok() {
+                return Ok(());
+            }
+        }
+        Err(error)
     }
 }
 

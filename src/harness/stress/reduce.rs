@@ -1,6 +1,7 @@
 //! Makes a counterexample small. This is the predicate that a problem's shrinking steps are given,
 //! and the two steps that need no parsed input.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
@@ -38,6 +39,8 @@ pub(super) struct Reducer<'a> {
     pub original: &'a Counterexample,
     /// The simplest so far, unless that is still the original.
     pub smaller: Option<Counterexample>,
+    /// The cases of the original, from 0, that it was cut down to before it was parsed.
+    pub isolated: Option<Range<u64>>,
     pub runs: u64,
     /// What stopped it, other than the time or a signal.
     pub error: Option<RunError>,
@@ -60,6 +63,7 @@ impl<'a> Reducer<'a> {
             attempts: 1,
             original,
             smaller: None,
+            isolated: None,
             runs: 0,
             error: None,
             tried: HashSet::new(),
@@ -74,7 +78,7 @@ impl<'a> Reducer<'a> {
     /// Cuts a long input down to the cases that matter, without parsing their values.
     pub fn isolate_cases(&mut self) -> Result<(), Stopped> {
         // The case at fault alone, then with more and more of those before it.
-        if let Some(end) = self.best().failure.fault.case {
+        if let Some(end) = self.is_long().then(|| self.suspect_case()).flatten() {
             for doublings in 0..=end.next_power_of_two().ilog2() {
                 if !self.is_long() || self.try_cases(end.saturating_sub(1 << doublings)..end)? {
                     break;
@@ -95,6 +99,18 @@ impl<'a> Reducer<'a> {
         Ok(())
     }
 
+    /// The case at fault, from 1. If the oracle does not name it, and each case may have as many
+    /// lines of output, it is guessed from the line that differs.
+    fn suspect_case(&self) -> Option<u64> {
+        let Counterexample { input, failure } = self.best();
+        failure.fault.case.or_else(|| {
+            let (line, answer) = (failure.fault.answer_line?, &failure.expected.as_ref()?.text);
+            let lines = answer.split_inclusive(|&byte| byte == b'\n').count() as u64;
+            let cases = self.format.case_count(input);
+            (cases > 1 && lines.is_multiple_of(cases)).then(|| line / (lines / cases) + 1)
+        })
+    }
+
     fn is_long(&self) -> bool {
         self.best().input.len() > SMALL_TEXT
     }
@@ -104,8 +120,14 @@ impl<'a> Reducer<'a> {
             return Err(Stopped);
         }
         let input = &self.best().input;
-        let part = self.format.select_cases(input, cases).filter(|part| part.len() < input.len());
-        part.map_or(Ok(false), |part| self.holds(&part))
+        let part = self.format.select_cases(input, cases.clone());
+        let part = part.filter(|part| part.len() < input.len());
+        let holds = part.map_or(Ok(false), |part| self.fails_on(part.into()))?;
+        if holds {
+            let first = self.isolated.as_ref().map_or(0, |earlier| earlier.start);
+            self.isolated = Some(first + cases.start..first + cases.end);
+        }
+        Ok(holds)
     }
 
     /// Takes every step until none helps.
@@ -143,11 +165,9 @@ impl<'a> Reducer<'a> {
         }
         Ok(false)
     }
-}
 
-impl Predicate for Reducer<'_> {
-    fn holds(&mut self, text: &[u8]) -> Result<bool, Stopped> {
-        if !self.tried.insert(self.hasher.hash_one((text, self.attempts))) {
+    fn fails_on(&mut self, text: Cow<'_, [u8]>) -> Result<bool, Stopped> {
+        if !self.tried.insert(self.hasher.hash_one((&text, self.attempts))) {
             return Ok(false);
         }
         let kind = self.original.failure.fault.kind;
@@ -155,12 +175,12 @@ impl Predicate for Reducer<'_> {
             if self.must_stop() {
                 return Err(Stopped);
             }
-            let result = self.subject.run(text, Purpose::Shrink(kind), &|| self.must_stop());
+            let result = self.subject.run(&text, Purpose::Shrink(kind), &|| self.must_stop());
             self.subject.supervisor.kill_orphans();
             self.runs += 1;
             match result {
                 Ok(Verdict::Failed(failure)) if failure.fault.kind == kind => {
-                    self.smaller = Some(Counterexample { input: text.to_vec(), failure });
+                    self.smaller = Some(Counterexample { input: text.into_owned(), failure });
                     return Ok(true);
                 }
                 Ok(Verdict::Refused) => break,
@@ -172,6 +192,12 @@ impl Predicate for Reducer<'_> {
             }
         }
         Ok(false)
+    }
+}
+
+impl Predicate for Reducer<'_> {
+    fn holds(&mut self, text: &[u8]) -> Result<bool, Stopped> {
+        self.fails_on(text.into())
     }
 
     fn must_stop(&self) -> bool {

@@ -1,5 +1,7 @@
 //! What a user is shown of a failure.
 
+use std::ops::Range;
+
 use super::error::HelperFailure;
 use super::problem::Format;
 use super::search::Counterexample;
@@ -21,13 +23,16 @@ pub(super) enum Origin {
 pub(super) struct History {
     origin: Origin,
     tokens_found: u64,
+    /// The cases, from 0, that were enough for the failure.
+    pub isolated: Option<Range<u64>>,
     /// The runs that shrinking took, if it helped.
     pub shrink_runs: Option<u64>,
 }
 
 impl History {
     pub fn new(origin: Origin, input: &[u8]) -> History {
-        History { origin, tokens_found: tokens(input).count() as u64, shrink_runs: None }
+        let tokens_found = tokens(input).count() as u64;
+        History { origin, tokens_found, isolated: None, shrink_runs: None }
     }
 
     fn line(&self, input: &[u8]) -> String {
@@ -36,7 +41,15 @@ impl History {
                 let given = generator_seed.map(|seed| format!(" (the generator got {seed})"));
                 format!("found on run {run} of seed {seed}{}", given.unwrap_or_default())
             }
-            Origin::File => "found on the given input".into(),
+            Origin::File => match self.isolated {
+                None => "found on the given input".into(),
+                Some(Range { start, end }) if end - start == 1 => {
+                    format!("found on the given input, in case {end}")
+                }
+                Some(Range { start, end }) => {
+                    format!("found on the given input, in cases {}..{end}", start + 1)
+                }
+            },
         };
         let before = counted(self.tokens_found, "token");
         match self.shrink_runs.map(|runs| counted(runs, "run")) {
