@@ -7,7 +7,7 @@
 
 use super::bounds::{ANY, Bounds, FALSE, TRUE};
 use super::lower::{Lowering, Unknown, ranked, scans};
-use super::outline::{Action, Loop, Outline, Place, StepId, range_of};
+use super::outline::{Action, INPUT, Loop, Outline, Place, StepId, range_of};
 use super::requirement::{Requirement, preconditions};
 use super::term::Term;
 use crate::schema::{
@@ -202,7 +202,7 @@ impl<'a> Plan<'a> {
 
     /// Puts a demand to the tokens and loops that can affect it.
     fn constrain(&mut self, demand: &Demand) {
-        for id in self.reach(demand) {
+        for id in self.reach(demand).into_iter().filter(|&id| id != INPUT) {
             for unknown in self.unknowns(id) {
                 let Some(term) = self.term(demand, id, unknown) else { continue };
                 let Demand { allowance, cause, .. } = *demand;
