@@ -1,28 +1,33 @@
-//! Exact answers to streams of contest test cases, in one pass and in fixed memory.
+//! Fast input and output for programs that answer many test cases, and three exact solvers.
 //!
-//! - [`Scanner`] is the tokenizer on its own: typed, allocation-free reads from any [`Read`](std::io::Read).
-//! - [`solve`] answers every case of a [`Problem`] from a reader to a writer.
-//!
-//! Both use AVX2 where the processor has it, chosen at run time.
-//!
-//! ```
-//! let mut scanner = casemill::Scanner::new("3 4\n5\n".as_bytes());
-//! let mut sum = 0;
-//! while let Some(value) = scanner.read::<i64>()? {
-//!     sum += value;
+//! ```no_run
+//! fn main() -> Result<(), casemill::Error> {
+//!     casemill::each_case(std::io::stdin(), std::io::stdout(), |input, output| {
+//!         let (name, n): (String, usize) = input.get()?;
+//!         let values: Vec<i64> = input.get_vec(n)?;
+//!         output.line((name, values.iter().sum::<i64>()))
+//!     })?;
+//!     Ok(())
 //! }
-//! assert_eq!(sum, 12);
-//! # Ok::<(), casemill::Error>(())
 //! ```
+//!
+//! - [`each_case`] is the loop of a whole program.
+//! - [`Scanner`] reads numbers, words and lines from any [`Read`](std::io::Read).
+//! - [`Writer`] writes them to any [`Write`](std::io::Write).
+//! - [`decode`] unpacks gzip and zstd, and transcodes UTF-16.
+//! - [`solve`] answers every case of a built-in [`Problem`], in one pass and in fixed memory.
+//!
+//! Reading uses the processor's vector instructions, chosen at run time. This is a crate with
+//! dependencies: it cannot be pasted into the single file that an online judge takes.
 //!
 //! # Features
 //!
 //! | feature | default | adds |
 //! | --- | --- | --- |
-//! | `compression` | yes | gzip and zstd input to [`solve`]; needs a C compiler |
+//! | `compression` | yes | gzip and zstd input; needs a C compiler |
 //! | `cli` | yes | the `casemill` program |
 //!
-//! For the tokenizer alone, set `default-features = false`.
+//! For the library alone, set `default-features = false`.
 
 // A module imports only from those above it.
 mod escape;
@@ -91,7 +96,9 @@ pub use dialect::{Comma, Nbsp};
 pub use engine::{Format, Notice, NoticeKind, Options, solve};
 pub use error::{Error, ErrorKind, Position};
 pub use problem::Problem;
-pub use stream::{Number, Scanner};
+pub use stream::{
+    Fixed, Input, Number, Output, Readable, Scanner, Writable, Writer, decode, each_case,
+};
 #[cfg(all(fuzzing, feature = "cli"))]
 #[doc(hidden)]
 pub use tests::fuzz;
@@ -100,3 +107,8 @@ pub use tests::fuzz;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+/// Runs the examples of the library's page.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

@@ -1,4 +1,5 @@
-//! The tokenizer allocates nothing once it is made, and `solve` nothing for a case or a value.
+//! A scanner and a writer allocate nothing once they are made, and `solve` and `each_case` nothing
+//! for a case or a value.
 
 #![cfg(feature = "compression")]
 #![allow(unsafe_code)]
@@ -11,20 +12,22 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::io::{self, Read};
 
-use casemill::{Format, Options, Problem, Scanner};
+use casemill::{Fixed, Format, Options, Problem, Scanner, Writer};
 
 thread_local! {
     /// For each thread, so that tests can run side by side.
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static LARGEST: Cell<usize> = const { Cell::new(0) };
 }
 
 /// Counts `realloc` and `alloc_zeroed` too, since by default they call `alloc`.
 struct Counting;
 
-// SAFETY: every call goes to `System` unchanged. The counter has no destructor and never allocates.
+// SAFETY: every call goes to `System` unchanged. The counters have no destructor or heap.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        LARGEST.set(LARGEST.get().max(layout.size()));
         // SAFETY: the caller has made the same promises to us.
         unsafe { System.alloc(layout) }
     }
@@ -89,6 +92,55 @@ fn the_scanner_allocates_nothing_not_even_for_an_error() {
     });
     assert_eq!(count, 0);
     assert!(rounds > 30_000, "it stopped after {rounds} rounds");
+}
+
+#[test]
+fn the_writer_allocates_nothing() {
+    let mut output = Writer::new(io::sink());
+    let count = allocations_in(|| {
+        for i in 0..20_000 {
+            let x = f64::from(i) / 7.0;
+            output
+                .line((i, u128::MAX, x, Fixed(x, 3), Fixed(x * 1e20, 30), "a", 'é', [i; 5]))
+                .unwrap();
+            output.write(format_args!("#{i}")).unwrap();
+        }
+    });
+    assert_eq!(count, 0);
+}
+
+#[test]
+fn each_case_allocates_nothing_for_a_case() {
+    let count = |cases: usize, encode: fn(&str) -> Vec<u8>| {
+        let input = encode(
+            &INTEGERS.map(|value| format!("+ {value} 0.5 1\nsome text\n").repeat(cases)).concat(),
+        );
+        allocations_in(|| {
+            let count = casemill::each_case(Rationed(&input, 5000), io::sink(), |input, output| {
+                let (sign, value, [x, y]): (char, i64, [f32; 2]) = input.get()?;
+                let len = input.line()?.map_or(0, <[u8]>::len);
+                output.line((sign, value, Fixed(x + y, 2), len, input.position().line))
+            });
+            assert_eq!(count.unwrap(), 6 * cases as u64);
+        })
+    };
+    let forms: [fn(&str) -> Vec<u8>; 3] = [
+        |text| text.into(),
+        |text| encoding::gzip(text),
+        |text| encoding::utf16(text, u16::to_le_bytes),
+    ];
+    for encode in forms {
+        assert_eq!(count(3000, encode), count(1, encode));
+    }
+}
+
+#[test]
+fn a_huge_length_reserves_nothing() {
+    let mut scanner = Scanner::new(&b"1 2 x y"[..]);
+    LARGEST.set(0);
+    assert!(scanner.get_vec::<u64>(1 << 30).is_err());
+    assert!(scanner.get_vec::<String>(usize::MAX).is_err());
+    assert!((1..=4096).contains(&LARGEST.get()), "{} bytes", LARGEST.get());
 }
 
 #[test]

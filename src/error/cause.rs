@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
-use super::{Excerpt, Flaw, Hint};
+use super::{Excerpt, Flaw, Hint, ScanFault};
 use crate::escape::{Escaped, Explained, is_out_of_descriptors};
 
 #[derive(Debug)]
 pub(crate) enum Cause {
     /// One token is wrong in itself. Holds nothing on the heap, so the tokenizer can report it.
     Token(Flaw, Excerpt),
+    Scan(ScanFault),
     /// Any other bad input, in words.
     Input(String),
     /// The same, with a setting that may help.
@@ -18,6 +19,8 @@ pub(crate) enum Cause {
     AfterEnd(String),
     Read(io::Error),
     Write(io::Error),
+    /// Converted by a user of the library.
+    Io(io::Error),
     Spill {
         folder: PathBuf,
         error: io::Error,
@@ -46,6 +49,8 @@ impl fmt::Display for Cause {
             Cause::Input(text) | Cause::Hinted(text, _) | Cause::AfterEnd(text) => {
                 f.write_str(text)
             }
+            Cause::Scan(fault) => fault.fmt(f),
+            Cause::Io(error) => Explained(error).fmt(f),
             Cause::Read(error) => write!(f, "cannot read: {error}"),
             Cause::Write(error) => write!(f, "cannot write the answers: {}", Explained(error)),
             Cause::Spill { folder, error } => {

@@ -2,12 +2,14 @@
 
 mod cause;
 mod hint;
+mod scan;
 mod token;
 
 use std::{fmt, io};
 
 pub(crate) use cause::Cause;
 pub(crate) use hint::Hint;
+pub(crate) use scan::ScanFault;
 pub(crate) use token::{Excerpt, Flaw};
 
 /// A place in the input.
@@ -24,7 +26,7 @@ pub struct Position {
 impl Position {
     pub(crate) const START: Position = Position { line: 1, column: 1 };
 
-    /// The place that `relative` names when it is counted from `self` and not from 1:1.
+    /// The absolute position of `relative`, which takes `self` for 1:1.
     pub(crate) fn advanced(self, relative: Position) -> Position {
         let column = if relative.line == 1 { self.column - 1 } else { 0 } + relative.column;
         Position { line: self.line + relative.line - 1, column }
@@ -49,12 +51,18 @@ pub enum ErrorKind {
     Write,
     /// A temporary file could not be made, written or read.
     Spill,
+    /// An [`io::Error`] of your own was converted, as by `?`.
+    Io,
 }
 
 /// Bad input, or a failure of the system.
 ///
-/// It prints as `LINE:COLUMN: case N: cause`, without the parts that do not apply.
-#[derive(Debug)]
+/// It prints as `LINE:COLUMN: case N: cause`, without the parts that do not apply. `Debug` prints
+/// the same, so `?` in `main` and `unwrap` show a readable message.
+///
+/// It converts to and from [`io::Error`], and is the same after a round trip. Bad input becomes
+/// [`io::ErrorKind::InvalidData`], or [`io::ErrorKind::UnexpectedEof`] where a
+/// [`Scanner`](crate::Scanner) found the end of the input.
 pub struct Error {
     pub(crate) cause: Cause,
     pub(crate) position: Option<Position>,
@@ -73,11 +81,13 @@ impl Error {
             Cause::Read(_) => ErrorKind::Read,
             Cause::Write(_) => ErrorKind::Write,
             Cause::Spill { .. } => ErrorKind::Spill,
+            Cause::Io(_) => ErrorKind::Io,
             _ => ErrorKind::Input,
         }
     }
 
-    /// Where the fault is, or how far reading got. `None` for a failed write.
+    /// Where the fault is, or how far reading got. `None` for a failed write, and for
+    /// [`ErrorKind::Io`].
     pub fn position(&self) -> Option<Position> {
         self.position
     }
@@ -96,7 +106,10 @@ impl Error {
     /// The system's own error, unless the input is at fault.
     pub fn io_error(&self) -> Option<&io::Error> {
         match &self.cause {
-            Cause::Read(error) | Cause::Write(error) | Cause::Spill { error, .. } => Some(error),
+            Cause::Read(error)
+            | Cause::Write(error)
+            | Cause::Io(error)
+            | Cause::Spill { error, .. } => Some(error),
             _ => None,
         }
     }
@@ -105,6 +118,32 @@ impl Error {
 impl From<Cause> for Error {
     fn from(cause: Cause) -> Error {
         Error { cause, position: None, case: None, values_read: 0 }
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Error {
+        error.downcast().unwrap_or_else(|error| Cause::Io(error).into())
+    }
+}
+
+impl From<Error> for io::Error {
+    fn from(error: Error) -> io::Error {
+        let kind = match error {
+            Error { cause: Cause::Io(original), case: None, .. } => return original,
+            Error {
+                cause: Cause::Scan(ScanFault::Ended(_) | ScanFault::EndedInList { .. }),
+                ..
+            } => io::ErrorKind::UnexpectedEof,
+            _ => error.io_error().map_or(io::ErrorKind::InvalidData, io::Error::kind),
+        };
+        io::Error::new(kind, error)
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

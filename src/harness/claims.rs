@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::error::{Cause, Error, ErrorKind, Flaw};
+use crate::error::{Cause, Error, ErrorKind, ScanFault};
 use crate::input::{Decoded, read_failure};
 use crate::stream::Scanner;
 use crate::tokenize::Backend;
@@ -61,7 +61,7 @@ impl From<Error> for ClaimError {
             error.cause = read_failure(failure);
         }
         match &error.cause {
-            Cause::Token(Flaw::TooLong(_), _) => too_long(),
+            Cause::Scan(ScanFault::TokenTooLong { .. }) => too_long(),
             cause if error.kind() == ErrorKind::Input => {
                 ClaimError::Malformed(format!("bytes that cannot be decoded: {cause}"))
             }

@@ -13,9 +13,9 @@ pub(crate) use element::{Chunk, Element, Integer, MAX_CHUNK, STRIP, Sum, Typed};
 #[cfg(feature = "cli")]
 pub(crate) use interval::Interval;
 pub(crate) use mean::Mean;
+pub(crate) use print::{Slot, push_integer, write_decimal, write_decimals};
 #[cfg(feature = "cli")]
-pub(crate) use print::spelled;
-pub(crate) use print::{Slot, push_decimal, push_integer, write_decimals};
+pub(crate) use print::{push_decimal, spelled};
 pub(crate) use round::push_mean_lines;
 
 /// The decimal places to which a value is kept.

@@ -1,34 +1,40 @@
-//! The types that a [`Scanner`](super::Scanner) reads, and how a token becomes one.
+//! The numbers that a [`Scanner`](super::Scanner) reads, and how a token becomes one.
 
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
+use super::digits::{parse_decimal, parse_digits, split_minus};
+use super::float::{Bracket, bracket};
 use crate::error::Flaw;
 use crate::number::{MAX_TOKEN, Spelling};
 
-/// A type that a [`Scanner`](super::Scanner) can read: any primitive integer, or `f64`.
+/// A number that a [`Scanner`](super::Scanner) can read: any primitive integer, `f32` or `f64`.
 ///
 /// This trait is sealed.
 pub trait Number: Sealed {}
 
-/// Public only in name: it is not exported, and no part of the API.
+/// Not exported, and no part of the API. Where a method gives `None`, `from_token` decides.
 #[doc(hidden)]
 pub trait Sealed: Copy {
     const IS_INTEGER: bool;
 
-    /// From a value that the vector path read, if it is in range.
-    fn from_integer(value: i64) -> Option<Self>;
+    /// `value` / 10^`places`. An integer type is only given 0 places.
+    fn from_converted(value: i64, places: u8) -> Option<Self>;
 
-    /// From one of those that is known to be in range.
+    /// `value as Self`.
     fn from_fitting(value: i64) -> Self;
+
+    /// Reads a token like `-12` or `1.5` quickly. `text` has a margin on each side of it.
+    fn from_plain_token(text: &[u8], token: Range<usize>) -> Option<Self>;
 
     fn from_token(token: &[u8]) -> Result<Self, Refusal>;
 }
 
+/// Keeps the private [`Flaw`] out of a public signature.
 pub struct Refusal(pub(super) Flaw);
 
-fn spelling(token: &[u8]) -> Result<Spelling<'_>, Refusal> {
-    if token.len() > MAX_TOKEN {
-        return Err(Refusal(Flaw::TooLong(MAX_TOKEN)));
-    }
-    Spelling::parse(token).ok_or(Refusal(Flaw::NotANumber))
+fn check_length(token: &[u8]) -> Result<(), Refusal> {
+    if token.len() > MAX_TOKEN { Err(Refusal(Flaw::TooLong(MAX_TOKEN))) } else { Ok(()) }
 }
 
 macro_rules! integers {
@@ -39,7 +45,7 @@ macro_rules! integers {
             const IS_INTEGER: bool = true;
 
             #[inline(always)]
-            fn from_integer(value: i64) -> Option<Self> {
+            fn from_converted(value: i64, _: u8) -> Option<Self> {
                 Self::try_from(value).ok()
             }
 
@@ -48,14 +54,25 @@ macro_rules! integers {
                 value as Self
             }
 
+            #[inline(always)]
+            fn from_plain_token(text: &[u8], token: Range<usize>) -> Option<Self> {
+                let (is_negative, digits) = split_minus(text, token);
+                if digits.is_empty() || (is_negative && Self::MIN == 0) {
+                    return None;
+                }
+                let magnitude = Self::try_from(parse_digits(text, digits)?).ok()?;
+                Some(select_unpredictable(is_negative, magnitude.wrapping_neg(), magnitude))
+            }
+
             fn from_token(token: &[u8]) -> Result<Self, Refusal> {
-                let spelling = spelling(token)?;
+                check_length(token)?;
+                let spelling = Spelling::parse(token).ok_or(Refusal(Flaw::NotANumber))?;
                 if !spelling.is_whole() {
                     return Err(Refusal(Flaw::NotWhole));
                 }
-                let value = spelling.whole_part().and_then(|size| match spelling.negative {
-                    true => Self::try_from(0i128.checked_sub_unsigned(size)?).ok(),
-                    false => Self::try_from(size).ok(),
+                let value = spelling.whole_part().and_then(|magnitude| match spelling.negative {
+                    true => Self::try_from(0i128.checked_sub_unsigned(magnitude)?).ok(),
+                    false => Self::try_from(magnitude).ok(),
                 });
                 value.ok_or(Refusal(Flaw::OutOfRange(stringify!($integer))))
             }
@@ -64,28 +81,55 @@ macro_rules! integers {
 }
 integers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
 
-impl Number for f64 {}
-
-impl Sealed for f64 {
-    const IS_INTEGER: bool = false;
-
-    fn from_integer(value: i64) -> Option<f64> {
-        Some(value as f64)
-    }
-
-    fn from_fitting(value: i64) -> f64 {
-        value as f64
-    }
-
-    fn from_token(token: &[u8]) -> Result<f64, Refusal> {
-        // This parser rounds correctly, and takes our spellings and some words besides.
-        let is_word = token.last().is_some_and(u8::is_ascii_alphabetic);
-        let value = fast_float2::parse::<f64, _>(token).ok();
-        match value {
-            _ if token.len() > MAX_TOKEN => Err(Refusal(Flaw::TooLong(MAX_TOKEN))),
-            Some(value) if value.is_finite() => Ok(value),
-            Some(_) if !is_word => Err(Refusal(Flaw::OutOfRange("f64"))),
-            _ => Err(Refusal(Flaw::NotANumber)),
+macro_rules! floats {
+    ($($float:ty, $nearest:ident;)*) => {$(
+        /// The float nearest to `digits` / 10^`places`, unless that is very near a tie.
+        #[inline(always)]
+        fn $nearest(is_negative: bool, digits: u64, places: u8) -> Option<$float> {
+            let Bracket { low, high, scale } = bracket(digits, places);
+            let sign = f64::from_bits(u64::from(is_negative) << 63);
+            (low as $float == high as $float).then(|| low as $float * scale.copysign(sign) as $float)
         }
-    }
+
+        impl Number for $float {}
+
+        impl Sealed for $float {
+            const IS_INTEGER: bool = false;
+
+            #[inline(always)]
+            fn from_converted(value: i64, places: u8) -> Option<Self> {
+                // Only the text of a zero has its sign.
+                (value != 0).then(|| $nearest(value < 0, value.unsigned_abs(), places))?
+            }
+
+            #[inline(always)]
+            fn from_fitting(value: i64) -> Self {
+                value as Self
+            }
+
+            #[inline(always)]
+            fn from_plain_token(text: &[u8], token: Range<usize>) -> Option<Self> {
+                let (is_negative, rest) = split_minus(text, token.clone());
+                match parse_decimal(text, rest) {
+                    Some((digits, places)) => $nearest(is_negative, digits, places),
+                    None => Self::from_token(&text[token]).ok(),
+                }
+            }
+
+            fn from_token(token: &[u8]) -> Result<Self, Refusal> {
+                check_length(token)?;
+                // This parser rounds correctly. It takes our spellings, and words such as `inf`.
+                let is_word = token.last().is_some_and(u8::is_ascii_alphabetic);
+                match fast_float2::parse::<Self, _>(token) {
+                    Ok(value) if value.is_finite() => Ok(value),
+                    Ok(_) if !is_word => Err(Refusal(Flaw::OutOfRange(stringify!($float)))),
+                    _ => Err(Refusal(Flaw::NotANumber)),
+                }
+            }
+        }
+    )*};
+}
+floats! {
+    f32, nearest_f32;
+    f64, nearest_f64;
 }

@@ -1,9 +1,7 @@
-//! The library beside lexical-core, fast-float2 and the standard library, on text in memory.
+//! `Scanner` beside lexical-core, fast-float2 and the standard library, on text in memory.
 //!
 //! The others parse in place and skip one separator unchecked. `Scanner` also copies the text into
 //! its buffer and counts lines. Every runner's result is checked.
-
-mod common;
 
 use std::fmt::Debug;
 use std::hint::black_box;
@@ -11,18 +9,87 @@ use std::iter::Sum;
 use std::str::FromStr;
 
 use casemill::{Number, Options, Problem, Scanner};
-use common::{Runner, Token, median_seconds, print_header, print_row};
 use fastrand::Rng;
 
-const BYTES: usize = 20_000_000;
-const ROUNDS: usize = 15;
+use crate::common::{Runner, Token, median_seconds, print_header};
+use crate::{ROUNDS, report};
 
-fn main() {
-    integers();
-    decimals();
+const BYTES: usize = 20_000_000;
+
+pub fn kinds() {
+    print_header("Reading any kind: MB/s, and the multiple of std", &["lines", "std", "`Scanner`"]);
+    let row = |name, draw: fn(&mut Rng) -> String, readers: [fn(&str) -> u128; 2]| {
+        let (mut rng, mut text) = (Rng::with_seed(1), String::new());
+        while text.len() < BYTES {
+            text += &(draw(&mut rng) + "\n");
+        }
+        report(name, text.len(), 0, median_seconds(ROUNDS, &mut checked(&text, &readers)));
+    };
+    macro_rules! numbers {
+        ($name:literal, $type:ty, $draw:expr, $bits:expr) => {
+            row(
+                $name,
+                $draw,
+                [
+                    |text| {
+                        digest(
+                            text.split_ascii_whitespace()
+                                .map(|it| it.parse::<$type>().unwrap())
+                                .map($bits),
+                        )
+                    },
+                    |text| {
+                        let mut input = Scanner::new(text.as_bytes());
+                        digest(std::iter::from_fn(|| input.read::<$type>().unwrap()).map($bits))
+                    },
+                ],
+            )
+        };
+    }
+    let command = |rng: &mut Rng| {
+        let word = ["add", "del", "query"][rng.usize(..3)];
+        format!("{word} {} {}", rng.u32(1..1000), rng.u32(..1_000_000))
+    };
+    row("`add 123 456789`", command, [commands_with_std, commands]);
+    numbers!("any `u64`", u64, |rng| rng.u64(..).to_string(), u128::from);
+    numbers!("any `i128`", i128, |rng| rng.i128(..).to_string(), i128::cast_unsigned);
+    numbers!("`f64`, three places", f64, |rng| Token::Thousandths.draw(rng), float_bits);
+    numbers!("`f64`, 0 to 3 places", f64, |rng| Token::MixedPlaces.draw(rng), float_bits);
+    numbers!("`f64`, 17 digits", f64, |rng| Token::Double.draw(rng), float_bits);
+    numbers!("`f64`, with exponents", f64, |rng| format!("{:.6e}", rng.f64() * 1e4), float_bits);
+    numbers!("`f32`, three places", f32, |rng| Token::Thousandths.draw(rng), |value| value
+        .to_bits()
+        .into());
 }
 
-fn integers() {
+fn float_bits(value: f64) -> u128 {
+    value.to_bits().into()
+}
+
+fn digest(values: impl Iterator<Item = u128>) -> u128 {
+    values.fold(0, u128::wrapping_add)
+}
+
+fn commands_with_std(text: &str) -> u128 {
+    let mut tokens = text.split_ascii_whitespace();
+    digest(std::iter::from_fn(|| {
+        let word = tokens.next()?.as_bytes()[0];
+        let a: u32 = tokens.next()?.parse().unwrap();
+        let b: u32 = tokens.next()?.parse().unwrap();
+        Some((u32::from(word) * a + b).into())
+    }))
+}
+
+fn commands(text: &str) -> u128 {
+    let mut input = Scanner::new(text.as_bytes());
+    digest(std::iter::from_fn(|| {
+        let word = input.token().unwrap()?[0];
+        let (a, b): (u32, u32) = input.get().unwrap();
+        Some((u32::from(word) * a + b).into())
+    }))
+}
+
+pub fn integers() {
     print_header(
         "Reading `i64`: MB/s, and the multiple of lexical-core",
         &["values", "std", "lexical-core", "`read`", "`read_into`"],
@@ -40,11 +107,11 @@ fn integers() {
             |text| one_by_one::<i64, _>(text),
             in_bulk,
         ];
-        report(name, &text, median_seconds(ROUNDS, &mut checked(&text, &readers)));
+        report(name, text.len(), 1, median_seconds(ROUNDS, &mut checked(&text, &readers)));
     }
 }
 
-fn decimals() {
+pub fn decimals() {
     print_header(
         "Decimals: MB/s, and the multiple of fast-float2. `solve` also answers `roy`, exactly",
         &["values", "std", "fast-float2", "`read::<f64>`", "`solve`"],
@@ -76,7 +143,7 @@ fn decimals() {
                 answers.iter().zip(&expected).all(|(ours, theirs)| (ours - theirs).abs() < 1e-6)
             );
         }));
-        report(name, text, median_seconds(ROUNDS, &mut runners));
+        report(name, text.len(), 1, median_seconds(ROUNDS, &mut runners));
     }
 }
 
@@ -112,15 +179,6 @@ fn checked<'a, S: Copy + Debug + PartialEq + 'a>(
         Box::new(move || assert_eq!(reader(black_box(text)), expected))
     };
     readers.iter().map(runner).collect()
-}
-
-/// The second time is the rival's.
-fn report(name: &str, text: &str, seconds: Vec<f64>) {
-    let cell = |(column, time): (usize, &f64)| match text.len() as f64 / 1e6 / time {
-        speed if column < 2 => format!("{speed:.0}"),
-        speed => format!("{speed:.0} ({:.2}×)", seconds[1] / time),
-    };
-    print_row(&[vec![name.to_owned()], seconds.iter().enumerate().map(cell).collect()].concat());
 }
 
 fn with_std<T: FromStr<Err: Debug>, S: From<T> + Sum>(text: &str) -> S {
