@@ -114,7 +114,7 @@ pub fn main() -> ExitCode {
     match arguments.command {
         Command::Solve(arguments) => solve::run(&arguments, backend).into(),
         Command::Gen(arguments) => generate::run(&arguments).into(),
-        Command::Validate(arguments) => validate::run(&arguments),
+        Command::Validate(arguments) => validate::run(&arguments, backend),
         Command::Check(arguments) => check::run(&arguments, backend),
         Command::Stress(arguments) => stress::run(&arguments, backend),
         Command::Count(arguments) => count::run(&arguments, backend).unwrap_or_else(fail).into(),

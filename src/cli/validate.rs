@@ -10,9 +10,10 @@ use super::bounds::BoundsOptions;
 use super::check::conventions::{ValidatorOptions, split_comparison_flags};
 use super::problem::{ProblemArgument, Resolved, SetOptions};
 use super::reading::InputPath;
-use super::{fail, say};
-use crate::harness::validate::validate;
+use super::{Exit, fail, say};
+use crate::harness::validate::validate_on;
 use crate::problem::with_solver;
+use crate::simd::Backend;
 use crate::{Error, ErrorKind, schema};
 
 pub(super) const EXAMPLES: &str = "\
@@ -45,6 +46,8 @@ pub(super) struct Arguments {
     judge: ValidatorOptions,
 }
 
+type Validator<'a> = dyn Fn(&mut dyn Read) -> Result<u64, Error> + 'a;
+
 /// From best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
@@ -53,46 +56,47 @@ enum Verdict {
     Unread,
 }
 
-pub(super) fn run(arguments: &Arguments) -> ExitCode {
-    match worst_verdict(arguments) {
+pub(super) fn run(arguments: &Arguments, backend: Backend) -> ExitCode {
+    match worst_verdict(arguments, backend) {
         Ok(Verdict::Valid) => ExitCode::from(if arguments.kattis { 42 } else { 0 }),
         Ok(Verdict::Invalid) => ExitCode::from(if arguments.kattis { 43 } else { 3 }),
-        Ok(Verdict::Unread) => super::Exit::Error.into(),
+        Ok(Verdict::Unread) => Exit::Error.into(),
         Err(message) => fail(message).into(),
     }
 }
 
-fn worst_verdict(arguments: &Arguments) -> Result<Verdict, String> {
+fn worst_verdict(arguments: &Arguments, backend: Backend) -> Result<Verdict, String> {
     let files = match arguments.kattis {
         true => &split_comparison_flags(&arguments.files)?.1,
         false => &arguments.files,
     };
-    let each = |read: &dyn Fn(&mut dyn Read) -> Result<u64, Error>| {
+    let each = |read: &Validator<'_>| {
         let verdicts = InputPath::list(files).into_iter().map(|path| verdict(path, read));
         verdicts.fold(Verdict::Valid, Verdict::max)
     };
     let worst = match arguments.problem.resolve(&arguments.set)? {
         Resolved::BuiltIn(problem) => with_solver!(problem, P => {
             let bounds = arguments.bounds.resolve::<P>()?;
-            each(&|input| validate::<P>(input, &bounds, arguments.multi))
+            each(&|input| validate_on::<P>(backend, input, &bounds, arguments.multi))
         }),
         Resolved::Schema(schema) => {
             arguments.bounds.refuse_with_schema()?;
-            each(&|input| schema::validate(&schema, input, arguments.multi))
+            each(&|input| schema::validate_on(backend, &schema, input, arguments.multi))
         }
     };
     arguments.judge.write_files().map(|()| worst)
 }
 
-fn verdict(path: InputPath<'_>, read: &dyn Fn(&mut dyn Read) -> Result<u64, Error>) -> Verdict {
-    let (verdict, message) = match path.reader().map(|mut input| read(&mut input)) {
-        Ok(Ok(_)) => return Verdict::Valid,
-        Ok(Err(error)) if error.kind() == ErrorKind::Input => {
-            (Verdict::Invalid, path.describe(&error))
-        }
-        Ok(Err(error)) => (Verdict::Unread, path.describe(&error)),
-        Err(message) => (Verdict::Unread, message),
-    };
+fn verdict(path: InputPath<'_>, read: &Validator<'_>) -> Verdict {
+    let (verdict, message) =
+        match path.reader().map(|mut input| read(&mut input)) {
+            Ok(Ok(_)) => return Verdict::Valid,
+            Ok(Err(error)) if error.kind() == ErrorKind::Input => {
+                (Verdict::Invalid, path.describe(&error))
+            }
+            Ok(Err(error)) => (Verdict::Unread, path.describe(&error)),
+            Err(message) => (Verdict::Unread, message),
+        };
     say(format_args!("error: {message}"));
     verdict
 }

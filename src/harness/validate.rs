@@ -6,6 +6,7 @@ use super::counted;
 use crate::error::{Cause, Error, Excerpt, Flaw, Hint};
 use crate::number::{Interval, MAX_TOKEN, Spelling, power_of_ten, spelled};
 use crate::problem::testing::{Bounds, Statement};
+use crate::simd::Backend;
 use crate::strict::{Checked, Separator, StrictReader, misspelling};
 
 /// Returns the number of cases, or the first fault. `multi` allows several cases where the
@@ -15,7 +16,16 @@ pub(crate) fn validate<P: Statement>(
     bounds: &Bounds,
     multi: bool,
 ) -> Result<u64, Error> {
-    read_cases::<P>(&mut StrictReader::new(input), bounds, multi).map_err(|error| *error)
+    validate_on::<P>(Backend::fastest(), input, bounds, multi)
+}
+
+pub(crate) fn validate_on<P: Statement>(
+    backend: Backend,
+    input: &mut dyn Read,
+    bounds: &Bounds,
+    multi: bool,
+) -> Result<u64, Error> {
+    read_cases::<P>(&mut StrictReader::new(input, backend), bounds, multi).map_err(|error| *error)
 }
 
 fn read_cases<P: Statement>(
@@ -78,19 +88,39 @@ fn read_line<P: Statement>(
     len: u64,
     bounds: &Bounds,
 ) -> Checked<()> {
-    let mut rule = P::line_rule();
-    for index in 1..=len {
-        let start = reader.offset();
-        let value = number(reader, bounds.decimals)?;
-        if !bounds.values.contains(value) && P::is_bounded(value) {
-            let [value, low, high] = [value, bounds.values.low, bounds.values.high]
-                .map(|number| spelled(number, bounds.decimals));
-            return Err(reader.fault_at(start, outside("a value", &value, Interval { low, high })));
+    let (mut rule, mut done) = (P::line_rule(), 0);
+    while done < len {
+        let run = reader.peek_run(len - done, bounds.values, bounds.decimals)?;
+        let broken = (done + 1..).zip(run).enumerate().find_map(|(passed, (index, &value))| {
+            Some((passed, rule(value.into(), index == len).err()?))
+        });
+        let passed = broken.map_or(run.len(), |(passed, _)| passed);
+        reader.advance_in_run(passed);
+        if let Some((_, why)) = broken {
+            reader.accept(Separator::Space);
+            return Err(reader.fault(why.into()));
         }
-        rule(value, index == len).map_err(|why| reader.fault_at(start, why.into()))?;
-        separator(reader, Separator::after(index == len), || format!("value {index} of {len}"))?;
+        if passed == 0 {
+            let start = reader.offset();
+            let value = value::<P>(reader, bounds)?;
+            rule(value, done + 1 == len).map_err(|why| reader.fault_at(start, why.into()))?;
+        }
+        done += passed.max(1) as u64;
+        separator(reader, Separator::after(done == len), || format!("value {done} of {len}"))?;
     }
     Ok(())
+}
+
+#[inline(always)]
+fn value<P: Statement>(reader: &mut StrictReader<'_>, bounds: &Bounds) -> Checked<i128> {
+    let start = reader.offset();
+    let value = number(reader, bounds.decimals)?;
+    if !bounds.values.contains(value) && P::is_bounded(value) {
+        let [value, low, high] = [value, bounds.values.low, bounds.values.high]
+            .map(|number| spelled(number, bounds.decimals));
+        return Err(reader.fault_at(start, outside("a value", &value, Interval { low, high })));
+    }
+    Ok(value)
 }
 
 fn count(reader: &mut StrictReader<'_>, name: &str, allowed: Interval<u64>) -> Checked<u64> {

@@ -1,5 +1,7 @@
 //! The held values of one array.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use super::expr::EvalError;
 
 /// Numbers, or strings laid end to end.
@@ -11,7 +13,7 @@ pub(crate) struct Column {
 }
 
 /// One token's value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Value<'a> {
     Number(i128),
     Text(&'a [u8]),
@@ -72,12 +74,29 @@ pub(crate) fn first_repeat(columns: &[&Column]) -> Result<Option<[usize; 2]>, Ev
         return Ok(None);
     }
     let row = |at: usize| columns.iter().map(move |column| column.value(at));
-    let mut order = Vec::new();
-    order.try_reserve_exact(columns[0].len())?;
-    order.extend(0..columns[0].len());
+    let mut hashes = filled((0..columns[0].len()).map(|at| {
+        let mut hasher = DefaultHasher::new();
+        row(at).for_each(|value| value.hash(&mut hasher));
+        hasher.finish()
+    }))?;
+    // Hashes sort many times faster than rows, and nearly always show that there is no repeat.
+    hashes.sort_unstable();
+    if hashes.windows(2).all(|pair| pair[0] != pair[1]) {
+        return Ok(None);
+    }
+    drop(hashes);
+    let mut order = filled(0..columns[0].len())?;
     order.sort_unstable_by(|&a, &b| row(a).cmp(row(b)).then(a.cmp(&b)));
     let repeats = order.windows(2).filter(|pair| row(pair[0]).eq(row(pair[1])));
     Ok(repeats.map(|pair| [pair[0], pair[1]]).min_by_key(|pair| pair[1]))
+}
+
+/// Collects `entries`, if there is memory for them.
+pub(super) fn filled<T>(entries: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>, EvalError> {
+    let mut table = Vec::new();
+    table.try_reserve_exact(entries.len())?;
+    table.extend(entries);
+    Ok(table)
 }
 
 /// The quick way for a permutation and the like. Also false if the values are too far apart.
@@ -87,7 +106,7 @@ fn are_distinct_by_bitmap(values: &[i128]) -> bool {
     if words > values.len() as u128 {
         return false;
     }
-    let mut seen = vec![0u64; words as usize];
+    let Ok(mut seen) = filled((0..words as usize).map(|_| 0u64)) else { return false };
     values.iter().all(|value| {
         let bit = value.abs_diff(low) as usize;
         let is_new = seen[bit / 64] >> (bit % 64) & 1 == 0;

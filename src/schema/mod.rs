@@ -17,5 +17,5 @@ pub(crate) use column::Value;
 pub(crate) use expr::*;
 pub(crate) use mistake::{Mistake, Span};
 pub(crate) use model::*;
-pub(crate) use read::{Visitor, validate, visit};
+pub(crate) use read::{Visitor, validate, validate_on, visit};
 pub(crate) use state::{Checkpoint, State};

@@ -1,6 +1,7 @@
 //! Reads text as a judge does: single spaces, LF line ends, and one spelling for each number.
 
 mod number;
+mod run;
 
 use std::io::Read;
 
@@ -9,6 +10,8 @@ pub(crate) use number::misspelling;
 use crate::error::{Cause, Error, Excerpt, Position};
 use crate::input::uninterrupted;
 use crate::number::MAX_TOKEN;
+use crate::simd::{Backend, LEAD_IN};
+use run::Run;
 
 /// The buffer starts small, since a shrinker reads thousands of tiny inputs, and doubles.
 const FIRST_BUFFER: usize = 4 << 10;
@@ -41,11 +44,13 @@ impl Separator {
 pub(crate) struct StrictReader<'a> {
     input: &'a mut dyn Read,
     is_exhausted: bool,
-    /// `buffer[at..end]` is unread.
+    backend: Backend,
+    run: Run,
+    /// `buffer[at..end]` is unread. The first [`LEAD_IN`] bytes stay 0.
     buffer: Vec<u8>,
     at: usize,
     end: usize,
-    /// The offset in the input of the buffer's first byte.
+    /// The offset in the input of `buffer[LEAD_IN]`.
     base: u64,
     line: u64,
     /// The offset in the input of this line's first byte.
@@ -53,13 +58,15 @@ pub(crate) struct StrictReader<'a> {
 }
 
 impl<'a> StrictReader<'a> {
-    pub fn new(input: &'a mut dyn Read) -> StrictReader<'a> {
+    pub fn new(input: &'a mut dyn Read, backend: Backend) -> StrictReader<'a> {
         StrictReader {
             input,
             is_exhausted: false,
             buffer: vec![0; FIRST_BUFFER],
-            at: 0,
-            end: 0,
+            backend,
+            run: Run::default(),
+            at: LEAD_IN,
+            end: LEAD_IN,
             base: 0,
             line: 1,
             line_start: 0,
@@ -113,7 +120,7 @@ impl<'a> StrictReader<'a> {
     /// How many bytes have been passed.
     #[inline(always)]
     pub fn offset(&self) -> u64 {
-        self.base + self.at as u64
+        self.base + (self.at - LEAD_IN) as u64
     }
 
     /// Of the next byte.
@@ -166,11 +173,11 @@ impl<'a> StrictReader<'a> {
     #[cold]
     fn refill(&mut self, len: usize) -> Checked<()> {
         let was_full = self.end == self.buffer.len();
-        self.buffer.copy_within(self.at..self.end, 0);
-        (self.base, self.at, self.end) = (self.offset(), 0, self.end - self.at);
+        self.buffer.copy_within(self.at..self.end, LEAD_IN);
+        (self.base, self.at, self.end) = (self.offset(), LEAD_IN, LEAD_IN + self.end - self.at);
         let size = (self.buffer.len() << usize::from(was_full)).min(FULL_BUFFER);
         self.buffer.resize(size.max(self.buffer.len()).max(2 * len), 0);
-        while self.end < len && !self.is_exhausted {
+        while self.end - self.at < len && !self.is_exhausted {
             let len = uninterrupted(|| self.input.read(&mut self.buffer[self.end..]))
                 .map_err(|error| Error::at(self.position(), None, Cause::Read(error)))?;
             (self.end, self.is_exhausted) = (self.end + len, len == 0);

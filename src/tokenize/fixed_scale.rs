@@ -10,14 +10,14 @@ use crate::simd::{Backend, Simd, Vector, lanes_len, with_simd};
 
 /// The bytes of a lane, which holds a token with its sign and point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Width {
+pub(crate) enum Width {
     Four = 4,
     Eight = 8,
     Sixteen = 16,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct FixedScale<'a> {
+pub(crate) struct FixedScale<'a> {
     /// [`LEAD_IN`](crate::simd::LEAD_IN) bytes, then 64 for each word of `ends`.
     pub text: &'a [u8],
     /// A bit for the byte after each token.
@@ -55,12 +55,12 @@ pub(crate) struct Converted {
 }
 
 /// The scratch space that [`convert`] may use for that many words of ends.
-pub(super) const fn scratch_len(words: usize, width: Width) -> usize {
+pub(crate) const fn scratch_len(words: usize, width: Width) -> usize {
     lanes_len(words, width as usize) + 64
 }
 
 #[inline(never)]
-pub(super) fn convert(
+pub(crate) fn convert(
     backend: Backend,
     tokens: FixedScale<'_>,
     scratch: &mut Vec<u8>,

@@ -15,7 +15,7 @@ mod cells;
 mod cut;
 mod digits;
 mod first_line;
-mod fixed_scale;
+pub(crate) mod fixed_scale;
 mod layout;
 mod line_starts;
 mod mixed_scale;

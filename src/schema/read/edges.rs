@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 
 use crate::number::Interval;
+use crate::schema::column::filled;
 use crate::schema::expr::EvalError;
 use crate::schema::model::GraphOptions;
 
@@ -192,11 +193,4 @@ impl Edges {
         let walk = std::iter::successors(Some(entering[left]), back);
         Ok(walk.skip(count).take(count).max())
     }
-}
-
-fn filled<T>(entries: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>, EvalError> {
-    let mut table = Vec::new();
-    table.try_reserve_exact(entries.len())?;
-    table.extend(entries);
-    Ok(table)
 }

@@ -6,6 +6,7 @@ use crate::error::Excerpt;
 use crate::number::Interval;
 use crate::schema::expr::EvalError;
 use crate::schema::model::{Count, Item, Kind, Range};
+use crate::schema::state::State;
 use crate::strict::{Checked, Separator};
 
 impl<'a, V: Visitor> Reader<'a, V> {
@@ -26,9 +27,56 @@ impl<'a, V: Visitor> Reader<'a, V> {
     }
 
     fn array(&mut self, item: &'a Item, count: &Count) -> Checked<()> {
-        for before in 0..self.begin_count(count)? {
+        let len = self.begin_count(count)?;
+        if let Kind::Number { range, places } = &item.kind
+            && len > 0
+            && !item.uses_own_index
+        {
+            return self.numbers(item, count, len, self.bounds(item, range)?, *places);
+        }
+        for before in 0..len {
             self.state.set_index(count, before);
             self.token(item, before)?;
+        }
+        Ok(())
+    }
+
+    /// Reads an array whose elements all have the same bounds.
+    fn numbers(
+        &mut self,
+        item: &'a Item,
+        count: &Count,
+        len: u64,
+        allowed: Interval<i128>,
+        places: u8,
+    ) -> Checked<()> {
+        let is_wanted = V::WANTS_VALUES || self.state.collects(item);
+        let take = |state: &mut State<'_>, visitor: &mut V, before, value| {
+            visitor.number(item, value);
+            state.set_index(count, before);
+            state.push_number(item, value)
+        };
+        let mut before = 0;
+        while before < len {
+            self.begin_token(Label::Item(item, before))?;
+            let (run, mut taken) = (self.input.peek_run(len - before, allowed, places)?, Ok(()));
+            if let run_len @ 1.. = run.len() {
+                if is_wanted {
+                    taken = (before..).zip(run).try_for_each(|(before, &value)| {
+                        take(&mut self.state, self.visitor, before, value.into())
+                    });
+                }
+                self.input.advance_in_run(run_len);
+                before += run_len as u64;
+                self.previous = Some(Label::Item(item, before - 1));
+            } else {
+                let value = self.number(Label::Item(item, before), allowed, places)?;
+                if is_wanted {
+                    taken = take(&mut self.state, self.visitor, before, value);
+                }
+                before += 1;
+            }
+            taken.map_err(|error| self.failed_aggregate(error))?;
         }
         Ok(())
     }
@@ -110,13 +158,16 @@ impl<'a, V: Visitor> Reader<'a, V> {
         let allowed = self.bounds(item, lens)?;
         let is_held = V::WANTS_VALUES
             || item.variable.is_some_and(|id| self.schema.variables[id].needs_characters);
-        let members = alphabet.iter().fold(0u128, |members, byte| members | 1 << byte);
+        let members = self.alphabets[item.id].get_or_insert_with(|| {
+            let mut members = Box::new([false; 256]);
+            alphabet.iter().for_each(|&byte| members[usize::from(byte)] = true);
+            members
+        });
         let (start, mut len) = (self.input.offset(), 0);
         self.text.clear();
         loop {
             let text = self.input.peek(0)?;
-            let run =
-                text.iter().take_while(|&&byte| byte < 128 && members >> byte & 1 == 1).count();
+            let run = member_count(text, members);
             let is_whole = run < text.len() || text.is_empty();
             len += run as i128;
             // A string that is too long is only measured.
@@ -157,4 +208,12 @@ impl<'a, V: Visitor> Reader<'a, V> {
         };
         pushed.map_err(|error| self.failed_aggregate(error))
     }
+}
+
+/// How many members `text` starts with.
+fn member_count(text: &[u8], members: &[bool; 256]) -> usize {
+    let is_member = |byte: &u8| members[usize::from(*byte)];
+    let are_members = |bytes: &&[u8; 8]| bytes.iter().fold(true, |all, byte| all & is_member(byte));
+    let start = 8 * text.as_chunks().0.iter().take_while(are_members).count();
+    start + text[start..].iter().take_while(|byte| is_member(byte)).count()
 }

@@ -14,6 +14,7 @@ pub(crate) use visitor::Visitor;
 use super::model::{Alternative, Block, Cases, CasesEnd, Condition, Count, Node, Schema};
 use super::state::State;
 use crate::error::{Error, Hint};
+use crate::simd::Backend;
 use crate::strict::{Checked, Separator, StrictReader};
 use edges::Edges;
 use explain::{Label, listed};
@@ -24,6 +25,16 @@ const MAX_EMPTY_ROUNDS: u64 = if cfg!(fuzzing) { 1 << 10 } else { 1 << 24 };
 /// Returns the number of cases, or the first fault. An input with no `cases` is one case, and
 /// `multi` allows several whole inputs.
 pub(crate) fn validate(schema: &Schema, input: &mut dyn Read, multi: bool) -> Result<u64, Error> {
+    validate_on(Backend::fastest(), schema, input, multi)
+}
+
+pub(crate) fn validate_on(
+    backend: Backend,
+    schema: &Schema,
+    input: &mut dyn Read,
+    multi: bool,
+) -> Result<u64, Error> {
+    let input = StrictReader::new(input, backend);
     Reader::new(schema, input, &mut ()).inputs(multi).map_err(|error| *error)
 }
 
@@ -33,6 +44,7 @@ pub(crate) fn visit(
     input: &mut dyn Read,
     visitor: &mut impl Visitor,
 ) -> Result<u64, Error> {
+    let input = StrictReader::new(input, Backend::fastest());
     Reader::new(schema, input, visitor).inputs(false).map_err(|error| *error)
 }
 
@@ -45,6 +57,8 @@ struct Reader<'a, V> {
     previous: Option<Label<'a>>,
     /// The current string, if it has to be held.
     text: Vec<u8>,
+    /// For each item that is a string, once it has been read, which bytes it may hold.
+    alphabets: Vec<Option<Box<[bool; 256]>>>,
     edges: Edges,
     cases: u64,
     /// How many rounds have taken no input at the offset `empty_at`.
@@ -53,14 +67,15 @@ struct Reader<'a, V> {
 }
 
 impl<'a, V: Visitor> Reader<'a, V> {
-    fn new(schema: &'a Schema, input: &'a mut dyn Read, visitor: &'a mut V) -> Self {
+    fn new(schema: &'a Schema, input: StrictReader<'a>, visitor: &'a mut V) -> Self {
         Reader {
             schema,
-            input: StrictReader::new(input),
+            input,
             state: State::new(schema),
             visitor,
             previous: None,
             text: Vec::new(),
+            alphabets: vec![None; schema.item_count],
             edges: Edges::default(),
             cases: 0,
             empty_rounds: 0,
