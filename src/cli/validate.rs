@@ -88,15 +88,14 @@ fn worst_verdict(arguments: &Arguments, backend: Backend) -> Result<Verdict, Str
 }
 
 fn verdict(path: InputPath<'_>, read: &Validator<'_>) -> Verdict {
-    let (verdict, message) =
-        match path.reader().map(|mut input| read(&mut input)) {
-            Ok(Ok(_)) => return Verdict::Valid,
-            Ok(Err(error)) if error.kind() == ErrorKind::Input => {
-                (Verdict::Invalid, path.describe(&error))
-            }
-            Ok(Err(error)) => (Verdict::Unread, path.describe(&error)),
-            Err(message) => (Verdict::Unread, message),
-        };
+    let (verdict, message) = match path.reader().map(|mut input| read(&mut input)) {
+        Ok(Ok(_)) => return Verdict::Valid,
+        Ok(Err(error)) if error.kind() == ErrorKind::Input => {
+            (Verdict::Invalid, path.describe(&error))
+        }
+        Ok(Err(error)) => (Verdict::Unread, path.describe(&error)),
+        Err(message) => (Verdict::Unread, message),
+    };
     say(format_args!("error: {message}"));
     verdict
 }

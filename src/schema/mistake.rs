@@ -48,6 +48,10 @@ impl Mistake {
 
     /// The message, the line with carets, and the help. The caller puts `error: ` in front.
     pub fn render(&self, source: &str, path: Option<&str>) -> String {
+        // The renderer draws ASCII controls as symbols, but lets the others through. `¿` is as
+        // long as they are, so the span stays right. It also knows no line that a lone CR ends.
+        let source = source.replace(|c: char| c.is_control() && !c.is_ascii(), "¿");
+        let source = &if source.contains('\n') { source } else { source.replace('\r', "\n") };
         let snippet = self.span.map(|span| {
             let marked = AnnotationKind::Primary.span(span.start..span.end);
             Snippet::source(source).path(path.unwrap_or("schema")).annotation(marked)

@@ -1,12 +1,13 @@
 //! The bodies of the fuzz targets in `tests/fuzz`. Each panics on a difference.
 //!
 //! The first four bytes of an input seed every choice of options and setups. The rest is text.
+//! Only [`schema`] has no seed.
 
 use fastrand::Rng;
 
 use super::encoding::{SKIPPABLE_FRAME, gzip, utf16, zstd};
-use super::scanner;
 use super::setup::{Setup, Task, any_options, pick, spread};
+use super::{scanner, validator};
 use crate::{Format, Problem};
 
 /// A little more than the bytes of one stretch.
@@ -74,6 +75,21 @@ pub fn solve(data: &[u8]) {
         _ => text.into(),
     };
     verify_in_any_form(&Task::new(problem, &options, input), rng);
+}
+
+/// The schema parser. What follows a zero byte is an input for the schema.
+pub fn schema(data: &[u8]) {
+    let (source, input) = data.split_at(memchr::memchr(0, data).unwrap_or(data.len()));
+    validator::verify_any_schema(&String::from_utf8_lossy(source), input.get(1..).unwrap_or(&[]));
+}
+
+/// The strict reader: an edited input of a random schema, or any text amid a long array.
+pub fn validate(data: &[u8]) {
+    let Some((ref mut rng, text)) = split_seed(data) else { return };
+    match rng.bool() {
+        true => _ = validator::verify_edited_example(rng, text),
+        false => _ = validator::verify_amid_an_array(rng, text),
+    }
 }
 
 /// Verifies `task` as it stands, and that it gives the same when it is saved in another form.

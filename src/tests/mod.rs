@@ -7,8 +7,10 @@ mod encoding;
 pub mod fuzz;
 mod reference;
 mod scanner;
+mod schema;
 mod setup;
 mod source;
+mod validator;
 
 #[cfg(test)]
 mod cases;
@@ -24,8 +26,6 @@ mod generate;
 mod properties;
 #[cfg(test)]
 mod regressions;
-#[cfg(test)]
-mod schema;
 #[cfg(test)]
 mod schemas;
 #[cfg(test)]

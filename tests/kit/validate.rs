@@ -134,6 +134,28 @@ fn a_position_is_right_far_into_a_line() {
 }
 
 #[test]
+fn a_row_is_checked_far_into_it() {
+    let row = |last| format!("1 100\n0 {}{last}\n", "-123 ".repeat(98));
+    let folder = Folder::new();
+    folder.feed("validate monkeys", row(1)).prints("");
+    folder.feed("validate monkeys", row(0)).expect(3, "2:493: case 1: this row has a second 0");
+    let input = format!("1 100\n{}0 0 {}1\n", "-123 ".repeat(20), "-123 ".repeat(77));
+    folder.feed("validate monkeys", input).expect(3, "2:103: case 1: this row has a second 0");
+}
+
+#[test]
+fn each_bad_file_of_several_is_named() {
+    let folder = Folder::with([("a", "1\n5\n"), ("b", "1\n05\n"), ("c", "2\n5\n")]);
+    for problem in ["roy", "n=1..9;a[n]=0..9"] {
+        let run = |files| folder.run(&format!("validate {problem} {files}"));
+        run("a a").prints("");
+        run("b a c").ends(3, "", &["error: b:2:1: …", "error: c:2:2: …"]);
+        run("b a --kattis").ends(43, "", &["error: b:2:1: …"]);
+        run("none b --kattis").ends(2, "", &["error: none: cannot open…", "error: b:2:1: …"]);
+    }
+}
+
+#[test]
 fn trouble_is_not_taken_for_a_verdict() {
     let folder = Folder::new();
     folder.run("validate roy missing.in --kattis").expect(2, "missing.in: cannot open");

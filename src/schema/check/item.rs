@@ -39,7 +39,7 @@ impl<'a> Checker<'a> {
     }
 
     fn item(&mut self, ast: &ItemAst<'a>) -> Result<Item, Mistake> {
-        self.operations = 0;
+        (self.operations, self.defining) = (0, ast.name.map(|name| name.text));
         let (id, span) = (self.schema.item_count, ast.span);
         let count = ast.count.as_ref().map(|count| self.count(count)).transpose()?;
         let (index, is_array) = (count.as_ref().and_then(|count| count.index), count.is_some());
@@ -47,6 +47,7 @@ impl<'a> Checker<'a> {
             Some(_) => self.item_kind(&ast.value)?,
             None => Kind::Fixed(self.fixed_token(&ast.value)?),
         };
+        self.defining = None;
         self.schema.item_count += 1;
         self.place.next_item = self.schema.item_count;
         let mut variable = None;

@@ -19,6 +19,8 @@ pub(super) struct Checker<'a> {
     pub definitions: Vec<Vec<Definition>>,
     /// Where each alternative ends.
     pub alternative_ends: HashMap<AlternativeId, Place>,
+    /// The name of the item whose count and bounds are being checked.
+    pub defining: Option<&'a str>,
     /// How many operations the current item or condition has that could not be folded.
     pub operations: usize,
 }
@@ -101,6 +103,7 @@ impl<'a> Checker<'a> {
             variable_ids: HashMap::new(),
             definitions: Vec::new(),
             alternative_ends: HashMap::new(),
+            defining: None,
             operations: 0,
         }
     }
@@ -151,10 +154,15 @@ impl<'a> Checker<'a> {
         let mistake = Mistake::new(name.span, format!("`{text}` is not known here"));
         let variables = self.schema.variables.iter().map(|variable| variable.name.as_str());
         let later = &self.schema.source[name.span.end..];
+        let earlier = &self.schema.source[..name.span.start];
+        let has_edges = earlier.contains("tree(") || earlier.contains("graph(");
         let is_defined_later = later
             .split([' ', '\t', '\n', '\r', ';', '{', '|'])
             .any(|item| item.strip_prefix(text).is_some_and(|rest| rest.starts_with(['=', '['])));
         mistake.help(match self.variable_id(text).map(|id| &self.definitions[id]) {
+            _ if self.defining == Some(text) => format!(
+                "an item cannot use itself; write a condition, as in where {text}[i]>={text}[i-1]"
+            ),
             Some(all) if all.iter().any(|definition| definition.item < self.place.next_item) => {
                 format!("`{text}` belongs to another alternative")
             }
@@ -164,6 +172,13 @@ impl<'a> Checker<'a> {
             }
             None if is_defined_later => {
                 "an expression may use only names read before it; put a `where` after both".into()
+            }
+            None if matches!(text, "distinct" | "sorted" | "increasing") => {
+                format!("name the array, as in {text}(a)")
+            }
+            None if matches!(text, "u" | "v") && has_edges => {
+                "an edge's ends have no names; to name them, write repeat(m){ u=1..n v=1..n }"
+                    .into()
             }
             None => match nearest(text, variables) {
                 Some(other) => format!("did you mean `{other}`?"),

@@ -124,11 +124,16 @@ impl Checker<'_> {
             Form::Name(name) => match self.resolve(*name)? {
                 Meaning::Index(index) => Expr::Index(index).into(),
                 Meaning::Single(variable) => return Ok(self.current(variable)),
-                Meaning::Many(_) => {
+                Meaning::Many(values) => {
                     let name = name.text;
-                    return Err(Mistake::new(ast.span, format!("`{name}` is an array here")).help(
-                        format!("use {name}[i] with a named index, or min, max, sum or len of it"),
-                    ));
+                    let help = match values.spans_cases {
+                        true => format!("write sum({name}), or move the `where` into the cases"),
+                        false => format!(
+                            "use {name}[i] with a named index, or min, max, sum or len of it"
+                        ),
+                    };
+                    let message = format!("`{name}` is an array here");
+                    return Err(Mistake::new(ast.span, message).help(help));
                 }
             },
             Form::Subscript(base, subscript) => return self.subscript(base, subscript),
@@ -326,6 +331,8 @@ fn unknown_function(function: Name<'_>) -> Mistake {
         ("str" | "char", _) => r#"write s=string(1..100, "a-z")"#.into(),
         ("int" | "range" | "rand" | "random", _) => "a range is LO..HI".into(),
         ("pow", _) => "a power is written with ^, as in 10^9".into(),
+        ("sqrt", _) => "write a condition, as in where x*x<=n".into(),
+        ("all" | "any", _) => "a named index ranges by itself: a[i=1..n]=1..n where a[i]!=i".into(),
         ("length" | "size", _) => "write len(s)".into(),
         ("tree" | "graph" | "repeat", _) => {
             "a block has no name: write tree(1..n) by itself".into()

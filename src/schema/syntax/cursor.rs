@@ -116,6 +116,7 @@ impl<'a> Parser<'a> {
             return Err(match self.peek().lexeme {
                 Lexeme::LineEnd | Lexeme::End | Lexeme::Symbol("{" | "}") => unclosed(opening),
                 Lexeme::Symbol(",") if closing == "]" => self.expected("`]`").help(TABLE_HELP),
+                Lexeme::Symbol(",") => self.expected("`)`").help("a range is LO..HI"),
                 Lexeme::Symbol("=") => {
                     self.expected(&format!("`{closing}`")).help("to compare, write ==")
                 }

@@ -114,6 +114,11 @@ impl<'a> Parser<'a> {
             Lexeme::Symbol("|") => {
                 return Err(self.expected("a value").help("write abs(x) or len(s)"));
             }
+            lexeme
+                if lexeme == Lexeme::Symbol("..") || self.source[..start.start].ends_with("..") =>
+            {
+                return Err(self.expected("a value").help("a range has both ends, as in 1..100"));
+            }
             _ => return Err(self.expected("a value")),
         };
         Ok(Ast { form, span: self.advance() })

@@ -11,9 +11,16 @@ const SYMBOLS: [&str; 22] = [
     "{", "}", ",", "|",
 ];
 
+const LEGACY_ENCODING_HELP: &str = "save the schema as UTF-8";
+
 /// Each wins over a shorter symbol that it starts with.
-const FOREIGN: [(&[&str], &str); 17] = [
-    (&["...", "..=", "..<", "…", ":", "~"], "a range is LO..HI, and includes both ends"),
+const FOREIGN: [(&[&str], &str); 22] = [
+    (&["...", "..=", "..<", "…", "~"], "a range is LO..HI, and includes both ends"),
+    (&[":"], "a range is LO..HI, and a block's lines stand between { and }"),
+    (&["\\n"], "a line ends with ; or a real line break"),
+    (&["\0"], "if this file is UTF-16, save it with a byte order mark, or as UTF-8"),
+    (&["\u{fffd}"], LEGACY_ENCODING_HELP),
+    (&["\u{200b}", "\u{200c}", "\u{200d}", "\u{2060}"], "it is invisible; delete it"),
     (&["**"], "a power is written with ^, as in 10^9"),
     (&["<<"], "there are no shifts; write a power, as in 2^30"),
     (&["//", "/*"], "a comment starts with #, and / already rounds down"),
@@ -100,7 +107,9 @@ fn symbol(text: &str, first: char) -> Result<(Lexeme<'_>, usize), Mistake> {
     let foreign = FOREIGN.iter().find_map(|(all, help)| Some((all.iter().find(fits)?, help)));
     match (foreign, symbol) {
         (Some((found, help)), _) => {
-            Err(Mistake::new(prefix(found.len()), format!("unexpected `{found}`")).help(*help))
+            let is_visible = !matches!(first, '\0' | '\u{200b}'..='\u{200d}' | '\u{2060}');
+            let shown = if is_visible { format!("`{found}`") } else { format!("{first:?}") };
+            Err(Mistake::new(prefix(found.len()), format!("unexpected {shown}")).help(*help))
         }
         (None, Some(symbol)) => Ok((Lexeme::Symbol(symbol), symbol.len())),
         (None, None) => {
@@ -125,6 +134,7 @@ fn number(text: &str) -> Result<(Lexeme<'_>, usize), Mistake> {
     if !suffix.is_empty() {
         let help = match suffix.as_bytes() {
             [b'_', ..] => "write the digits without separators, or as in 2e5".to_owned(),
+            b"e" | b"E" => "an exponent is a plain number, as in 1e9; for more, write 10^k".into(),
             [b'x', b'0'..=b'9', ..] => {
                 "numbers are decimal, and a product is written with *".into()
             }
@@ -157,6 +167,10 @@ fn quoted(text: &str) -> Result<(Lexeme<'_>, usize), Mistake> {
         match byte {
             b'"' => return Ok((Lexeme::Quoted(data), at + 1)),
             b'\n' | b'\r' => break,
+            0xef if text[at..].starts_with(char::REPLACEMENT_CHARACTER) => {
+                return Err(Mistake::new(prefix(3).moved(at), "this character is not UTF-8")
+                    .help(LEGACY_ENCODING_HELP));
+            }
             b'\\' => match bytes.next() {
                 Some((_, escaped @ (b'"' | b'\\'))) => data.push(escaped),
                 _ => {

@@ -7,6 +7,7 @@ use crate::schema::mistake::{Mistake, Span, nearest};
 
 const BLOCKS: [&str; 4] = ["repeat", "tree", "graph", "cases"];
 const ITEM_HELP: &str = "an item is a name and its values, as in n=1..100 or a[n]=1..100";
+const EACH_NAME_HELP: &str = "each name has its own values, as in u=1..n v=1..n";
 
 pub(crate) fn parse(source: &str) -> Result<Vec<Statement<'_>>, Mistake> {
     let mut parser = Parser::new(source)?;
@@ -15,7 +16,7 @@ pub(crate) fn parse(source: &str) -> Result<Vec<Statement<'_>>, Mistake> {
     match parser.peek().lexeme {
         Lexeme::End => Ok(statements),
         Lexeme::Symbol("|") => Err(Mistake::new(span, "alternatives must be inside a block")
-            .help("as in repeat(q){ 1 x=1..9 | 2 }, or repeat(1){ ... } for a single choice")),
+            .help(r#"as in repeat(q){ 1 x=1..9 | 2 }; a choice of one token is x=word("a", "b")"#)),
         _ => Err(Mistake::new(span, "this `}` closes nothing")),
     }
 }
@@ -52,6 +53,9 @@ impl<'a> Parser<'a> {
             let span = items.last().map_or(start, |last| start.to(last.span));
             (Subject::Line(items), span)
         };
+        if self.is_at("where") && self.ahead(1).is("=") {
+            self.name()?;
+        }
         let condition = if self.accept("where") { Some(self.condition()?) } else { None };
         Ok(Statement { subject, condition, span })
     }
@@ -66,6 +70,9 @@ impl<'a> Parser<'a> {
             Lexeme::Symbol(",") | Lexeme::Name("where") => "join conditions with `and`",
             Lexeme::Name("in") => "write LO<=x<=HI",
             Lexeme::Name("for") => "a named index ranges by itself: a[i=1..n]=1..n where a[i]!=i",
+            Lexeme::Name(_) if condition.name().is_some() && !self.is_at_definition() => {
+                "a condition compares values, or is a call such as sorted(a)"
+            }
             _ => "a condition runs to the end of its line; start the next one with `;`",
         };
         Err(self.expected("the end of the condition").help(help))
@@ -85,6 +92,10 @@ impl<'a> Parser<'a> {
         let word = self.name()?;
         let has_brackets = self.is_at("(");
         if word.text == "cases" {
+            if has_brackets && self.ahead(2).is("=") {
+                return Err(Mistake::new(self.ahead(1).span, "the count is an item of its own")
+                    .help("write t=1..100; cases(t){ ... }"));
+            }
             let count = has_brackets.then(|| self.bracketed(")", Self::expression)).transpose()?;
             let span = self.since(word.span);
             let body =
@@ -220,6 +231,7 @@ impl<'a> Parser<'a> {
                 return Err(blank_in_item(next.span));
             }
             Lexeme::Symbol("(") => "a product is written with *",
+            Lexeme::Symbol("=") => EACH_NAME_HELP,
             Lexeme::Symbol(")" | "]") => {
                 return Err(Mistake::new(next.span, "this bracket closes nothing"));
             }
@@ -237,8 +249,13 @@ impl<'a> Parser<'a> {
                 Lexeme::Symbol("{") => {
                     "a block starts with repeat(n), cases, tree(...) or graph(...)"
                 }
-                Lexeme::Symbol("-") if !next.follows_blank => {
+                Lexeme::Symbol("-")
+                    if matches!(next.lexeme, Lexeme::Name(_)) && !next.follows_blank =>
+                {
                     "an item has no blanks: write n=1..m-k"
+                }
+                Lexeme::Symbol("+" | "-" | "*" | "/" | "=" | "<" | ">") => {
+                    r#"a fixed token goes in quotes, as in "+""#
                 }
                 _ => ITEM_HELP,
             });
@@ -246,6 +263,13 @@ impl<'a> Parser<'a> {
         let keyword = nearest(word, BLOCKS.into_iter().chain(["where", "until"]));
         mistake.help(match (word, keyword, &next.lexeme) {
             ("and" | "or", ..) => "a condition starts with `where`, and stays on one line".into(),
+            ("distinct" | "sorted" | "increasing", ..) => {
+                format!("a condition follows `where`, as in a[n]=1..9 where {word}(a)")
+            }
+            ("if" | "else", ..) => {
+                "a guarantee follows `where`, and a choice of lines is { 1 x=1..9 | 2 }".into()
+            }
+            (_, _, Lexeme::Symbol(",")) => EACH_NAME_HELP.into(),
             ("until", ..) => "`until` may only follow cases{ ... }".into(),
             ("for" | "while" | "loop" | "rep", ..) => "write repeat(n){ ... }".into(),
             ("int" | "long" | "ll" | "let", ..) => ITEM_HELP.into(),
