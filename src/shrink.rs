@@ -25,6 +25,9 @@ pub(crate) trait Shrinkable {
     /// Orders inputs from simple to complex. Each accepted step lowers it, so shrinking ends.
     type Complexity: Ord + Clone;
 
+    /// About how many tokens one kind of step may have run, over all the places that it tries.
+    const TRIED_TOKENS: u64 = 100_000;
+
     fn complexity(&self) -> Self::Complexity;
 
     /// About how many tokens it has.
@@ -51,10 +54,11 @@ impl<'a, T: Shrinkable> Shrinker<'a, T> {
     }
 
     /// Makes `candidate` the best if it is simpler, valid, and the predicate holds. Says whether.
-    pub fn offer(&mut self, candidate: T) -> Result<bool, Stopped> {
+    pub fn offer(&mut self, candidate: impl Into<Option<T>>) -> Result<bool, Stopped> {
         if self.predicate.must_stop() {
             return Err(Stopped);
         }
+        let Some(candidate) = candidate.into() else { return Ok(false) };
         let complexity = candidate.complexity();
         let is_better = complexity < self.complexity
             && candidate.valid_text().map_or(Ok(false), |text| self.predicate.holds(&text))?;
@@ -67,7 +71,7 @@ impl<'a, T: Shrinkable> Shrinker<'a, T> {
     /// In how many places to try one kind of step: all of them in a small input. An input that
     /// stays large probably needs its size, so further tries cost much and gain little.
     pub fn max_tries(&self) -> usize {
-        (100_000 / self.best.size().max(1)).clamp(4, 64) as usize
+        (T::TRIED_TOKENS / self.best.size().max(1)).clamp(4, 64) as usize
     }
 
     /// Tries `edit` on ranges of `0..len`: the whole, then halves, and so on down to single items.
@@ -83,10 +87,7 @@ impl<'a, T: Shrinkable> Shrinker<'a, T> {
             let stride = end / self.max_tries();
             while end > 0 {
                 let start = end.saturating_sub(width);
-                let is_better = match edit(&self.best, start..end) {
-                    Some(candidate) => self.offer(candidate)?,
-                    None => false,
-                };
+                let is_better = self.offer(edit(&self.best, start..end))?;
                 // After a miss, skip ahead, but never past the first range.
                 let skipped = end.saturating_sub(stride).max(width);
                 end = if is_better { start } else { start.min(skipped) }.min(len(&self.best));

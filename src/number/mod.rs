@@ -34,6 +34,13 @@ const POWERS_OF_TEN: [u64; 20] = {
     powers
 };
 
+/// How many places `value` / 10^`places` needs.
+#[cfg(feature = "cli")]
+pub(crate) fn places_needed(value: i128, places: u8) -> u8 {
+    let suffices = |fewer: &u8| value % i128::from(power_of_ten(places - fewer)) == 0;
+    (0..places).find(suffices).unwrap_or(places)
+}
+
 /// 10^`exponent`, for an exponent of at most 19.
 #[inline(always)]
 pub(crate) fn power_of_ten(exponent: u8) -> u64 {

@@ -9,6 +9,7 @@ pub(crate) mod generate;
 mod mistake;
 mod model;
 mod read;
+mod shrink;
 mod state;
 mod syntax;
 
@@ -18,4 +19,5 @@ pub(crate) use expr::*;
 pub(crate) use mistake::{Mistake, Span};
 pub(crate) use model::*;
 pub(crate) use read::{Visitor, validate, validate_on, visit};
+pub(crate) use shrink::shrink;
 pub(crate) use state::{Checkpoint, State};

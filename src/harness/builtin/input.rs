@@ -8,7 +8,7 @@ use crate::engine::Tuning;
 use crate::error::Error;
 use crate::harness::observer::Record;
 use crate::harness::text::Text;
-use crate::number::{MAX_PLACES, power_of_ten};
+use crate::number::{MAX_PLACES, places_needed, power_of_ten};
 use crate::problem::testing::{Bounds, OwnedCase, Sink, Table};
 use crate::shrink::Shrinkable;
 
@@ -41,7 +41,7 @@ impl<P: Table> Input<P> {
             .flat_map(|case| &mut case.values)
             .for_each(|value| *value = largest.min(*value));
 
-        let needed = |value: &i128| places(*value, MAX_PLACES);
+        let needed = |value: &i128| places_needed(*value, MAX_PLACES);
         let decimals =
             cases.iter().flat_map(|case| &case.values).map(needed).fold(bounds.decimals, u8::max);
         let finer = i128::from(power_of_ten(decimals - bounds.decimals));
@@ -123,7 +123,7 @@ impl<P: Table> Shrinkable for Input<P> {
         total.second_counts = self.cases.iter().map(|case| case.header[1]).sum();
         for value in self.values() {
             total.values += 1;
-            total.places += u64::from(places(value, self.bounds.decimals));
+            total.places += u64::from(places_needed(value, self.bounds.decimals));
             total.size += value.unsigned_abs();
             total.negatives += u64::from(value < 0);
         }
@@ -138,10 +138,4 @@ impl<P: Table> Shrinkable for Input<P> {
         let is_valid = self.cases.iter().all(|case| case.is_valid::<P>(&self.bounds));
         (is_valid && !self.cases.is_empty()).then(|| self.text())
     }
-}
-
-/// How many places `value` / 10^`decimals` needs.
-pub(super) fn places(value: i128, decimals: u8) -> u8 {
-    let suffices = |places: &u8| value % i128::from(power_of_ten(decimals - places)) == 0;
-    (0..decimals).find(suffices).unwrap_or(decimals)
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::input::{Input, places};
-use crate::number::power_of_ten;
+use super::input::Input;
+use crate::number::{places_needed, power_of_ten};
 use crate::problem::testing::{Bounds, OwnedCase, Table};
 use crate::shrink::{Shrinkable, Shrinker, Stopped};
 
@@ -197,5 +197,5 @@ impl<P: Table> Shrinker<'_, Input<P>> {
 
 /// One unit in the last place that `value` needs.
 fn last_place(value: i128, bounds: &Bounds) -> i128 {
-    power_of_ten(bounds.decimals - places(value, bounds.decimals)).into()
+    power_of_ten(bounds.decimals - places_needed(value, bounds.decimals)).into()
 }

@@ -47,8 +47,8 @@ impl Format for SchemaProblem<'_> {
         schema::validate(self.schema, &mut text, false).map(drop)
     }
 
-    fn shrink(&self, _text: &[u8], _predicate: &mut dyn Predicate) -> Result<(), Stopped> {
-        Ok(())
+    fn shrink(&self, text: &[u8], predicate: &mut dyn Predicate) -> Result<(), Stopped> {
+        schema::shrink(self.schema, text, predicate)
     }
 
     fn fresh_inputs(&self, text: &[u8]) -> Box<dyn Iterator<Item = Vec<u8>> + '_> {

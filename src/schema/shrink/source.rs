@@ -1,0 +1,162 @@
+//! Where the atoms of an input that is being built come from: a text, or an earlier input.
+
+use std::collections::BTreeMap;
+
+use super::input::{Cursor, Input, ListId};
+use crate::number::power_of_ten;
+use crate::schema::Block;
+
+/// What the next atom is.
+#[derive(Clone, Copy)]
+pub(super) enum Wanted<'a> {
+    Number {
+        places: u8,
+    },
+    Word(&'a [Box<[u8]>]),
+    Length,
+    Character {
+        alphabet: &'a [u8],
+    },
+    Alternative(&'a Block),
+    /// Of the cases that come before the end of the file, or before a closing line.
+    CaseCount,
+}
+
+pub(super) trait Source {
+    /// A list that is being read.
+    type Open: Default;
+
+    /// It need not be within bounds.
+    fn next(&mut self, wanted: Wanted<'_>) -> Option<i128>;
+
+    /// Passes a token that is no atom.
+    fn skip_fixed(&mut self) {}
+
+    /// Whether only this many tokens are left, if that can be told.
+    fn has_only(&self, _tokens: usize) -> bool {
+        false
+    }
+
+    fn open(&mut self) -> Self::Open {
+        Self::Open::default()
+    }
+
+    fn seek(&mut self, _list: &Self::Open, _element: usize) {}
+
+    fn close(&mut self, _list: Self::Open) {}
+}
+
+/// Reads a valid text.
+pub(super) struct Tokens<'t> {
+    rest: &'t [u8],
+    /// Whether every decimal so far had all its places.
+    pub pads_decimals: bool,
+}
+
+impl<'t> Tokens<'t> {
+    pub fn new(text: &'t [u8]) -> Tokens<'t> {
+        Tokens { rest: text, pads_decimals: true }
+    }
+
+    fn peek(&mut self) -> &'t [u8] {
+        self.rest = self.rest.trim_ascii_start();
+        self.rest.split(u8::is_ascii_whitespace).next().unwrap_or_default()
+    }
+
+    fn take(&mut self) -> &'t [u8] {
+        let token = self.peek();
+        self.rest = &self.rest[token.len()..];
+        token
+    }
+
+    fn number(&mut self, places: u8) -> Option<i128> {
+        let token = str::from_utf8(self.take()).ok()?;
+        let (whole, fraction) = token.split_once('.').unwrap_or((token, ""));
+        let missing = places.checked_sub(fraction.len().try_into().ok()?)?;
+        self.pads_decimals &= missing == 0;
+        let digits: i128 = match fraction {
+            "" => whole.parse().ok()?,
+            _ => [whole, fraction].concat().parse().ok()?,
+        };
+        digits.checked_mul(power_of_ten(missing).into())
+    }
+}
+
+impl Source for Tokens<'_> {
+    type Open = ();
+
+    fn next(&mut self, wanted: Wanted<'_>) -> Option<i128> {
+        let place = match wanted {
+            Wanted::Number { places } => return self.number(places),
+            Wanted::CaseCount => return Some(i128::MAX),
+            Wanted::Word(words) => {
+                let token = self.take();
+                words.iter().position(|word| **word == *token)?
+            }
+            Wanted::Length => self.peek().len(),
+            Wanted::Character { alphabet } => {
+                alphabet.binary_search(self.rest.split_off_first()?).ok()?
+            }
+            Wanted::Alternative(block) => {
+                let tag = Some(self.peek());
+                block.alternatives.iter().position(|alternative| alternative.tag() == tag)?
+            }
+        };
+        Some(place as i128)
+    }
+
+    fn skip_fixed(&mut self) {
+        self.take();
+    }
+
+    fn has_only(&self, tokens: usize) -> bool {
+        let mut rest = self.rest.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+        rest.nth(tokens).is_none()
+    }
+}
+
+/// For some lists, which elements stay and in what order.
+pub(super) type Selections = BTreeMap<ListId, Vec<usize>>;
+
+/// Reads an input's atoms again, with other values. A list that is too long is cut short, and one
+/// that is too short repeats its last element. Where there is nothing to read, every atom is 0.
+pub(super) struct Replay<'r> {
+    pub input: &'r Input<'r>,
+    pub values: &'r [i128],
+    pub selections: &'r Selections,
+    pub cursor: Option<Cursor>,
+}
+
+impl<'r> Source for Replay<'r> {
+    type Open = Option<(ListId, Option<&'r [usize]>)>;
+
+    #[inline]
+    fn next(&mut self, wanted: Wanted<'_>) -> Option<i128> {
+        let Some(cursor) = &mut self.cursor else { return Some(0) };
+        let (old, new) = (self.input.values[cursor.atom], self.values[cursor.atom]);
+        cursor.atom += 1;
+        // The rest of the round belongs to the old alternative.
+        if matches!(wanted, Wanted::Alternative(_)) && new != old {
+            self.cursor = None;
+        }
+        Some(new)
+    }
+
+    fn open(&mut self) -> Self::Open {
+        let id = self.cursor?.list;
+        Some((id, self.selections.get(&id).map(Vec::as_slice)))
+    }
+
+    #[inline]
+    fn seek(&mut self, open: &Self::Open, element: usize) {
+        self.cursor = open.and_then(|(id, selection)| {
+            let list = &self.input.lists[id];
+            let element = element.min(selection.map_or(list.len, <[_]>::len).checked_sub(1)?);
+            Some(list.cursor(selection.map_or(element, |kept| kept[element])))
+        });
+    }
+
+    fn close(&mut self, open: Self::Open) {
+        self.cursor = open.map(|(id, _)| self.input.lists[id].end);
+    }
+}
