@@ -12,6 +12,8 @@ mod setup;
 mod source;
 mod validator;
 
+#[cfg(all(test, any(target_arch = "aarch64", target_arch = "x86_64")))]
+mod back_ends;
 #[cfg(test)]
 mod cases;
 #[cfg(test)]

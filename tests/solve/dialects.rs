@@ -6,7 +6,7 @@ use crate::pieces::solve_at_every_cut;
 
 #[test]
 fn every_kind_of_gap_separates() {
-    let gaps = "\t|\n|\r\n|\r|\x0c|\u{3000}|;|\n\n|, |,\n|\u{a0}|\u{2009}|\u{202f}|\u{feff}";
+    let gaps = "\t|\n|\r\n|\r|\x0c|\u{3000}|;|\n\n|, |,\n|\u{a0}|\u{2009}|\u{202f}|\u{feff} ";
     for gap in gaps.split('|') {
         solve_at_every_cut("roy", format!("2{gap}5{gap}1")).prints("3.000000\n");
     }
@@ -15,9 +15,52 @@ fn every_kind_of_gap_separates() {
 #[test]
 fn a_byte_order_mark_is_passed_over_also_where_files_were_joined() {
     solve_at_every_cut("dima", "\u{feff}6 2\n3 2 1 6 5 4\n").prints("1\n");
-    solve_at_every_cut("roy", "\u{feff}#a\n1\n5\u{feff}1\n6\n\u{feff}#b")
+    solve_at_every_cut("roy", "\u{feff}#a\n1\n5\n\u{feff}1\n6\n\u{feff}#b")
         .prints("5.000000\n6.000000\n");
     solve("roy", "\u{feff}0").refuses("", "<stdin>:1:4: …");
+}
+
+const ZERO_WIDTH: [char; 7] =
+    ['\u{feff}', '\u{200b}', '\u{200c}', '\u{200d}', '\u{200e}', '\u{200f}', '\u{2060}'];
+
+#[test]
+fn zero_width_characters_are_passed_over() {
+    for mark in ZERO_WIDTH {
+        solve_at_every_cut("roy", format!("{mark}2 4{mark} 6\n1 {mark}7{mark}\n"))
+            .prints("6.000000\n7.000000\n");
+    }
+}
+
+#[test]
+fn a_zero_width_character_between_digits_separates_with_a_warning() {
+    for mark in ZERO_WIDTH {
+        solve_at_every_cut("roy", format!("2 1{mark}0 2\n1 7\n")).ends(
+            0,
+            "0.500000\n7.000000\n",
+            &["warning: <stdin>:1:4: …two files joined, or one number"],
+        );
+    }
+}
+
+#[test]
+fn cells_may_be_quoted() {
+    for (options, input) in [
+        ("", "\"2\",\"4\",\"6\"\n\"1\",\"7\"\n"),
+        ("", "\"2\";\"4\";\"6\"\r\n\"1\";\"7\";\"\"\r\n"),
+        ("--comma decimal", "2,\"-4,5\",\"6,0\"\n1,\"7\""),
+        ("--comma thousands", "\"2\",\"-4,000\",\"6\"\n\"1\",\"7\""),
+    ] {
+        solve_at_every_cut(&format!("roy {options}"), input).prints("6.000000\n7.000000\n");
+    }
+}
+
+#[test]
+fn quotes_hold_one_whole_number() {
+    solve_at_every_cut("roy", "1\n\"1,5\"\n").refuses("", "<stdin>:2:1: …ambiguous…");
+    for cell in ["\"1", "1\"", "\"1 5\"", "\"1\"5", "\"\"1\"\"", "\"1;5\""] {
+        solve_at_every_cut("roy", format!("2\n{cell}\n")).refuses("", "<stdin>:2:1: …a number…");
+    }
+    solve_at_every_cut("roy --comma separator", "2\n\"1,5\"\n").refuses("", "<stdin>:2:1: …");
 }
 
 #[test]
@@ -146,6 +189,15 @@ fn words_and_numbers_in_a_leading_line_name_skip_lines() {
 }
 
 #[test]
+fn a_first_line_of_data_with_a_flaw_is_not_to_be_skipped() {
+    for line in ["[1] 2 4 6", "2 4 6x", "3 4 x 6", "2 4 NaN", "2 1O 6", "4 1 2 3 four"] {
+        let outcome = solve_at_every_cut("roy", format!("{line}\n1 7\n"));
+        outcome.refuses("", "<stdin>:1:…expected a number…");
+        assert!(!outcome.stderr.contains("--skip-lines"), "{}", outcome.stderr);
+    }
+}
+
+#[test]
 fn skipped_lines_may_hold_anything_and_still_count() {
     solve_at_every_cut("roy --skip-lines 3", b"a 1\r\n\xff\x01\r2\r\n1\n5\nx")
         .refuses("5.000000\n", "<stdin>:6:1: …");
@@ -192,52 +244,9 @@ fn any_other_character_is_refused_as_what_it_looks_like() {
         (b"1\xa02", "legacy encoding"),
         ("１".as_bytes(), "digit"),
         ("1\u{2003}2".as_bytes(), "space"),
-        ("1\u{200b}".as_bytes(), "invisible"),
+        ("1\u{ad}".as_bytes(), "invisible"),
     ] {
         solve_at_every_cut("roy", [b"1\n", value, b"\n"].concat())
             .refuses("", &format!("<stdin>:2:1: case 1: …{looks}…"));
     }
-}
-
-#[test]
-fn a_leading_case_count_loses_step_unless_it_is_announced() {
-    let (input, message) =
-        ("1\n3\n2 4 6\n", "<stdin>:3:1: case 2: …count in the case before…--counted");
-    solve_at_every_cut("roy", input).ends(
-        0,
-        "3.000000\n6.000000\n",
-        &[&format!("warning: {message}")],
-    );
-    solve_at_every_cut("roy --strict-lines", input).refuses("3.000000\n", message);
-    solve_at_every_cut("roy --counted", input).prints("6.000000\n");
-}
-
-#[test]
-fn a_case_count_is_noticed_before_a_header_of_two_numbers_too() {
-    let message = "<stdin>:1:1: case 1: …a line ends inside it…--counted";
-    let (dima, monkeys) = ("2\n1 1\n5\n1 1\n5\n", "2\n2 2\n1 0\n0 3\n1 1\n0\n");
-    solve_at_every_cut("dima", dima).ends(0, "1\n1\n", &[&format!("warning: {message}")]);
-    solve_at_every_cut("dima --strict-lines", dima).refuses("", message);
-    solve_at_every_cut("monkeys", monkeys).ends(
-        1,
-        "",
-        &[&format!("warning: {message}"), "error: …"],
-    );
-    solve_at_every_cut("dima", "1\n2 1\n3 4\n").refuses("", "<stdin>:2:1: …use --counted");
-    solve_at_every_cut("dima --strict-lines", "2\n1\n3\n4\n").prints("1\n");
-}
-
-#[test]
-fn lost_step_is_told_once_and_only_if_a_line_ends_in_or_after_the_first_header() {
-    solve("dima", "1 1\n5\n1 1 5\n1 1 5\n").ends(0, "1\n1\n1\n", &["warning: <stdin>:3:1: …"]);
-    solve("dima --strict-lines", "1 1 5\n1 1\n5\n1 1 5\n").prints("1\n1\n1\n");
-    solve("dima --strict-lines", "1 1\n5\n1 1; # n k\n5\n").prints("1\n1\n");
-}
-
-#[test]
-fn the_case_count_is_checked() {
-    solve("dima --counted", "0\n").prints("");
-    solve("dima --counted", "2\n1 1\n5\n").refuses("1\n", "<stdin>:1:1: …after 1 of 2 cases");
-    solve("dima --counted", "1\n1 1\n5\n1 1\n5\n").refuses("1\n", "<stdin>:4:1: …more input…");
-    solve("dima --counted", "-1\n").refuses("", "<stdin>:1:1: expected the number of cases…");
 }

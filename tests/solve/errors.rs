@@ -30,8 +30,7 @@ fn a_case_that_ends_early_is_reported_at_its_header() {
 
 #[test]
 fn words_and_half_numbers_are_refused() {
-    for token in
-        "nan inf -inf 0x10 1_000 - + . e5 1e 1e+ --1 1- 1.2.3 1/2 1e1.5 \"1\" 5%".split(' ')
+    for token in "nan inf -inf 0x10 1_000 - + . e5 1e 1e+ --1 1- 1.2.3 1/2 1e1.5 '1' 5%".split(' ')
     {
         solve("roy", format!("1\n{token}\n"))
             .refuses("", "<stdin>:2:1: case 1: expected a number…");

@@ -15,6 +15,7 @@ mod errors;
 #[cfg(target_os = "linux")]
 mod faults;
 mod limits;
+mod lost_step;
 #[cfg(target_os = "linux")]
 mod memory;
 mod pieces;
