@@ -72,9 +72,17 @@ pub fn assert_same_answers(lines: &[Line]) {
     }
 }
 
+pub fn succeeds(line: &Line) -> bool {
+    command(line).stderr(Stdio::null()).output().is_ok_and(|output| output.status.success())
+}
+
 pub fn seconds<const N: usize>(rounds: usize, lines: &[Line; N]) -> [f64; N] {
-    let mut runners = lines.each_ref().map(|line| -> Runner<'_> { Box::new(|| run(line)) });
-    median_seconds(rounds, &mut runners).try_into().unwrap()
+    seconds_of(rounds, lines).try_into().unwrap()
+}
+
+pub fn seconds_of(rounds: usize, lines: &[Line]) -> Vec<f64> {
+    let runners = lines.iter().map(|line| -> Runner<'_> { Box::new(|| run(line)) });
+    median_seconds(rounds, &mut runners.collect::<Vec<_>>())
 }
 
 /// Each command's speed over `input`, in MB/s.

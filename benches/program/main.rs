@@ -1,29 +1,33 @@
 //! The whole program beside C++ peers and `wc -l`, and what else its speed and memory depend on.
 //!
-//! `cargo bench --bench program [-- SECTION...]`. Needs g++, gzip and GNU time.
+//! `cargo bench --bench program [-- SECTION...]`. Needs g++, GNU time, gzip, bgzip, zstd and pzstd.
 
 mod chart;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod forms;
 mod workloads;
 
 use std::path::Path;
 use std::{env, fs};
 
 use commands::{
-    assert_same_answers, casemill, folder, line, peak_mib, peer, piped, run, seconds, solve,
-    speeds, text,
+    assert_same_answers, casemill, folder, line, peak_mib, peer, piped, run, seconds, seconds_of,
+    solve, speeds, succeeds, text,
 };
 use common::{print_header, print_row};
-use workloads::{FORMS, PLAIN};
+use workloads::PLAIN;
 
 const MEGABYTES: i64 = 200;
 
 /// Each section, and whether it runs when none is named.
-const SECTIONS: [(&str, fn(), bool); 7] = [
+const SECTIONS: [(&str, fn(), bool); 10] = [
     ("race", race, true),
-    ("forms", forms, true),
+    ("back-ends", back_ends, true),
+    ("spellings", forms::spellings, true),
+    ("values", forms::values, true),
+    ("compressed", forms::compressed, true),
     ("streams", streams, true),
     ("start", start, true),
     ("gen", generate, true),
@@ -86,19 +90,25 @@ fn race() {
     println!("\nThe chart is {}", path.display());
 }
 
-fn forms() {
-    print_header(
-        "Other spellings: MB/s on one thread",
-        &["workload", "default back end", "portable"],
-    );
-    for workload in &FORMS {
+/// Each back end that this processor has.
+fn back_ends() {
+    let forced = |name: &str, command| {
+        [line(&["env", &format!("CASEMILL_BACKEND={name}")]), command].concat()
+    };
+    let mut names = vec!["portable", "neon", "sse4", "avx2", "avx512"];
+    names.retain(|name| succeeds(&forced(name, solve("roy", "1", &["/dev/null"]))));
+    let title = "Back ends: MB/s on one thread, and the multiple of the one before";
+    print_header(title, &[&["workload"], &names[..]].concat());
+    for workload in &PLAIN {
         let input = workload.file(&folder(), MEGABYTES);
-        let fastest = solve("roy", "1", &[text(&input)]);
-        let lines =
-            [fastest.clone(), [line(&["env", "CASEMILL_BACKEND=portable"]), fastest].concat()];
+        let solve = || solve(workload.problem(), "1", &[text(&input)]);
+        let lines: Vec<_> = names.iter().map(|name| forced(name, solve())).collect();
         assert_same_answers(&lines);
-        let [fastest, portable] = speeds(&input, &lines).map(plain);
-        print_row(&[workload.name.into(), fastest, portable]);
+        let megabytes = input.metadata().unwrap().len() as f64 / 1e6;
+        let speeds: Vec<_> = seconds_of(7, &lines).iter().map(|time| megabytes / time).collect();
+        let mut row = vec![workload.name.into(), plain(speeds[0])];
+        row.extend(speeds.windows(2).map(|pair| against(pair[1], pair[0])));
+        print_row(&row);
     }
 }
 

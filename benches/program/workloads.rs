@@ -58,20 +58,20 @@ pub const PLAIN: [Workload; 10] = [
     }),
 ];
 
-/// Other spellings, the first of them the plain one.
-pub const FORMS: [Workload; 8] = [
-    workload("roy-short", PLAIN[0].case),
-    workload("roy-crlf-column", |out, _| out.parted_by("\r\n").roy(100_000, &SHORT)),
-    workload("roy-tabs", |out, _| out.parted_by("\t").roy(100_000, &SHORT)),
-    workload("roy-semicolons", |out, _| out.parted_by(";").roy(100_000, &SHORT)),
+/// Values that take other paths than those.
+pub const OTHER_VALUES: [Workload; 4] = [
     workload("roy-mixed-places", |out, _| out.roy(100_000, &Token::MixedPlaces)),
     workload("roy-17-digits", |out, _| out.roy(100_000, &Token::Double)),
     workload("roy-64-bits", |out, _| out.roy(100_000, &Token::Integer(i64::MIN..=i64::MAX))),
-    workload("roy-exponents", |out, _| {
+    workload("roy-noisy-rise", |out, _| {
         out.header(&[100_000]);
-        out.line(100_000, |rng, _| format!("{:.18e}", rng.f64() * 1000.0));
+        out.line(100_000, |rng, i| (10_000 * i + rng.i64(0..100_000)).to_string());
     }),
 ];
+
+pub fn find(name: &str) -> &'static Workload {
+    PLAIN.iter().chain(&OTHER_VALUES).find(|workload| workload.name == name).unwrap()
+}
 
 impl Workload {
     pub fn problem(&self) -> &'static str {
@@ -84,7 +84,7 @@ impl Workload {
         if !path.exists() {
             let partial = path.with_extension("part");
             let file = BufWriter::new(File::create(&partial).unwrap());
-            let mut out = Output { file, written: 0, rng: Rng::with_seed(1), separator: " " };
+            let mut out = Output { file, written: 0, rng: Rng::with_seed(1) };
             while out.written < megabytes * 1_000_000 {
                 (self.case)(&mut out, megabytes * 1_000_000);
             }
@@ -99,18 +99,12 @@ struct Output {
     file: BufWriter<File>,
     written: i64,
     rng: Rng,
-    separator: &'static str,
 }
 
 impl Output {
-    fn parted_by(&mut self, separator: &'static str) -> &mut Output {
-        self.separator = separator;
-        self
-    }
-
     fn line(&mut self, len: i64, token: impl Fn(&mut Rng, i64) -> String) {
         for i in 0..len {
-            let text = token(&mut self.rng, i) + if i + 1 < len { self.separator } else { "\n" };
+            let text = token(&mut self.rng, i) + if i + 1 < len { " " } else { "\n" };
             self.file.write_all(text.as_bytes()).unwrap();
             self.written += text.len() as i64;
         }
