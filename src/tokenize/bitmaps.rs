@@ -30,15 +30,25 @@ pub(crate) struct Bitmaps {
     stop: Vec<u64>,
     /// Bytes at which the text breaks the grammar that [`irregular`] checks.
     pub(super) irregular: Vec<u64>,
-    /// Without a CR, counting lines is far cheaper.
-    has_returns: bool,
+    pub(super) seen: Seen,
+}
+
+/// What the text may hold. Where one of these is `false`, a pass over the bitmaps is saved.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Seen {
+    breaks: bool,
+    returns: bool,
+    irregular: bool,
+    pub signs: bool,
+    /// Or exponent marks.
+    pub points: bool,
 }
 
 impl Bitmaps {
     pub fn new(buffer_len: usize) -> Bitmaps {
         let [numeric, blank, stop, irregular] =
             [(); 4].map(|()| Vec::with_capacity(buffer_len.div_ceil(64)));
-        Bitmaps { numeric, blank, stop, irregular, has_returns: false }
+        Bitmaps { numeric, blank, stop, irregular, seen: Seen::default() }
     }
 
     /// Classifies `text` and the byte after it. Its ends are right only if it has a margin of
@@ -46,7 +56,7 @@ impl Bitmaps {
     ///
     /// Returns `true` only if every byte is white space or numeric.
     pub fn classify(&mut self, backend: Backend, buffer: &[u8], text: Range<usize>) -> bool {
-        self.has_returns = false;
+        self.seen = Seen::default();
         self.update::<false>(backend, buffer, text)
     }
 
@@ -57,7 +67,7 @@ impl Bitmaps {
         buffer: &[u8],
         text: Range<usize>,
     ) -> bool {
-        self.has_returns = false;
+        self.seen = Seen::default();
         self.update::<true>(backend, buffer, text)
     }
 
@@ -75,21 +85,26 @@ impl Bitmaps {
         classify(backend, &buffer.as_chunks().0[words.clone()], planes);
         let words = words.start + 1..words.end;
         let mut marked = std::mem::take(&mut self.irregular);
-        let (returns, foreign) = backend.vectorize(
+        let [breaks, returns, irregular, signs, points, foreign] = backend.vectorize(
             #[inline(always)]
             || {
-                let (pairs, mut returns, mut foreign) = (self.with_previous(words.clone()), 0, 0);
+                let (pairs, mut seen) = (self.with_previous(words.clone()), [0; 6]);
                 for (marked, (word, previous)) in reach(&mut marked, words).iter_mut().zip(pairs) {
                     *marked = irregular::<EXPONENTS>(word, previous);
-                    returns |= word.breaks() & !word.blank;
-                    foreign |= word.foreign();
+                    let (breaks, points) = (word.breaks(), word.numeric & word.stop);
+                    let bits = [breaks, breaks & !word.blank, *marked, word.signs(), points, word.foreign()];
+                    seen.iter_mut().zip(bits).for_each(|(seen, bits)| *seen |= bits);
                 }
-                (returns, foreign)
+                seen.map(|bits| bits != 0)
             },
         );
         self.irregular = marked;
-        self.has_returns |= returns != 0;
-        foreign == 0
+        self.seen.breaks |= breaks;
+        self.seen.returns |= returns;
+        self.seen.irregular |= irregular;
+        self.seen.signs |= signs;
+        self.seen.points |= points;
+        !foreign
     }
 
     #[inline(always)]
@@ -128,7 +143,7 @@ impl Bitmaps {
     pub(super) fn first_irregular(&self, bytes: Range<usize>) -> Option<usize> {
         let first = bytes.start / 64;
         let words = &self.irregular[first..bytes.end.div_ceil(64)];
-        if words.iter().fold(0, |any, word| any | word) == 0 {
+        if !self.seen.irregular || words.iter().fold(0, |any, word| any | word) == 0 {
             return None;
         }
         let mut offsets = set_bits(words).map(|bit| 64 * first + bit);
@@ -186,11 +201,11 @@ impl Bitmaps {
         let last = end / 64;
         let ones = |bits: u64| u64::from(bits.count_ones());
         let mut count = ones(line_ends(self.word(last), self.word(last - 1)) & below(end));
-        if self.has_returns {
+        if self.seen.returns {
             for (word, previous) in self.with_previous(first..last) {
                 count += ones(line_ends(word, previous));
             }
-        } else if self.words(first..last).fold(0, |any, word| any | word.breaks()) != 0 {
+        } else if self.seen.breaks {
             for word in self.words(first..last) {
                 count += ones(word.breaks());
             }

@@ -58,10 +58,11 @@ impl Converter {
         };
 
         let words = first..end / 64 + 1;
-        let (mut signs, mut points, mut exponents) = (0, 0, 0);
-        for word in bitmaps.words(words.clone()) {
-            (signs, points) = (signs | word.signs(), points | word.points());
-            exponents |= word.exponent_marks();
+        let (mut points, mut exponents) = (0, 0);
+        if bitmaps.seen.points {
+            for word in bitmaps.words(words.clone()) {
+                (points, exponents) = (points | word.points(), exponents | word.exponent_marks());
+            }
         }
         if exponents != 0 {
             return Segment::MixedScale { end };
@@ -93,7 +94,7 @@ impl Converter {
             if has_points { common_places(bitmaps, first, text.start..end, ends) } else { Some(0) };
         let Some(places) = places else { return Segment::MixedScale { end } };
         let text = &buffer[64 * first - LEAD_IN..64 * words.end];
-        let tokens = FixedScale { text, ends, width, places, has_signs: signs != 0 };
+        let tokens = FixedScale { text, ends, width, places, has_signs: bitmaps.seen.signs };
         let values = fixed_scale::convert(self.backend, tokens, &mut self.scratch, sink);
         Segment::FixedScale { values, places, end }
     }

@@ -44,11 +44,13 @@ pub(super) struct Chain<S> {
     /// The hull of the points before the pending ones.
     vertices: LazyVec<Point<S>>,
     pending: LazyVec<Point<S>>,
+    /// Scratch space for [`Chain::push_evenly`].
+    from_the_end: LazyVec<u32>,
 }
 
 impl<S: Sum> Chain<S> {
     pub fn new(max_points: usize) -> Chain<S> {
-        Chain { vertices: LazyVec::new(max_points), pending: LazyVec::new(FILTER_LEN) }
+        Chain { vertices: LazyVec::new(max_points), pending: LazyVec::new(FILTER_LEN), from_the_end: LazyVec::new(max_points) }
     }
 
     pub fn clear(&mut self) {
@@ -64,22 +66,34 @@ impl<S: Sum> Chain<S> {
     }
 
     /// Adds a point for each of `heights`, the first at 0 and the others `width` apart.
-    #[inline(always)]
+    ///
+    /// Shearing the points keeps the hull's vertices. Each of those is then lower than all points
+    /// before it, or than all after it. Of n random points about 2√n are, once the ends are level.
+    #[inline(never)]
     pub fn push_evenly(&mut self, heights: &[S], width: u32) {
         let point = |index: usize| Point { x: index as u32 * width, y: heights[index] };
+        let last = heights.len() - 1;
+        let slope = (heights[last] - heights[0]).divided(last.max(1) as u32);
         self.push(point(0));
-        // With equal widths, the first pass of the filter needs no products, and vectorises.
-        for start in (0..heights.len().saturating_sub(2)).step_by(64) {
-            let threes = heights[start..heights.len().min(start + 66)].windows(3).rev();
-            let mut kept =
-                threes.fold(0, |kept, y| 2 * kept + u64::from(y[1] - y[0] < y[2] - y[1]));
-            while kept != 0 {
-                self.push(point(start + 1 + kept.trailing_zeros() as usize));
-                kept &= kept - 1;
+        // `level` is the height at which a point ties with the lowest so far.
+        let (mut lowest, mut level) = (0, heights[0]);
+        for (index, &height) in heights.iter().enumerate().skip(1) {
+            level += slope;
+            if height < level {
+                (lowest, level) = (index, height);
+                self.push(point(index));
             }
         }
-        if heights.len() > 1 {
-            self.push(point(heights.len() - 1));
+        level = heights[last] + slope + 1.into();
+        for (index, &height) in heights.iter().enumerate().skip(lowest + 1).rev() {
+            level = level - slope;
+            if height < level {
+                level = height;
+                self.from_the_end.get_mut().push(index as u32);
+            }
+        }
+        while let Some(index) = self.from_the_end.get_mut().pop() {
+            self.push(point(index as usize));
         }
     }
 

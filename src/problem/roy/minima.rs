@@ -4,6 +4,8 @@
 //! A vertex left of the lowest point is then lower than all points before it, and one right of it is
 //! lower than all after it. So two walks, one from each end, need only report each new minimum.
 
+use std::hint::select_unpredictable;
+
 use super::chain::{Chain, Point, Slope};
 use super::groups::GROUP;
 use crate::buffer::LazyVec;
@@ -60,8 +62,7 @@ impl<S: Sum> Line<S> {
         whole <= (height + fraction - widen(1)) >> FRACTION_BITS
     }
 
-    /// Walks from one end of a group, and lowers `lowest` to each new minimum inside it. Reports those
-    /// that lie between two rising values, as a vertex does.
+    /// Walks from one end of a group, and lowers `lowest` to each new minimum inside it, which it reports.
     #[inline(always)]
     fn walk<E: Element + Into<S>, const BACKWARD: bool>(
         &self,
@@ -76,17 +77,21 @@ impl<S: Sum> Line<S> {
         let (slope, start_height) = (signed(slope), self.height(from));
         // How far the points rise from `from`, and the rise at which one is level with `lowest`.
         let (mut rise, mut limit) = (S::default(), *lowest - start_height);
+        // New minima come at random, so they are noted without a branch.
+        let (mut rises, mut minima) = ([S::default(); GROUP], 0u32);
         for step in 1..GROUP {
-            let index = if BACKWARD { GROUP - step } else { step };
-            rise += signed(values[index - usize::from(!BACKWARD)].into());
+            let index = if BACKWARD { GROUP - step } else { step - 1 };
+            rise += signed(values[index].into());
             limit += slope;
-            if rise << FRACTION_BITS < limit {
-                limit = rise << FRACTION_BITS;
-                if values[index - 1] < values[index] {
-                    let x = if BACKWARD { from.x - step as u32 } else { from.x + step as u32 };
-                    report(Point { x, y: from.y + rise });
-                }
-            }
+            let is_lower = rise << FRACTION_BITS < limit;
+            limit = select_unpredictable(is_lower, rise << FRACTION_BITS, limit);
+            (rises[step], minima) = (rise, minima << 1 | u32::from(is_lower));
+        }
+        while minima != 0 {
+            let step = minima.leading_zeros();
+            minima ^= 1 << (31 - step);
+            let x = if BACKWARD { from.x - step } else { from.x + step };
+            report(Point { x, y: from.y + rises[step as usize] });
         }
         *lowest = start_height + limit - slope * widen(GROUP as u32 - 1);
     }
