@@ -36,13 +36,12 @@ pub(super) enum Form {
 const UTF32: Form = Form::Unsupported("UTF-32; save it as UTF-8");
 
 /// The first match decides.
-static SIGNATURES: [(&[u8], Form); 9] = [
+static SIGNATURES: [(&[u8], Form); 8] = [
     (b"\xff\xfe\0\0", UTF32),
     (b"\0\0\xfe\xff", UTF32),
     (b"\xff\xfe", Form::Utf16(UTF_16LE)),
     (b"\xfe\xff", Form::Utf16(UTF_16BE)),
     (b"\xfd7zXZ\0", Form::Unsupported("xz data; pipe it through `xz -dc`")),
-    (b"BZh", Form::Unsupported("bzip2 data; pipe it through `bzip2 -dc`")),
     (b"\x04\x22\x4d\x18", Form::Unsupported("lz4 data; pipe it through `lz4 -dc`")),
     (b"PK\x03\x04", Form::Unsupported("a zip archive or a spreadsheet; unpack or export it")),
     (b"7z\xbc\xaf", Form::Unsupported("a 7z archive; unpack it first")),
@@ -72,6 +71,13 @@ fn recognise(head: &[u8]) -> Option<Form> {
         if has_prefix(head, signature)? {
             return Some(form);
         }
+    }
+    // A schema's input may start with a word, so the first three letters prove nothing.
+    if has_prefix(head, b"BZh")?
+        && head.get(3)?.is_ascii_digit()
+        && has_prefix(&head[4..], b"1AY&SY")?
+    {
+        return Some(Form::Unsupported("bzip2 data; pipe it through `bzip2 -dc`"));
     }
     match head {
         [_] => None,

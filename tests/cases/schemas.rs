@@ -28,6 +28,8 @@ fn the_second_case_is_found_and_wrapped() {
         ("n=1..9; repeat(i=1..n){ a[i]=1..9 }", "1\n1\n2\n1\n1 1\n1\n1\n", "2\n1\n1 1\n"),
         ("a[2]=0..9; b[sum(a)]=1..9; c[a[1]]=1..9", "0 1\n5\n\n1 1\n5 5\n6\n", "1 1\n5 5\n6\n"),
         (r##"s=string(1..9, "#;,"); a[count(s, "#")]=1..9"##, "#;\n1\n#,#\n1 2\n", "#,#\n1 2\n"),
+        // A piece may start as a bzip2 file does.
+        (r#"s=string(3, "BZh")"#, "BZh\nBZh\n", "BZh\n"),
         // Neither bounds nor conditions matter, nor the values that no count needs.
         ("n=1..2 where n==1; a[n]=1..9", "1\n1\n3\nx y z\n", "3\nx y z\n"),
     ] {
