@@ -158,14 +158,11 @@ fn inputs_that_fill_every_buffer_in_every_lane() {
     }
 }
 
-/// `roy`, as a built-in problem and as a schema.
-const ROY: [&str; 2] = ["roy", "cases{n=1..1e5;a[n]=-1e4..1e4}"];
-
 /// Sends `times` of `text` between `header` and one last case, to `count`, `slice`, `split` and
 /// `each`. The pieces have `cases` cases, and so the last case is a piece of its own.
 fn verify_case_commands(header: &str, text: &str, times: u64, cases: u64) {
     let bytes = header.len() as u64 + text.len() as u64 * times;
-    for problem in ROY {
+    for problem in common::ROY {
         let folder = Folder::new();
         let run = |line: String| {
             let mut running = folder.shell(&format!("exec casemill {line}")).start();

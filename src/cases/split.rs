@@ -14,9 +14,9 @@ const DIGITS: usize = 6;
 
 /// Writes all cases to `path`. A piece gets its name when it is whole, and never replaces a file.
 pub(crate) fn split(reader: CaseReader<'_>, size: PieceSize, path: &Path) -> Result<(), CaseError> {
-    let folder = OutputFolder::create(path);
-    let folder =
-        folder.map_err(|error| CaseError::Output(about(path, "make the folder", error)))?;
+    let folder = OutputFolder::create(path)
+        .and_then(|folder| folder.remove_stale(&[]).map(|()| folder))
+        .map_err(|error| CaseError::Output(about(path, "make the folder", error)))?;
     let mut files = Files { folder, path, number: 0, target: PathBuf::new(), open: None };
     reader.cut(ALL_CASES, size, &mut files).map(drop)
 }
@@ -75,7 +75,7 @@ impl Sink for Files<'_> {
     fn end(&mut self, _: Origin) -> io::Result<()> {
         let file = self.open.take().expect("a piece has begun").into_inner();
         let file = file.map_err(|failure| self.error(failure.into_error()))?;
-        file.persist_noclobber(&self.target).map(drop).map_err(|failure| self.error(failure.error))
+        self.folder.add(file.into_temp_path(), &self.target).map_err(|error| self.error(error))
     }
 }
 

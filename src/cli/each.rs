@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use clap::{Args, value_parser};
@@ -15,7 +16,7 @@ use super::reading::InputPath;
 use super::solve::cores;
 use super::units::time_limit;
 use crate::cases::{Each, FailedPiece};
-use crate::escape::Escaped;
+use crate::escape::{Escaped, Explained};
 use crate::output::standard_output;
 use crate::process::{End, OnSignal, Program, Supervisor, describe};
 use crate::simd::Backend;
@@ -82,16 +83,17 @@ pub(super) fn run(arguments: &Arguments, backend: Backend) -> Result<Exit, Strin
 
     let paths = InputPath::list(arguments.file.as_slice());
     let progress = Progress::new(arguments.options.progress, &paths, true);
-    let has_failed = std::sync::OnceLock::new();
+    let has_failed = AtomicBool::new(false);
     let report = |failed| {
-        has_failed.get_or_init(|| Exit::BadInput);
+        has_failed.store(true, Ordering::Relaxed);
         progress.say(describe_failure(&each, paths[0], failed));
     };
     let done = input.read(paths[0], &progress, |cases, source| {
         source.allow_interrupt();
         each.run(cases, &mut output, &report, &|| source.interrupt())
     });
-    Ok(done.err().max(has_failed.get().copied()).unwrap_or(Exit::Done))
+    let of_runs = if has_failed.into_inner() { Exit::BadInput } else { Exit::Done };
+    Ok(done.err().unwrap_or(Exit::Done).max(of_runs))
 }
 
 fn describe_failure(each: &Each<'_>, path: InputPath<'_>, failed: FailedPiece) -> String {
@@ -111,7 +113,7 @@ fn describe_failure(each: &Each<'_>, path: InputPath<'_>, failed: FailedPiece) -
         Ok(copy) => format!("{text}\nnote: its input is saved as {}", Escaped(copy.display())),
         Err(error) => {
             let folder = Escaped(each.save_folder.display());
-            format!("{text}\nwarning: {folder}: cannot save its input: {error}")
+            format!("{text}\nwarning: {folder}: cannot save its input: {}", Explained(&error))
         }
     }
 }

@@ -66,6 +66,12 @@ impl OutputFolder {
         Ok(partial.persist(target)?)
     }
 
+    /// Gives `partial` the name `target`, unless a file has it.
+    pub fn add(&self, partial: TempPath, target: &Path) -> io::Result<()> {
+        let _is_open = self.run.is_open.read();
+        Ok(partial.persist_noclobber(target)?)
+    }
+
     /// Removes the partial files that killed runs have left for `targets`.
     pub fn remove_stale(&self, targets: &[PathBuf]) -> io::Result<()> {
         let mut partials = HashMap::<_, Vec<_>>::new();

@@ -2,7 +2,7 @@
 
 use assert_cmd::Command;
 
-use crate::common::{Folder, MANY, PROBLEMS, Run, wait_until};
+use crate::common::{Folder, MANY, PROBLEMS, Run, encoding, wait_until};
 use crate::numbered;
 
 /// `each roy` on a shell script, in which `$n` is the first value of the piece.
@@ -17,16 +17,28 @@ fn with_solve_as_its_command_it_prints_what_solve_prints() {
     let folder = Folder::new();
     for (seed, problem) in PROBLEMS.into_iter().enumerate() {
         let line = format!("gen {problem} --seed {seed} --size 1..20 --cases 25 --counted");
-        folder.write("in", folder.run(&line).expect(0, "").stdout);
-        let answers = folder.solve(&format!("{problem} in --counted")).expect(0, "").stdout;
-        for options in ["--jobs 1", "--jobs 5", "--jobs 2 --cases 7"] {
-            let solve = format!("casemill solve {problem} --counted");
-            folder
-                .run(&format!("each {problem} in --counted {options} -- {solve}"))
-                .prints(&answers);
+        let text = folder.run(&line).expect(0, "").stdout;
+        let solve = format!("casemill solve {problem} --counted");
+        let answers = folder.shell(&solve).feed(&text).expect(0, "").stdout;
+        for (options, saved) in [
+            ("--jobs 1", text.clone().into_bytes()),
+            ("--jobs 5", encoding::gzip(format!("\u{feff}{}", text.trim_end()))),
+            ("--jobs 2 --cases 7", encoding::utf16(&text.replace('\n', "\r\n"), u16::to_le_bytes)),
+            ("--jobs 3 --cases 2", encoding::zstd(text.replace('\n', " "))),
+        ] {
+            let line = format!("each {problem} --counted {options} -- {solve}");
+            folder.feed(&line, saved).prints(&answers);
         }
     }
     folder.feed("each roy --cases 60000 -- cat", &MANY.input).prints(&MANY.input);
+}
+
+#[test]
+fn a_program_that_reads_one_input_answers_a_schemas_many() {
+    let (folder, schema) = (Folder::new(), "t=1..9; cases(t){ a=1..9 b=1..9 }");
+    let mut command = folder.command("each --jobs 3");
+    command.args([schema, "--", "sh", "-c", "read t; read a b; echo $t $((a * b))"]);
+    command.feed("3\n2 3\n4 5\n6 7").prints("1 6\n1 20\n1 42\n");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `count` and `slice` with the built-in problems, and the text of a piece.
 
-use crate::common::{Folder, MANY, Run, Running, casemill, encoding, full_disk};
+use crate::common::{Folder, MANY, Run, Running, casemill, encoding, full_disk, wait_until};
 
 #[test]
 fn count_prints_a_number_or_a_line_for_each_file() {
@@ -68,6 +68,21 @@ fn the_warnings_are_those_of_solve() {
     let warning = casemill("solve roy").feed(input).expect(0, "warning").stderr;
     assert_eq!(casemill("count roy").feed(input).expect(0, "2\n").stderr, warning);
     casemill("count roy --strict-lines").feed(input).refuses("", "<stdin>:3:1: case 2: …");
+}
+
+#[test]
+fn progress_is_shown_on_request() {
+    let folder = Folder::new();
+    let lines =
+        ["count", "slice --cases 1..", "split --cases 1e6 --output-dir p", "each --cases 1e6"];
+    let started = lines.map(|line| {
+        let command = if line.starts_with("each") { "-- true" } else { "" };
+        folder.command(&format!("{line} roy --progress always {command}")).start()
+    });
+    for mut running in started {
+        wait_until(|| running.send("1 5\n") && running.stderr.peek().contains(" read, "));
+        assert_eq!(running.finish().code, Some(0));
+    }
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! `split`.
 
-use crate::common::{Folder, MANY, Run, encoding, wait_until};
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::common::{Folder, MANY, ROY, Run, encoding, wait_until};
 use crate::numbered;
 
 fn pieces(folder: &Folder) -> Vec<String> {
@@ -67,6 +69,30 @@ fn a_kill_leaves_no_part_of_a_piece_under_its_name() {
     let visible: Vec<_> =
         folder.list("p").into_iter().filter(|name| !name.starts_with('.')).collect();
     assert_eq!(visible, ["000001.in"]);
+}
+
+#[test]
+fn an_interrupt_leaves_only_whole_pieces() {
+    let folder = Folder::new();
+    let mut running = folder.command("split roy --output-dir p --cases 1").start();
+    running.send("1\n5\n9\n7 ");
+    wait_until(|| folder.list("p").iter().any(|name| name.starts_with(".000002")));
+    kill_process(Pid::from_child(&running.child), Signal::TERM).unwrap();
+    assert_eq!(running.wait().code, None);
+    assert_eq!(folder.list("p"), ["000001.in"]);
+}
+
+#[test]
+fn a_compressed_input_that_is_cut_leaves_the_whole_pieces_before_the_cut() {
+    for problem in ROY {
+        let packed = encoding::gzip(&MANY.input);
+        let folder = Folder::with([("in", &packed[..packed.len() / 2])]);
+        let outcome = folder.run(&format!("split {problem} in --output-dir p --cases 10000"));
+        outcome.refuses("", "in:…: case …: …");
+        let pieces = pieces(&folder);
+        assert!(pieces.len() >= 4 && pieces.iter().all(|piece| piece.lines().count() == 20_000));
+        assert!(MANY.input.starts_with(&pieces.concat()));
+    }
 }
 
 #[test]

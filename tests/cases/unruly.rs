@@ -53,6 +53,16 @@ fn endless_output_ends_quietly_on_a_closed_pipe() {
 }
 
 #[test]
+fn endless_output_behind_a_slow_case_does_not_fill_the_disk() {
+    // Each of 64 jobs may hold 16 MiB, and the limit on a file is above that.
+    let script = "[ $n = 1 ] || { : >ready; exec yes; }
+                  until [ -e ready ]; do sleep 0.05; done; sleep 2; echo 1";
+    let folder = Folder::with([("in", numbered(2)), ("run", format!("read n; read n; {script}"))]);
+    let line = "ulimit -f 40000; casemill each roy in --jobs 64 -- sh run | head -n 2";
+    folder.shell(line).run().prints("1\ny\n");
+}
+
+#[test]
 fn children_are_not_waited_for_and_are_killed() {
     let folder = Folder::new();
     let text = "sleep 6000 & echo $! >>pids

@@ -4,6 +4,9 @@ use std::sync::LazyLock;
 
 pub const PROBLEMS: [&str; 3] = ["roy", "dima", "monkeys"];
 
+/// `roy`, as a built-in problem and as a schema of one word.
+pub const ROY: [&str; 2] = ["roy", "cases{n=1..1e5;a[n]=-1e4..1e4}"];
+
 pub const THREAD_COUNTS: [&str; 3] = ["--threads 1", "--threads 2", "--threads 5"];
 
 /// `roy` cases of two lines each, and their answers. They are enough to start the threads.

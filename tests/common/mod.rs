@@ -21,7 +21,7 @@ mod terminal;
 
 pub use command::{CASEMILL, Run, casemill, program, shell, solve};
 pub use folder::Folder;
-pub use inputs::{MANY, Many, PROBLEMS, THREAD_COUNTS};
+pub use inputs::{MANY, Many, PROBLEMS, ROY, THREAD_COUNTS};
 pub use outcome::{Outcome, numbers};
 #[cfg(target_os = "linux")]
 pub use proc::full_disk;

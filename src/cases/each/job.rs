@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use tempfile::{SpooledData, TempPath};
 
-use super::outputs::Outputs;
+use super::outputs::{MAX_WAITING_BYTES, Outputs};
 use crate::cases::piece::Origin;
 use crate::cases::spool::Spool;
 use crate::process::{End, Input, Outcome, Program, ProgramError, Run, Stderr, Supervisor};
@@ -78,9 +78,15 @@ impl Each<'_> {
         };
         let is_cancelled = &|| !outputs.is_wanted(job.number);
         let run = Run { timeout: self.timeout, is_cancelled, ..Run::on(input) };
-        let held = self.new_spool();
-        let mut output =
-            Output { outputs, piece: job.number, held, len: 0, last: b'\n', error: None };
+        let mut output = Output {
+            outputs,
+            piece: job.number,
+            held: self.new_spool(),
+            max_held: HELD_BACK.max(MAX_WAITING_BYTES / self.jobs as u64),
+            len: 0,
+            last: b'\n',
+            error: None,
+        };
         let outcome = self.supervisor.run_into(self.program, &run, &mut output, Stderr::Inherit);
         output.error.take().map_or(Ok(()), Err)?;
         let failure = match outcome {
@@ -121,6 +127,8 @@ struct Output<'a, 'b> {
     outputs: &'a Outputs<'b, Failure>,
     piece: u64,
     held: Spool,
+    /// With more output than this, the program waits for its turn.
+    max_held: u64,
     len: u64,
     last: u8,
     /// Kept here, so that it is not taken for a fault of the program.
@@ -131,6 +139,9 @@ impl Write for Output<'_, '_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.len += bytes.len() as u64;
         self.last = bytes.last().copied().unwrap_or(self.last);
+        if self.len > self.max_held && !self.outputs.await_turn(self.piece) {
+            return Ok(bytes.len());
+        }
         let is_due = self.outputs.has_turn(self.piece) && self.outputs.is_wanted(self.piece);
         let written = match self.len > HELD_BACK && is_due {
             true => self.held.drain(&mut self.outputs).and_then(|()| self.outputs.write_all(bytes)),

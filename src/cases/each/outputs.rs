@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex};
 
 use crate::cases::piece::write_error;
 use crate::cases::spool::Spool;
@@ -15,7 +15,7 @@ use crate::sync::lock;
 
 /// No piece starts while this many outputs wait, or this many bytes of them.
 const MAX_WAITING: usize = 1 << 16;
-const MAX_WAITING_BYTES: u64 = 1 << 30;
+pub(super) const MAX_WAITING_BYTES: u64 = 1 << 30;
 
 /// Waiting outputs share temporary files of about this size, so that few are open, and each is
 /// freed soon after it has been written out.
@@ -39,7 +39,8 @@ struct Queue<T> {
 pub(super) struct Outputs<'a, T> {
     output: Mutex<&'a mut (dyn Write + Send)>,
     queue: Mutex<Queue<T>>,
-    has_room: Condvar,
+    /// Signals a change of `turn` or `end`.
+    wake: Condvar,
     /// Changes only while `queue` is locked.
     turn: AtomicU64,
     /// The first piece that is no longer wanted.
@@ -50,7 +51,7 @@ impl<'a, T> Outputs<'a, T> {
     pub fn new(output: &'a mut (dyn Write + Send)) -> Self {
         let queue = Queue { waiting: BTreeMap::new(), bytes: 0, segment: new_segment() };
         let (turn, end) = (0.into(), u64::MAX.into());
-        Outputs { output: output.into(), queue: queue.into(), has_room: Condvar::new(), turn, end }
+        Outputs { output: output.into(), queue: queue.into(), wake: Condvar::new(), turn, end }
     }
 
     pub fn is_wanted(&self, piece: u64) -> bool {
@@ -65,20 +66,24 @@ impl<'a, T> Outputs<'a, T> {
     pub fn end_before(&self, piece: u64) {
         let _queue = lock(&self.queue);
         self.end.fetch_min(piece, Ordering::Relaxed);
-        self.has_room.notify_all();
+        self.wake.notify_all();
     }
 
     /// Waits until `piece` may start. Says whether it is still wanted.
     pub fn await_room(&self, piece: u64) -> bool {
-        let is_full = |queue: &mut Queue<T>| {
-            self.is_wanted(piece)
-                && (queue.waiting.len() >= MAX_WAITING || queue.bytes >= MAX_WAITING_BYTES)
-        };
-        drop(
-            self.has_room
-                .wait_while(lock(&self.queue), is_full)
-                .unwrap_or_else(PoisonError::into_inner),
-        );
+        self.wait(piece, |queue| {
+            queue.waiting.len() < MAX_WAITING && queue.bytes < MAX_WAITING_BYTES
+        })
+    }
+
+    /// Waits for the turn of `piece`. Says whether it is still wanted.
+    pub fn await_turn(&self, piece: u64) -> bool {
+        self.wait(piece, |_| self.has_turn(piece))
+    }
+
+    fn wait(&self, piece: u64, is_ready: impl Fn(&Queue<T>) -> bool) -> bool {
+        let must_wait = |queue: &mut Queue<T>| self.is_wanted(piece) && !is_ready(queue);
+        drop(self.wake.wait_while(lock(&self.queue), must_wait));
         self.is_wanted(piece)
     }
 
@@ -122,7 +127,7 @@ impl<'a, T> Outputs<'a, T> {
             (queue, turn) = (lock(&self.queue), turn + 1);
             queue.bytes -= written;
             self.turn.store(turn, Ordering::Release);
-            self.has_room.notify_all();
+            self.wake.notify_all();
         }
         if queue.waiting.is_empty() && has_turn {
             lock(&queue.segment).clear()?;
