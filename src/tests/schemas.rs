@@ -5,11 +5,15 @@ use fastrand::Rng;
 use super::generate::for_each_seed;
 use super::schema::schema_with_example;
 use super::setup::pick;
-use crate::schema::Schema;
 use crate::schema::generate::{Generator, Profile, Shape, Sizes, Values};
+use crate::schema::{Schema, validate};
 
 fn parse(text: &str) -> Schema {
     Schema::parse(text, &[]).unwrap_or_else(|mistake| panic!("{}", mistake.render(text, None)))
+}
+
+fn is_valid(schema: &Schema, input: &str) -> bool {
+    validate(schema, &mut input.as_bytes(), false).is_ok()
 }
 
 fn any_profile(generator: &Generator, rng: &mut Rng) -> Profile {
@@ -36,12 +40,49 @@ fn generated(schema: &Schema, generator: &Generator, rng: &mut Rng) -> String {
 #[test]
 fn every_schema_with_an_input_gets_inputs_that_both_readers_accept() {
     for_each_seed(400, |rng| {
-        let (model, _) = schema_with_example(rng);
+        let (model, example) = schema_with_example(rng);
         let schema = parse(&model.to_string());
+        assert!(is_valid(&schema, &example), "{model}\n{example}");
         let generator = Generator::new(&schema);
         for _ in 0..8 {
             let input = generated(&schema, &generator, rng);
             assert!(model.accepts(&input), "the plain reader refuses:\n{model}\n{input}");
+            assert!(is_valid(&schema, &input), "validate refuses:\n{model}\n{input}");
         }
     });
+}
+
+/// Replaces, drops or doubles one token.
+fn changed(input: &str, rng: &mut Rng) -> String {
+    let mut parts: Vec<String> = input.split_inclusive([' ', '\n']).map(String::from).collect();
+    let at = rng.usize(..parts.len());
+    let (token, separator) = parts[at].split_at(parts[at].len() - 1);
+    let other = parts[rng.usize(..parts.len())].trim_end();
+    let token = match (rng.u8(..8), token.parse::<i128>()) {
+        (0..4, Ok(number)) => (number + pick(rng, &[-2, -1, 1, 2])).to_string(),
+        (0..2, _) => format!("{token}{}", pick(rng, &['a', 'b', '1'])),
+        (2..4, _) => token.replacen(pick(rng, &['a', 'b', '1', '2']), pick(rng, &["a", "b", "3"]), 1),
+        (4, _) => format!("{token} {token}"),
+        (5, _) => String::new(),
+        _ => other.to_owned(),
+    };
+    parts[at] = token + separator;
+    parts.concat()
+}
+
+#[test]
+fn a_change_of_one_token_is_refused_exactly_if_it_breaks_the_schema() {
+    let mut verdicts = [0; 2];
+    for_each_seed(300, |rng| {
+        let (model, _) = schema_with_example(rng);
+        let schema = parse(&model.to_string());
+        let input = generated(&schema, &Generator::new(&schema), rng);
+        for _ in 0..20 {
+            let input = changed(&input, rng);
+            let is_accepted = model.accepts(&input);
+            assert_eq!(is_valid(&schema, &input), is_accepted, "{model}\n{input}");
+            verdicts[usize::from(is_accepted)] += 1;
+        }
+    });
+    assert!(verdicts.iter().all(|&count| count > 500), "{verdicts:?}");
 }

@@ -1,5 +1,7 @@
 //! Conditions that no amount of redrawing would meet at these sizes, and ones that nothing meets.
 
+use std::collections::BTreeSet;
+
 use crate::common::numbers;
 use crate::{generate, inputs};
 
@@ -38,6 +40,16 @@ fn conditions_are_built_at_sizes_where_chance_would_not_meet_them() {
         "n=1e18 m=2000; graph(1..n, m, acyclic)",
         "n=1..1e9 m=1..3000; graph(1..n, m, connected){ w=1..3000 } where distinct(w)",
         "cases{ a=0..1 b=0..1 } until 0 0",
+        "n=0 m=0; graph(1..n, m, connected)",
+        "n=5000; a[n]=1..n+5 where sorted(a) and distinct(a)",
+        "n=5000; a[n]=1..1e9 where sorted(a) and sum(a)<=7000",
+        "n=5000; a[n]=0..1e9 where increasing(a) and sum(a)==2e7",
+        "n=5000; a[i=1..n]=0..1e9 where a[i]>a[i+1] and sum(a)==2e7",
+        "n=5000; a[n]=0..1e9 where increasing(a) and a[1]==0 and a[n]==1e9",
+        "n=5000; repeat(n){ l=1..1e9 r=l..1e9 } where sum(r-l+1)<=1e4",
+        "n=60; repeat(n){ a[n]=1..n*n } where distinct(a)",
+        "n=3000; repeat(n){ k=0..n a[k]=1..n } where sum(k)==n and distinct(a)",
+        "n=3000; repeat(n){ s=string(1..1e5, \"a-z\") } where sum(len(s))<=1e4 and distinct(s)",
     ] {
         inputs(schema, "", 2);
     }
@@ -56,9 +68,37 @@ fn a_limit_on_a_sum_gives_one_large_case_and_many_small_ones() {
 }
 
 #[test]
+fn a_limit_on_a_product_gives_tall_wide_and_square_grids() {
+    let schema = "n=1..900 m=1..900 where n*m<=900; repeat(n){ s=string(m, \"x\") }";
+    let text = generate(schema, "--seed 1 --cases 150").stdout;
+    let sizes: Vec<_> = text.lines().filter(|line| line.contains(' ')).map(numbers).collect();
+    for wanted in [[900, 1], [1, 900], [30, 30], [1, 1]] {
+        assert!(sizes.iter().any(|size| size[..] == wanted), "{wanted:?}");
+    }
+}
+
+#[test]
+fn every_input_of_a_small_schema_is_drawn() {
+    for (schema, count) in [
+        ("n=1..3 a[n]=1..4 where sum(a)<=6", 37),
+        ("a[3]=0..6 where sum(a)==6 and sorted(a)", 7),
+        ("a[3]=1..5 where increasing(a)", 10),
+        ("a[4]=1..5 where sorted(a) and a[1]==2 and a[4]==5", 10),
+        ("p[i=1..4]=1..4 where distinct(p) and p[i]!=i", 9),
+        ("a[4]=0..1 where count(a, 1)>=1", 15),
+        ("s=string(4, \"abc\") where count(s, \"a\")==2", 24),
+        ("n=1..6 m=1..6 where n*m<=6", 14),
+        ("graph(1..3, 1, directed, loops)", 9),
+    ] {
+        let text = generate(schema, "--seed 1 --cases 4000").stdout;
+        assert_eq!(text.lines().collect::<BTreeSet<_>>().len(), count, "{schema}");
+    }
+}
+
+#[test]
 fn every_divisor_is_drawn() {
     let pairs = numbers(&inputs("cases{ n=360 k=1..n where n%k==0 }", "--cases 3000", 1)[0]);
-    let divisors: std::collections::BTreeSet<_> = pairs.iter().skip(1).step_by(2).collect();
+    let divisors: BTreeSet<_> = pairs.iter().skip(1).step_by(2).collect();
     assert_eq!(divisors.len(), 24);
 }
 

@@ -4,6 +4,7 @@
 //! take everything, so each is also held to a share, which grows if the round cannot be drawn.
 
 use super::bounds::{ANY, Bounds, at_least, at_most};
+use super::plan::Order;
 use super::sequence::share;
 use super::term::Progress;
 use crate::rng::Rng;
@@ -45,13 +46,15 @@ impl Split {
 
 /// One budget while its loop runs.
 #[derive(Clone, Copy)]
-pub(super) struct Account {
+pub(super) struct BudgetState {
     pub fold: Fold,
     /// Bounds on the aggregate at the end of the loop.
     pub goal: Bounds,
     /// Bounds on what one round contributes.
     pub round: Bounds,
     pub split: Split,
+    /// The order of the terms of a sum, if they have one.
+    pub order: Option<Order>,
     /// What is set aside for each later round, above the least that its bounds show. Conditions
     /// can make the true least greater, so this grows when a loop fails.
     pub margin: u128,
@@ -61,13 +64,14 @@ pub(super) struct Account {
     pub allowance: Bounds,
 }
 
-impl Account {
-    pub fn new(fold: Fold) -> Account {
-        Account {
+impl BudgetState {
+    pub fn new(fold: Fold) -> BudgetState {
+        BudgetState {
             fold,
             goal: ANY,
             round: ANY,
             split: Split::Even,
+            order: None,
             margin: 0,
             limit: ANY,
             allowance: ANY,
@@ -87,6 +91,9 @@ impl Account {
 
     /// Sets the bounds for the round `at`, which has failed `failures` times.
     pub fn allow(&mut self, so_far: i128, at: Progress, failures: u64, rng: &mut Rng) {
+        if let Some(order) = self.order {
+            return self.allow_ordered_sum(so_far, order, at.left());
+        }
         if self.fold == Fold::Sum {
             return self.allow_sum(so_far, at, failures, rng);
         }
@@ -99,6 +106,20 @@ impl Account {
         self.allowance = if reaches_goal { self.goal } else { self.limit };
     }
 
+    /// A term also bounds the `left` terms after it, and that takes the place of a share.
+    fn allow_ordered_sum(&mut self, so_far: i128, order: Order, left: u64) {
+        let steps = |terms| Bounds::only(if order.is_strict() { triangular(terms) } else { 0 });
+        let (rest, terms) =
+            (self.goal.minus(Bounds::only(so_far)), Bounds::only((left + 1).into()));
+        let alone = rest.minus(self.round.times(Bounds::only(left.into())));
+        let (low, high) = match order.is_rising() {
+            true => (alone.plus(steps(left)), rest.minus(steps(left + 1)).without_factor(terms)),
+            false => (rest.plus(steps(left + 1)).without_factor(terms), alone.minus(steps(left))),
+        };
+        self.limit = Bounds::new(low.low, high.high).plus(Bounds::only(so_far));
+        self.allowance = self.limit;
+    }
+
     fn allow_sum(&mut self, so_far: i128, at: Progress, failures: u64, rng: &mut Rng) {
         let (rounds, most) = (u128::from(at.left()) + 1, self.round.width());
         let later = self.round.times(Bounds::only(at.left().into()));
@@ -107,13 +128,20 @@ impl Account {
             |total: i128| total.saturating_sub(least.saturating_add(later.low)).max(0) as u128;
         let (needed, spare) = (above_least(self.goal.low), above_least(self.goal.high));
         self.limit = self.goal.minus(later);
+        if self.round.low == ANY.low {
+            self.allowance = self.limit;
+            return;
+        }
 
         let margin = if self.margin == 0 { 0 } else { self.margin.min(spare / rounds) };
         let spare = spare - margin * rounds;
         let needed = needed.saturating_sub(margin * rounds).min(spare);
         let floor = if needed == 0 { 0 } else { self.split.part(needed, most, at, rng) };
-        let extra =
-            if spare == needed { 0 } else { self.split.part(spare - needed, most, at, rng) };
+        let extra = match spare - needed {
+            0 => 0,
+            _ if spare >= most.saturating_mul(rounds) => most,
+            free => self.split.part(free, most, at, rng),
+        };
 
         let slack = 1u128.unbounded_shl(2 * failures.min(64) as u32).wrapping_sub(1);
         let low = least.saturating_add_unsigned(floor.saturating_sub(slack));
@@ -122,4 +150,9 @@ impl Account {
         );
         self.allowance = Bounds::new(self.limit.nearest(low), self.limit.nearest(high));
     }
+}
+
+/// The least sum of `count` different numbers from 0 on.
+pub(super) fn triangular(count: u64) -> i128 {
+    (u128::from(count) * u128::from(count.saturating_sub(1)) / 2) as i128
 }

@@ -4,7 +4,7 @@ use std::io;
 
 use super::outline::{Action, Loop, StepId};
 use super::plan::Plan;
-use crate::schema::{CasesEnd, EvalError, Kind, Mistake};
+use crate::schema::{CasesEnd, EvalError, Mistake};
 
 /// The work that may go into draws that fail: a few seconds. One unit is about one value.
 const WORK_LIMIT: u64 = 1 << 24;
@@ -39,7 +39,7 @@ pub(super) struct Failure {
 }
 
 impl Failure {
-    pub fn unlucky(at: StepId, cause: StepId) -> Stop {
+    pub fn by_chance(at: StepId, cause: StepId) -> Stop {
         Stop::Failed(Failure { cause, at, is_proven: false, error: None })
     }
 
@@ -105,8 +105,7 @@ impl Effort {
     pub fn blames(&mut self, plan: &Plan, failure: Failure, step: StepId) -> bool {
         let inside = step..plan.outline.steps[step].end;
         if step == failure.at {
-            return !failure.is_proven
-                && !matches!(plan.outline.steps[step].action, Action::Check(_));
+            return !failure.is_proven && plan.outline.draws(step);
         }
         [failure.at, failure.cause].into_iter().any(|id| {
             let all = self.dependencies[id].get_or_insert_with(|| dependencies(plan, id));
@@ -128,13 +127,13 @@ impl Effort {
                 Some("if it can hold, state it as bounds, or narrow the ranges that it reads"),
             ),
             (Action::Check(_), _) => (format!("`{text}` cannot hold"), None),
-            (Action::Token(item), _) if matches!(item.kind, Kind::String { .. }) => {
+            _ if plan.outline.is_string(cause) => {
                 (format!("`{text}` leaves no length of 1 or more"), None)
             }
             (Action::Token(_), _) => (format!("the range of `{text}` is empty"), None),
             (Action::Loop(Loop::Graph(_)), _) => (
                 "no such graph exists".into(),
-                Some("it needs a vertex, and a number of edges that its options allow"),
+                Some("its vertices and options must allow its number of edges"),
             ),
             (Action::Loop(Loop::Cases(cases)), _) => match cases.end {
                 CasesEnd::Until(_) => ("every case starts like the closing line".into(), None),

@@ -24,7 +24,7 @@ const MAX_REJECTIONS: u32 = 32;
 
 /// Where the edges that are not in the spanning tree go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Extra {
+enum Placement {
     Anywhere,
     /// Between vertices whose numbers are at most this far apart, which keeps distances long.
     Near(u32),
@@ -40,7 +40,7 @@ enum Extra {
     Cycle,
 }
 
-pub(super) struct Graph {
+pub(super) struct EdgeList {
     pub edges: Vec<[u32; 2]>,
     /// The label of each vertex that `edges` may name.
     pub labels: Vec<i128>,
@@ -64,22 +64,22 @@ struct Builder {
 }
 
 impl Request {
-    pub fn build(&self, rng: &mut Rng) -> Graph {
+    pub fn build(&self, rng: &mut Rng) -> EdgeList {
         let Request { options, shape, .. } = *self;
         let all = self.labels.high.abs_diff(self.labels.low).saturating_add(1);
         // Any others are isolated, and take no memory.
         let mut vertices = all.min((2 * u128::from(self.edges)).max(1)) as u32;
-        let extra = Extra::choose(shape, vertices, self.edges, rng);
+        let extra = Placement::choose(shape, vertices, self.edges, rng);
         let is_forest = options.acyclic && !options.directed;
         let has_tree = match shape {
             _ if options.connected || is_forest => true,
             Some(Shape::Path | Shape::Star | Shape::Caterpillar | Shape::Binary) => true,
-            _ if matches!(extra, Extra::Components(_) | Extra::Clique(_)) => false,
-            _ => extra == Extra::Cycle || shape.is_none() && rng.one_in(2),
+            _ if matches!(extra, Placement::Components(_) | Placement::Clique(_)) => false,
+            _ => extra == Placement::Cycle || shape.is_none() && rng.one_in(2),
         };
-        if extra == Extra::Cycle && !options.acyclic && !options.connected && self.edges >= 3 {
+        if extra == Placement::Cycle && !options.acyclic && !options.connected && self.edges >= 3 {
             vertices = vertices.min(self.edges);
-        } else if has_tree && !matches!(extra, Extra::Components(_)) {
+        } else if has_tree && !matches!(extra, Placement::Components(_)) {
             vertices = vertices.min(self.edges + 1);
         }
 
@@ -91,7 +91,7 @@ impl Request {
         if builder.edges.len() < self.edges as usize {
             builder.add_extra(extra, self.edges as usize, rng);
         }
-        let mut graph = Graph {
+        let mut graph = EdgeList {
             edges: builder.edges,
             labels: sequence::increasing(self.labels, vertices.into(), rng),
         };
@@ -99,7 +99,7 @@ impl Request {
         graph
     }
 
-    fn shuffle(&self, Graph { edges, labels }: &mut Graph, rng: &mut Rng) {
+    fn shuffle(&self, EdgeList { edges, labels }: &mut EdgeList, rng: &mut Rng) {
         // Some bugs need a long path in order, as a union-find without ranks does.
         let keeps_order = self.may_keep_order && rng.one_in(4);
         let [keeps_labels, keeps_edges, keeps_ends] =
@@ -118,28 +118,29 @@ impl Request {
     }
 }
 
-impl Extra {
-    fn choose(shape: Option<Shape>, vertices: u32, edges: u32, rng: &mut Rng) -> Extra {
+impl Placement {
+    fn choose(shape: Option<Shape>, vertices: u32, edges: u32, rng: &mut Rng) -> Placement {
         let few = 2 + rng.skewed(vertices.isqrt().into()) as u32;
         // Large enough to hold the edges, if they spread evenly.
         let degree = (2 * u64::from(edges) / u64::from(vertices)) as u32;
-        let components = Extra::Components(degree.saturating_add(few).min(vertices.div_ceil(2)));
-        let clique = Extra::Clique(vertices.min((2 * edges).isqrt() + 2));
+        let components =
+            Placement::Components(degree.saturating_add(few).min(vertices.div_ceil(2)));
+        let clique = Placement::Clique(vertices.min((2 * edges).isqrt() + 2));
         match shape {
-            Some(Shape::Path) => Extra::Near(degree.saturating_add(2)),
-            Some(Shape::Star) => Extra::Hubs(degree.saturating_add(1)),
+            Some(Shape::Path) => Placement::Near(degree.saturating_add(2)),
+            Some(Shape::Star) => Placement::Hubs(degree.saturating_add(1)),
             Some(Shape::Dense) => clique,
-            Some(Shape::Cycle) => Extra::Cycle,
+            Some(Shape::Cycle) => Placement::Cycle,
             Some(Shape::Components) => components,
-            Some(_) => Extra::Anywhere,
+            Some(_) => Placement::Anywhere,
             None => rng.weighted(&[
-                (6, Extra::Anywhere),
-                (2, Extra::Near(degree.saturating_add(few))),
-                (1, Extra::Hubs(few)),
-                (1, Extra::Bipartite),
+                (6, Placement::Anywhere),
+                (2, Placement::Near(degree.saturating_add(few))),
+                (1, Placement::Hubs(few)),
+                (1, Placement::Bipartite),
                 (2, components),
                 (1, clique),
-                (2, Extra::Cycle),
+                (2, Placement::Cycle),
             ]),
         }
     }
@@ -150,23 +151,23 @@ impl Extra {
         let mut below = |count: u32| rng.below(count.into()) as u32;
         let from = below(vertices);
         match self {
-            Extra::Anywhere | Extra::Cycle => [from, below(vertices)],
-            Extra::Near(reach) => [from, from.saturating_add(1 + below(reach))],
-            Extra::Hubs(hubs) => [from, below(hubs)],
-            Extra::Bipartite => [from, below(vertices) & !1 | !from & 1],
-            Extra::Components(size) => [from, (from - from % size).saturating_add(below(size))],
-            Extra::Clique(size) => [from % size, below(size)],
+            Placement::Anywhere | Placement::Cycle => [from, below(vertices)],
+            Placement::Near(reach) => [from, from.saturating_add(1 + below(reach))],
+            Placement::Hubs(hubs) => [from, below(hubs)],
+            Placement::Bipartite => [from, below(vertices) & !1 | !from & 1],
+            Placement::Components(size) => [from, (from - from % size).saturating_add(below(size))],
+            Placement::Clique(size) => [from % size, below(size)],
         }
     }
 }
 
 impl Builder {
     /// Adds a spanning tree, or `limit` of its edges.
-    fn add_tree(&mut self, shape: Option<Shape>, extra: Extra, limit: u32, rng: &mut Rng) {
+    fn add_tree(&mut self, shape: Option<Shape>, extra: Placement, limit: u32, rng: &mut Rng) {
         let is_only_tree = limit < self.vertices;
         let tree = match extra {
             _ if is_only_tree && self.options.connected => Tree::choose(shape, self.vertices, rng),
-            Extra::Cycle | Extra::Bipartite => Tree::Path,
+            Placement::Cycle | Placement::Bipartite => Tree::Path,
             _ => Tree::choose(shape, self.vertices, rng),
         };
         self.edges.extend(tree.edges(self.vertices, rng));
@@ -174,7 +175,7 @@ impl Builder {
             rng.shuffle(&mut self.edges);
             self.edges.truncate(limit as usize);
         }
-        if self.options.directed && extra != Extra::Cycle && shape.is_none() && rng.one_in(2) {
+        if self.options.directed && extra != Placement::Cycle && shape.is_none() && rng.one_in(2) {
             // Otherwise the root would always reach every vertex.
             let mut order: Vec<u32> = (0..self.vertices).collect();
             rng.shuffle(&mut order);
@@ -185,18 +186,18 @@ impl Builder {
         }
     }
 
-    fn add_extra(&mut self, extra: Extra, total: usize, rng: &mut Rng) {
+    fn add_extra(&mut self, extra: Placement, total: usize, rng: &mut Rng) {
         if !self.options.multi {
             self.used.reserve(total);
             for at in 0..self.edges.len() {
                 self.used.insert(self.key(self.edges[at]));
             }
         }
-        if extra == Extra::Cycle {
+        if extra == Placement::Cycle {
             self.add([self.vertices - 1, 0]);
         }
         // Loops and repeats are rare among random edges, so some graphs get them on purpose.
-        let odd_in_16 = if extra == Extra::Anywhere { rng.pick(&[0, 0, 1, 4]) } else { 0 };
+        let odd_in_16 = if extra == Placement::Anywhere { rng.pick(&[0, 0, 1, 4]) } else { 0 };
         let mut rejections = 0;
         while self.edges.len() < total && rejections < MAX_REJECTIONS {
             let mut edge = either_way(extra.propose(self.vertices, rng), rng);
@@ -211,7 +212,7 @@ impl Builder {
             return self.add_from_unused(total, rng);
         }
         while self.edges.len() < total {
-            self.add(Extra::Anywhere.propose(self.vertices, rng));
+            self.add(Placement::Anywhere.propose(self.vertices, rng));
         }
     }
 

@@ -1,20 +1,18 @@
 //! Runs the loops: arrays, `repeat`, graphs and cases.
 
 use super::bounds::{ANY, Bounds};
-use super::budget::Split;
+use super::budget::{Split, triangular};
 use super::failure::{Failure, GenerateError, Stop};
 use super::graph::{BYTES_PER_EDGE, MAX_EDGES, Request};
 use super::memory;
 use super::outline::{Action, INPUT, Loop, StepId};
 use super::output::TextMark;
-use super::plan::BudgetId;
+use super::plan::{BudgetId, Order};
 use super::profile::{Amount, Profile, Sizes};
 use super::term::Progress;
+use super::token::BATCH_LEN;
 use super::walk::Walk;
 use crate::schema::{Cases, CasesEnd, Checkpoint, Count, Expr, Fold, Graph, Item, Kind};
-
-/// How many elements of an array are drawn before any is spelled.
-pub(super) const BATCH: u64 = 512;
 
 /// A held value, with room for its array to grow.
 const BYTES_PER_VALUE: u128 = 32;
@@ -43,7 +41,7 @@ impl<'a> Walk<'a> {
         };
         if matches!(result, Err(Stop::Failed(_))) && self.progress[id].done > 0 {
             for &budget in &self.generator.plan.rules[id].budgets {
-                let margin = &mut self.accounts[budget].margin;
+                let margin = &mut self.budget_states[budget].margin;
                 *margin = margin.saturating_mul(2).saturating_add(1);
             }
         }
@@ -59,11 +57,11 @@ impl<'a> Walk<'a> {
         if rounds > self.max_bytes {
             return Err(GenerateError::TooLarge.into());
         }
-        if !generator.traits[id].held.is_empty() {
+        if !generator.info[id].held.is_empty() {
             self.check_held(id)?;
         }
         for &budget in &generator.plan.rules[id].budgets {
-            self.open_account(id, budget, rounds)?;
+            self.start_budget(id, budget, rounds)?;
         }
         // Nested counts share the scale, unless the schema limits them and the caller has not.
         let is_limited = !generator.plan.rules[id].budgets.is_empty()
@@ -75,7 +73,7 @@ impl<'a> Walk<'a> {
     }
 
     fn check_held(&self, id: StepId) -> Result<(), GenerateError> {
-        let held = self.generator.traits[id].held.iter();
+        let held = self.generator.info[id].held.iter();
         let counts = held.map(|values| values.evaluate(self.context(), ANY).low.max(0) as u128);
         let values = counts.fold(0, u128::saturating_add);
         let mut inside = self.generator.plan.rules[id..self.outline.steps[id].end].iter();
@@ -85,19 +83,42 @@ impl<'a> Walk<'a> {
         memory::check(bytes, self.outline.span(id), || format!("holding {values} values"))
     }
 
-    fn open_account(&mut self, id: StepId, budget_id: BudgetId, rounds: u64) -> Result<(), Stop> {
+    fn start_budget(&mut self, id: StepId, budget_id: BudgetId, rounds: u64) -> Result<(), Stop> {
         let budget = &self.generator.plan.budgets[budget_id];
         let round = budget.round.evaluate(self.context(), ANY);
         let so_far = Bounds::only(self.context().so_far(budget.aggregate));
-        let possible = match self.accounts[budget_id].fold {
+        let mut possible = match self.budget_states[budget_id].fold {
             Fold::Sum if rounds != ENDLESS => so_far.plus(round.times(Bounds::only(rounds.into()))),
             _ => ANY,
         };
+        if let Some(token) = budget.summand.filter(|_| rounds != ENDLESS) {
+            let (rules, running) =
+                (&self.generator.plan.rules[token], &mut self.budget_states[budget_id]);
+            let is_distinct = rules.unique.iter().any(|unique| unique.arrays.len() == 1)
+                || rules.order.is_some_and(Order::is_strict);
+            match self.outline.kind(token) {
+                Some(Kind::Number { .. }) => {
+                    running.order = rules.order;
+                    let steps = if is_distinct { triangular(rounds) } else { 0 };
+                    let (low, high) = (possible.low, possible.high);
+                    possible = Bounds::new(low.saturating_add(steps), high.saturating_sub(steps));
+                }
+                // There are too few short strings.
+                Some(Kind::String { alphabet, .. }) if is_distinct => {
+                    let len = rounds.checked_ilog(alphabet.len() as u64).unwrap_or(0);
+                    running.margin = running.margin.max(len.into());
+                }
+                _ => {}
+            }
+        }
+        if possible.is_empty() {
+            return Err(Failure::proven(id, budget.constraints[0].cause));
+        }
         let goal = self.narrow(&budget.constraints, possible, None);
-        let account = &mut self.accounts[budget_id];
-        (account.goal, account.round) = (goal.map_err(|cause| Failure::proven(id, cause))?, round);
+        let running = &mut self.budget_states[budget_id];
+        (running.goal, running.round) = (goal.map_err(|cause| Failure::proven(id, cause))?, round);
         let is_even = self.style.is_corner() && self.loop_failures == 0;
-        account.split = if is_even { Split::Even } else { Split::choose(rounds, &mut self.rng) };
+        running.split = if is_even { Split::Even } else { Split::choose(rounds, &mut self.rng) };
         Ok(())
     }
 
@@ -106,8 +127,8 @@ impl<'a> Walk<'a> {
         for &budget in &plan.rules[id].budgets {
             let so_far = self.context().so_far(plan.budgets[budget].aggregate);
             match at.total {
-                ENDLESS => self.accounts[budget].allow_any_end(),
-                _ => self.accounts[budget].allow(so_far, at, failures, &mut self.rng),
+                ENDLESS => self.budget_states[budget].allow_any_end(),
+                _ => self.budget_states[budget].allow(so_far, at, failures, &mut self.rng),
             }
         }
     }
@@ -115,11 +136,13 @@ impl<'a> Walk<'a> {
     fn counted(&mut self, id: StepId, kind: Loop<'a>, count: &'a Count) -> Result<(), Stop> {
         let rounds = self.state.begin_count(count).map_err(Failure::of_error(id))?;
         self.begin_loop(id, rounds)?;
-        if let (Loop::Array(_), Some(item)) = (kind, self.outline.item(id + 1))
+        if let Loop::Array(_) = kind
+            && let Some(item @ Item { kind: Kind::Number { range, places }, .. }) =
+                self.outline.item(id + 1)
             && rounds > 0
-            && self.is_plain(id, item)
+            && self.is_plain(id)
         {
-            return self.plain_array(id, count, item);
+            return self.plain_array(id, count, item, self.range(id + 1, range)?, *places);
         }
         self.list_values(id)?;
         for done in 0..rounds {
@@ -131,27 +154,27 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    /// Whether an array's elements are numbers that depend on nothing in the array.
-    fn is_plain(&self, id: StepId, item: &Item) -> bool {
-        let (rules, traits) = (&self.generator.plan.rules, &self.generator.traits[id + 1]);
-        matches!(item.kind, Kind::Number { .. })
-            && traits.is_unconstrained
-            && !traits.is_size()
+    /// Whether an array's elements depend on nothing in the array.
+    fn is_plain(&self, id: StepId) -> bool {
+        let (rules, info) = (&self.generator.plan.rules, &self.generator.info[id + 1]);
+        info.is_unconstrained
+            && !info.is_size()
             && rules[id].budgets.is_empty()
             && rules[id + 1].unique.is_empty()
     }
 
-    fn plain_array(&mut self, id: StepId, count: &Count, item: &Item) -> Result<(), Stop> {
+    fn plain_array(
+        &mut self,
+        id: StepId,
+        count: &Count,
+        item: &Item,
+        range: Bounds,
+        places: u8,
+    ) -> Result<(), Stop> {
         let (token, total) = (id + 1, self.progress[id].total);
-        let Kind::Number { range, places } = &item.kind else { return Ok(()) };
-        let range = self.range(token, range)?;
-        self.start_pattern(token, range, Progress { done: 0, total });
-        for done in (0..total).step_by(BATCH as usize) {
-            self.batch.resize(BATCH.min(total - done) as usize, 0);
-            if let Some(pattern) = &mut self.patterns[token] {
-                pattern.fill(range, Progress { done, total }, &mut self.batch, &mut self.rng);
-            }
-            self.output.numbers(&self.batch, *places);
+        for done in (0..total).step_by(BATCH_LEN) {
+            self.draw_batch(token, range, Progress { done, total });
+            self.output.numbers(&self.batch, places);
             if self.state.collects(item) {
                 for (done, &value) in (done..).zip(&self.batch) {
                     self.state.set_index(count, done);
@@ -165,7 +188,8 @@ impl<'a> Walk<'a> {
     }
 
     fn graph(&mut self, id: StepId, graph: &'a Graph) -> Result<(), Stop> {
-        let labels = self.range(id, &graph.vertices)?;
+        let (low, high) = self.state.range(&graph.vertices).map_err(Failure::of_error(id))?;
+        let labels = Bounds::new(low, high.max(low));
         let edges = match &graph.edges {
             Some(edges) => self.state.number(edges).map_err(Failure::of_error(id))?.unsigned_abs(),
             None => labels.width(),
@@ -178,11 +202,8 @@ impl<'a> Walk<'a> {
             format!("{edges} edges")
         })?;
         if edges > u128::from(MAX_EDGES) {
-            return Err(memory::refusal(
-                graph.span,
-                format!("a graph can have at most {MAX_EDGES} edges"),
-            )
-            .into());
+            let message = format!("a graph can have at most {MAX_EDGES} edges");
+            return Err(memory::refusal(graph.span, message).into());
         }
         self.begin_loop(id, edges as u64)?;
         self.list_values(id)?;
@@ -314,7 +335,7 @@ impl<'a> Walk<'a> {
             .zip(line)
             .all(|(token, closing)| without_zeros(token) == without_zeros(closing))
         {
-            true => Err(Failure::unlucky(id, id)),
+            true => Err(Failure::by_chance(id, id)),
             false => Ok(()),
         }
     }

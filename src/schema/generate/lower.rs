@@ -1,10 +1,11 @@
 //! Turns an expression into a [`Term`], as it looks from one step.
 
 use super::bounds::{ANY, Bounds, TRUE_OR_FALSE, at_least};
-use super::outline::{Loop, Outline, Place, StepId, range_of};
+use super::outline::{Loop, Outline, Place, StepId};
 use super::term::Term;
 use crate::schema::{
-    AggregateId, Comparison, Expr, Fold, Item, Kind, Operator, Range, Test, Text, Use, VariableId,
+    AggregateId, ArrayId, Comparison, Expr, Fold, Kind, Operator, Range, Test, Text, Use,
+    VariableId,
 };
 
 /// How many later names one term may replace by their ranges. Others get their constant extents.
@@ -16,6 +17,11 @@ pub(super) enum Unknown {
     None,
     /// The token's number, its word's rank, or its string's length.
     Value,
+    /// The token's number, and also that of each later number in its round. The greatest value that
+    /// meets `n*m<=C` then makes `n` and `m` about equal.
+    Common,
+    /// The token's number, in the round in which it is a certain element of the array, as `a[1]`.
+    Element(ArrayId),
     /// How often the token's string, whose length is known, has this letter.
     Letter(u8),
     /// An aggregate as it will be after the loop.
@@ -64,7 +70,12 @@ impl<'a> Lowering<'a> {
             Expr::Aggregate(id) => self.aggregate(*id),
             Expr::Abs(inner) => self.expr(inner, at).abs(),
             Expr::Binary(operator, left, right) => {
-                Term::binary(*operator, self.expr(left, at), self.expr(right, at))
+                let term = Term::binary(*operator, self.expr(left, at), self.expr(right, at));
+                // Intervals alone would let `r-l` be negative after `r=l..n`.
+                match *operator == Operator::Subtract && self.starts_at(left, right, at) {
+                    true => Term::binary(Operator::Max, term, Term::number(0)),
+                    false => term,
+                }
             }
             Expr::Indicator(test) => self.test(test, at),
             Expr::Len(text) => match **text {
@@ -76,8 +87,25 @@ impl<'a> Lowering<'a> {
                 _ => self.tried(expr, at, at_least(0)),
             },
             Expr::Count(..) => self.tried(expr, at, at_least(0)),
+            Expr::Element(array, subscript)
+                if self.unknown == Unknown::Element(*array) && self.is_fixed(subscript, at) =>
+            {
+                Term::Element(*array, (**subscript).clone())
+            }
             Expr::Element(..) => self.tried(expr, at, ANY),
         }
+    }
+
+    /// Whether `name` is a variable whose range starts at the variable `low`.
+    fn starts_at(&self, name: &Expr, low: &Expr, at: StepId) -> bool {
+        let (Expr::Variable(id), Expr::Variable(_)) = (name, low) else { return false };
+        self.outline.range(self.outline.definition(*id, at)).is_some_and(|range| range.low == *low)
+    }
+
+    /// Whether `expr` was known before the current loop began.
+    fn is_fixed(&self, expr: &Expr, at: StepId) -> bool {
+        let owner = self.outline.parent(self.now);
+        Lowering { now: owner, ..*self }.reads_only(expr, at, owner)
     }
 
     fn test(&mut self, test: &Test, at: StepId) -> Term {
@@ -114,7 +142,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn word(&self, comparison: Comparison, word: &Text, other: &Text, at: StepId) -> Option<Term> {
-        let Kind::Word(words) = &self.outline.item(self.now)?.kind else { return None };
+        let Kind::Word(words) = self.outline.kind(self.now)? else { return None };
         let is_unknown =
             matches!(*word, Text::Variable(id) if self.outline.definition(id, at) == self.now);
         let is_known = self.reads_only(&Expr::Len(other.clone().into()), at, self.now);
@@ -123,11 +151,9 @@ impl<'a> Lowering<'a> {
 
     /// For what interval arithmetic cannot follow.
     fn tried(&self, expr: &Expr, at: StepId, otherwise: Bounds) -> Term {
-        let is_number =
-            matches!(self.outline.item(self.now), Some(Item { kind: Kind::Number { .. }, .. }));
         if self.now > 0 && self.reads_only(expr, at, self.now) {
             Term::Known(expr.clone())
-        } else if is_number && self.reads_only(expr, at, self.now + 1) {
+        } else if self.outline.is_number(self.now) && self.reads_only(expr, at, self.now + 1) {
             Term::Tried(expr.clone())
         } else {
             Term::Constant(otherwise)
@@ -143,6 +169,7 @@ impl<'a> Lowering<'a> {
             Use::Index(id) => {
                 outline.index_loops[id] < self.now && !has_ended(outline.index_loops[id])
             }
+            Use::Array(id) if self.unknown == Unknown::Element(id) => false,
             // An element that is not there yet has no value, but a count would be too low.
             Use::Array(id) => outline
                 .array_loop(id)
@@ -155,14 +182,17 @@ impl<'a> Lowering<'a> {
         let token = self.outline.definition(id, at);
         match self.unknown {
             _ if token < self.now => Term::Known(Expr::Variable(id)),
-            Unknown::Value if token == self.now => Term::Unknown,
+            Unknown::Value | Unknown::Common if token == self.now => Term::Unknown,
+            Unknown::Common if self.outline.parent(token) == self.outline.parent(self.now) => {
+                Term::binary(Operator::Min, Term::Unknown, Term::number(self.extents[token].high))
+            }
             Unknown::Letter(_) if token == self.now => Term::Known(Expr::Variable(id)),
             _ => self.token(token),
         }
     }
 
     fn length(&mut self, id: VariableId, at: StepId) -> Term {
-        match self.outline.item(self.outline.definition(id, at)).map(|item| &item.kind) {
+        match self.outline.kind(self.outline.definition(id, at)) {
             Some(Kind::Word(words)) => {
                 Term::either(words.iter().map(|word| Term::number(word.len() as i128)).collect())
             }
@@ -172,7 +202,7 @@ impl<'a> Lowering<'a> {
 
     fn letter_count(&mut self, id: VariableId, letter: u8, at: StepId) -> Term {
         let token = self.outline.definition(id, at);
-        match self.outline.item(token).map(|item| &item.kind) {
+        match self.outline.kind(token) {
             Some(Kind::String { alphabet, .. }) if !alphabet.contains(&letter) => Term::number(0),
             Some(Kind::String { alphabet, .. }) if alphabet.len() == 1 => self.length(id, at),
             _ if token == self.now && self.unknown == Unknown::Letter(letter) => Term::Unknown,
@@ -182,7 +212,7 @@ impl<'a> Lowering<'a> {
 
     /// The values that a later token could take.
     pub fn token(&mut self, id: StepId) -> Term {
-        match self.outline.item(id).and_then(range_of) {
+        match self.outline.range(id) {
             Some(range) if self.expansions > 0 => {
                 self.expansions -= 1;
                 self.range(range, id)
@@ -209,6 +239,7 @@ impl<'a> Lowering<'a> {
         let (operator, outermost) =
             match (outline.schema.aggregates[id].fold, outline.aggregate_loop(id)) {
                 _ if self.unknown == Unknown::Total(id) => return Term::Unknown,
+                _ if matches!(self.unknown, Unknown::Element(_)) => return Term::Constant(ANY),
                 (Fold::Sum, Some(outermost)) => (Operator::Add, outermost),
                 (Fold::Min, Some(outermost)) => (Operator::Min, outermost),
                 (Fold::Max, Some(outermost)) => (Operator::Max, outermost),

@@ -5,17 +5,19 @@
 //! | once for a schema: what each draw must respect | `outline`, `requirement`, `lower`, `plan`, `role` |
 //! | which values a draw may take | `bounds`, `term`, `solve`, `budget` |
 //! | which of them it takes | `profile`, `style`, `pattern`, `sequence`, `tree`, `graph` |
-//! | once for an input: drawing, and going back | `walk`, `loops`, `token`, `string`, `failure`, `memory`, `output` |
+//! | once for an input: drawing, and going back | `walk`, `loops`, `token`, `string`, `distinct`, `order`, `failure`, `memory`, `output` |
 //!
 //! Only integers, and no order of a hash table, decide the bytes, so they are the same everywhere.
 
 mod bounds;
 mod budget;
+mod distinct;
 mod failure;
 mod graph;
 mod loops;
 mod lower;
 mod memory;
+mod order;
 mod outline;
 mod output;
 mod pattern;
@@ -38,17 +40,17 @@ pub(crate) use failure::GenerateError;
 use output::Output;
 use plan::Plan;
 pub(crate) use profile::{Amount, Profile, Shape, Sizes, Values};
-use role::Traits;
+use role::StepInfo;
 use style::USUAL_SCALE;
 use walk::Walk;
 
-use super::{Kind, Schema};
+use super::Schema;
 use crate::rng::Rng;
 
 pub(crate) struct Generator<'a> {
     plan: Plan<'a>,
     /// By step.
-    traits: Vec<Traits>,
+    info: Vec<StepInfo>,
     /// How many sizes have a range to choose from.
     sizes: usize,
     largest_size: u64,
@@ -64,14 +66,14 @@ impl<'a> Generator<'a> {
     pub fn with_amount(schema: &'a Schema, amount: Option<Amount>) -> Generator<'a> {
         let cases = if let Some(Amount::Cases(cases)) = amount { Some(cases) } else { None };
         let plan = Plan::new(schema, cases);
-        let (traits, sizes) = role::traits(&plan);
+        let (info, sizes) = role::info(&plan);
         let tokens =
-            (0..traits.len()).filter(|&id| traits[id].is_size() && plan.outline.item(id).is_some());
+            (0..info.len()).filter(|&id| info[id].is_size() && plan.outline.item(id).is_some());
         let largest = tokens.map(|id| plan.extents[id].width()).max().unwrap_or(0);
         Generator {
             largest_size: largest.try_into().unwrap_or(u64::MAX),
             plan,
-            traits,
+            info,
             sizes,
             amount,
         }
@@ -84,11 +86,8 @@ impl<'a> Generator<'a> {
 
     /// The reach at which [`Values::UpTo`] no longer limits any value.
     pub fn largest_value(&self) -> u128 {
-        let is_number = |&id: &usize| {
-            self.plan.outline.item(id).is_some_and(|item| matches!(item.kind, Kind::Number { .. }))
-        };
-        let values =
-            (0..self.traits.len()).filter(is_number).filter(|&id| !self.traits[id].is_size());
+        let is_value = |&id: &usize| self.plan.outline.is_number(id) && !self.info[id].is_size();
+        let values = (0..self.info.len()).filter(is_value);
         values.map(|id| self.plan.extents[id].width()).max().unwrap_or(0)
     }
 

@@ -6,8 +6,8 @@
 use std::iter::successors;
 
 use crate::schema::{
-    AggregateId, Alternative, ArrayId, Block, Cases, CasesEnd, Condition, Count, Expr, Fold, Graph,
-    Item, Kind, Node, Operator, Range, Schema, Span, Trigger, Use, VariableId,
+    Aggregate, AggregateId, Alternative, ArrayId, Block, Cases, CasesEnd, Condition, Count, Expr,
+    Fold, Graph, Item, Kind, Node, Operator, Range, Schema, Span, Trigger, Use, VariableId,
 };
 
 pub(super) type StepId = usize;
@@ -188,6 +188,28 @@ impl<'a> Outline<'a> {
         if let Action::Token(item) = self.steps[id].action { Some(item) } else { None }
     }
 
+    pub fn kind(&self, id: StepId) -> Option<&'a Kind> {
+        self.item(id).map(|item| &item.kind)
+    }
+
+    /// The range of a number, or of a string's length.
+    pub fn range(&self, id: StepId) -> Option<&'a Range> {
+        self.kind(id)?.range()
+    }
+
+    pub fn is_number(&self, id: StepId) -> bool {
+        matches!(self.kind(id), Some(Kind::Number { .. }))
+    }
+
+    pub fn is_string(&self, id: StepId) -> bool {
+        matches!(self.kind(id), Some(Kind::String { .. }))
+    }
+
+    /// Whether the step takes random numbers.
+    pub fn draws(&self, id: StepId) -> bool {
+        matches!(self.steps[id].action, Action::Token(_) | Action::Loop(_))
+    }
+
     pub fn loop_at(&self, id: StepId) -> Option<Loop<'a>> {
         if let Action::Loop(kind) = self.steps[id].action { Some(kind) } else { None }
     }
@@ -242,6 +264,19 @@ impl<'a> Outline<'a> {
         self.loop_under(scope, self.triggers(id).next()?)
     }
 
+    /// The token of `owner` whose value or length is the whole term of a sum.
+    pub fn summand(&self, id: AggregateId, owner: StepId) -> Option<StepId> {
+        let Aggregate { fold, term, .. } = &self.schema.aggregates[id];
+        let ([Use::Variable(variable)], Expr::Variable(_) | Expr::Len(_)) =
+            (&term.uses()[..], term)
+        else {
+            return None;
+        };
+        let token = self.definitions[*variable][0];
+        let is_in_each_round = self.parent(token) == owner && self.steps[owner].branches.len() == 1;
+        (*fold == Fold::Sum && is_in_each_round).then_some(token)
+    }
+
     /// The outermost loop whose rounds fill a held array.
     pub fn array_loop(&self, id: ArrayId) -> Option<StepId> {
         let array = self.schema.arrays[id];
@@ -274,7 +309,7 @@ impl<'a> Outline<'a> {
     pub fn expressions(&self, id: StepId) -> Vec<Expr> {
         let ends = |range: &Range| vec![range.low.clone(), range.high.clone()];
         match self.steps[id].action {
-            Action::Token(item) => range_of(item).map_or(Vec::new(), ends),
+            Action::Token(item) => item.kind.range().map_or(Vec::new(), ends),
             Action::EndLine => Vec::new(),
             Action::Check(condition) => vec![Expr::Indicator(condition.test.clone().into())],
             Action::Loop(Loop::Graph(graph)) => {
@@ -303,13 +338,5 @@ impl<'a> Outline<'a> {
             Action::Loop(Loop::Cases(cases)) => cases.span,
             Action::Loop(Loop::Input) | Action::EndLine => Span::default(),
         }
-    }
-}
-
-/// The range of a number, or of a string's length.
-pub(super) fn range_of(item: &Item) -> Option<&Range> {
-    match &item.kind {
-        Kind::Number { range, .. } | Kind::String { len: range, .. } => Some(range),
-        Kind::Word(_) | Kind::Fixed(_) => None,
     }
 }

@@ -64,7 +64,7 @@ pub(super) struct Pattern {
     pub window: Window,
     pub layout: Layout,
     /// Values are multiples of this where the range has any. The window counts in multiples.
-    pub grain: i128,
+    pub stride: i128,
     /// Whether all rows or strings have the same key, and so resemble each other.
     pub keeps_key: bool,
     /// Layouts that repeat values take them from a hash of this, and so need no memory.
@@ -75,7 +75,7 @@ pub(super) struct Pattern {
 
 impl Pattern {
     pub fn new(window: Window, layout: Layout, key: u64) -> Pattern {
-        Pattern { window, layout, grain: 1, keeps_key: false, key, length: 1 }
+        Pattern { window, layout, stride: 1, keeps_key: false, key, length: 1 }
     }
 
     /// Starts a row of `count` values.
@@ -100,13 +100,13 @@ impl Pattern {
 
     /// Gives up the layout and widens the window, after a value that could not be used.
     pub fn loosen(&mut self) {
-        (self.layout, self.grain) = (Layout::Uniform, 1);
+        (self.layout, self.stride) = (Layout::Uniform, 1);
         self.window.reach = self.window.reach.saturating_add(self.window.reach / 4 + 1);
     }
 
     /// The window on `range`, widened to hold `count` different values if the range does.
     pub fn window_for(&self, range: Bounds, count: u64) -> Bounds {
-        let reach = self.window.reach.saturating_mul(self.grain as u128);
+        let reach = self.window.reach.saturating_mul(self.stride as u128);
         Window { reach: reach.saturating_add(u128::from(count) - 1), ..self.window }.on(range)
     }
 
@@ -136,13 +136,13 @@ impl Pattern {
 
     #[inline]
     pub fn next(&mut self, range: Bounds, at: Progress, rng: &mut Rng) -> i128 {
-        let (window, grain) = self.multiples(range);
-        self.value(window, at, rng) * grain
+        let (window, stride) = self.multiples(range);
+        self.value(window, at, rng) * stride
     }
 
     /// Draws the values from the place `at` on.
     pub fn fill(&mut self, range: Bounds, mut at: Progress, batch: &mut [i128], rng: &mut Rng) {
-        let (window, grain) = self.multiples(range);
+        let (window, stride) = self.multiples(range);
         match self.layout {
             _ if window.low == window.high => batch.fill(window.low),
             Layout::Uniform => rng.fill(window.width(), batch, |rank| window.nth(rank)),
@@ -160,18 +160,18 @@ impl Pattern {
                 *rng = copy;
             }
         }
-        if grain != 1 {
-            batch.iter_mut().for_each(|value| *value *= grain);
+        if stride != 1 {
+            batch.iter_mut().for_each(|value| *value *= stride);
         }
     }
 
-    /// The window, in multiples of the grain that is returned with it.
+    /// The window, in multiples of the stride that is returned with it.
     #[inline(always)]
     fn multiples(&self, range: Bounds) -> (Bounds, i128) {
-        if self.grain != 1 {
-            let multiples = range.without_factor(Bounds::only(self.grain));
+        if self.stride != 1 {
+            let multiples = range.without_factor(Bounds::only(self.stride));
             if !multiples.is_empty() {
-                return (self.window.on(multiples), self.grain);
+                return (self.window.on(multiples), self.stride);
             }
         }
         (self.window.on(range), 1)

@@ -7,7 +7,7 @@
 
 use super::bounds::{ANY, Bounds, FALSE, TRUE};
 use super::lower::{Lowering, Unknown, ranked, scans};
-use super::outline::{Action, INPUT, Loop, Outline, Place, StepId, range_of};
+use super::outline::{Action, INPUT, Loop, Outline, Place, StepId};
 use super::requirement::{Requirement, preconditions};
 use super::term::Term;
 use crate::schema::{
@@ -42,6 +42,8 @@ pub(super) struct Rules {
     pub is_built: bool,
 
     pub constraints: Vec<Constraint>,
+    /// For a size, those in [`Unknown::Common`] that involve a later number.
+    pub common: Vec<Constraint>,
     /// Constraints on how often a string has a letter.
     pub letters: Vec<(u8, Vec<Constraint>)>,
     pub order: Option<Order>,
@@ -64,6 +66,8 @@ pub(super) struct Budget {
     pub constraints: Vec<Constraint>,
     /// What one round can contribute.
     pub round: Term,
+    /// The token whose value, or length, is all that a round adds to a sum.
+    pub summand: Option<StepId>,
 }
 
 #[derive(Clone, Copy)]
@@ -72,6 +76,20 @@ pub(super) struct Order {
     pub comparison: Comparison,
     pub outermost: StepId,
     pub cause: StepId,
+}
+
+impl Order {
+    pub fn is_rising(self) -> bool {
+        is_rising(self.comparison)
+    }
+
+    pub fn is_strict(self) -> bool {
+        matches!(self.comparison, Comparison::Less | Comparison::Greater)
+    }
+}
+
+fn is_rising(comparison: Comparison) -> bool {
+    matches!(comparison, Comparison::Greater | Comparison::GreaterOrEqual)
 }
 
 /// The token completes a row of `arrays`, which must differ from all earlier rows.
@@ -94,6 +112,13 @@ impl<'a> Plan<'a> {
             rules.push(Rules { sources, ..Rules::default() });
         }
         let mut plan = Plan { outline, rules, extents, budgets: Vec::new() };
+        // How other conditions are met depends on which values are distinct or in order.
+        let mut steps: Vec<StepId> = steps.collect();
+        steps.sort_by_key(|&id| match plan.outline.steps[id].action {
+            Action::Check(Condition { test: Test::Distinct(_), .. }) => 0,
+            Action::Check(Condition { test: Test::Ordered(_), .. }) => 1,
+            _ => 2,
+        });
         for id in steps {
             let (action, place) = (plan.outline.steps[id].action, plan.outline.steps[id].place);
             for test in preconditions(action, cases) {
@@ -121,8 +146,7 @@ impl<'a> Plan<'a> {
     fn is_certain(&self, test: &Test, at: StepId) -> bool {
         // As in `l=1..n r=l..n`.
         if let Test::Compare(Comparison::LessOrEqual, Expr::Variable(id), high) = test
-            && let Some(range) =
-                self.outline.item(self.outline.definition(*id, at)).and_then(range_of)
+            && let Some(range) = self.outline.range(self.outline.definition(*id, at))
             && range.high == *high
         {
             return true;
@@ -174,21 +198,25 @@ impl<'a> Plan<'a> {
     }
 
     fn add_order(&mut self, &Requirement { ref test, cause, .. }: &Requirement) {
-        let Some((variable, comparison)) = self.outline.order_in(test) else { return };
+        let Some((variable, mut comparison)) = self.outline.order_in(test) else { return };
         let tokens = self.outline.definitions[variable].clone();
         let aggregate = if let Test::Ordered(id) = *test { Some(id) } else { None };
         let outermost = aggregate.and_then(|id| self.outline.aggregate_loop(id));
         let outermost = outermost.unwrap_or(self.outline.parent(tokens[0]));
+        let has_no_ties = |unique: &Unique| matches!(unique.arrays[..], [array] if self.outline.array_loop(array) == Some(outermost));
+        if self.rules[tokens[0]].unique.iter().any(has_no_ties) {
+            comparison = if is_rising(comparison) { Comparison::Greater } else { Comparison::Less };
+        }
+        let order = Order { comparison, outermost, cause };
         for &token in &tokens {
-            self.rules[token].order = Some(Order { comparison, outermost, cause });
-            let kind = self.outline.item(token).map(|item| &item.kind);
-            if let (Some(id), Some(Kind::Number { .. })) = (aggregate, kind) {
+            self.rules[token].order = Some(order);
+            if let Some(id) = aggregate.filter(|_| self.outline.is_number(token)) {
                 let term = Term::compare(comparison, Term::Unknown, Term::SoFar(id));
                 self.rules[token].constraints.push(Constraint { term, allowance: None, cause });
                 self.rules[token].sources.push(cause);
             }
         }
-        if matches!(comparison, Comparison::Less | Comparison::Greater)
+        if order.is_strict()
             && let Some(enough) = self.outline.enough_values(cause, outermost, &tokens[..1])
         {
             self.require(enough);
@@ -210,6 +238,13 @@ impl<'a> Plan<'a> {
                 self.rules[id].sources.push(cause);
                 match unknown {
                     Unknown::Total(aggregate) => self.add_to_budget(id, aggregate, constraint),
+                    Unknown::Common => {
+                        let is_stated = !self.outline.draws(cause);
+                        let alone = self.term(demand, id, Unknown::Value);
+                        if is_stated && alone.as_ref() != Some(&constraint.term) {
+                            self.rules[id].common.push(constraint);
+                        }
+                    }
                     Unknown::Letter(letter) => {
                         let letters = &mut self.rules[id].letters;
                         match letters.iter_mut().find(|entry| entry.0 == letter) {
@@ -251,6 +286,16 @@ impl<'a> Plan<'a> {
             return (0..schema.aggregates.len()).filter(is_fed).map(Unknown::Total).collect();
         };
         let mut unknowns = vec![Unknown::Value];
+        unknowns.extend(outline.is_number(id).then_some(Unknown::Common));
+        // The other elements of a permutation would take the value that a later one needs.
+        let rules = &self.rules[id];
+        if outline.is_number(id) && (rules.unique.is_empty() || rules.order.is_some()) {
+            let is_own = |&array: &ArrayId| {
+                Some(schema.arrays[array].variable) == item.variable
+                    && outline.filling_loop(array).is_some()
+            };
+            unknowns.extend((0..schema.arrays.len()).filter(is_own).map(Unknown::Element));
+        }
         if let (Kind::String { alphabet, .. }, Some(variable)) = (&item.kind, item.variable)
             && schema.variables[variable].needs_characters
         {
@@ -285,7 +330,9 @@ impl<'a> Plan<'a> {
             if demand.allowance.is_some() || matches!(unknown, Unknown::Total(_)) {
                 return None;
             }
-            term = Term::Unless([Term::RoundsLeft(place.owner), term].into());
+            if !matches!(unknown, Unknown::Element(_)) || place != own {
+                term = Term::Unless([Term::RoundsLeft(place.owner), term].into());
+            }
         }
         term.reads_unknown().then_some(term)
     }
@@ -297,7 +344,8 @@ impl<'a> Plan<'a> {
         }
         let (id, cause) = (self.budgets.len(), constraint.cause);
         let round = self.lowering(owner, Unknown::None).over_round(aggregate, owner);
-        self.budgets.push(Budget { aggregate, constraints: vec![constraint], round });
+        let summand = self.outline.summand(aggregate, owner);
+        self.budgets.push(Budget { aggregate, constraints: vec![constraint], round, summand });
         self.rules[owner].budgets.push(id);
         for branch in 0..self.outline.steps[owner].branches.len() {
             let (expr, place) = (Expr::Aggregate(aggregate), self.outline.end_of(owner, branch));
@@ -324,7 +372,7 @@ struct Demand {
 fn extent(outline: &Outline, extents: &[Bounds], id: StepId) -> Bounds {
     let of =
         |range| Lowering::constant(outline, extents).range(range, id).constant().unwrap_or(ANY);
-    match outline.item(id).map(|item| &item.kind) {
+    match outline.kind(id) {
         Some(Kind::Number { range, .. }) => of(range),
         Some(Kind::String { len, .. }) => Bounds::new(of(len).low.max(1), of(len).high.max(1)),
         Some(Kind::Word(words)) => Bounds::new(0, ranked(words).len() as i128 - 1),

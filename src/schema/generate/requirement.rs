@@ -57,23 +57,18 @@ pub(super) fn preconditions(action: Action, cases: Option<u64>) -> Vec<Test> {
 
 fn graph_preconditions(graph: &Graph) -> Vec<Test> {
     let Graph { vertices: range, edges, options, .. } = graph;
-    let mut tests = vec![at_most(range.low.clone(), range.high.clone())];
-    let Some(edges) = edges else { return tests };
+    let Some(edges) = edges else { return vec![at_most(range.low.clone(), range.high.clone())] };
     let number = Expr::Constant;
+    let or_zero = |expr| binary(Operator::Max, expr, number(0));
     // More vertices make no difference, and their pairs would overflow.
-    let vertices = binary(Operator::Min, members(range), number(1 << 62));
-    let others = binary(Operator::Subtract, vertices.clone(), number(1));
+    let vertices = or_zero(binary(Operator::Min, members(range), number(1 << 62)));
+    let others = or_zero(binary(Operator::Subtract, vertices.clone(), number(1)));
     let fewest = if options.connected { others.clone() } else { number(0) };
-    tests.push(at_most(fewest, edges.clone()));
-
     let has_loops = options.loops && !options.acyclic;
     let most = if options.acyclic && !options.directed {
         others
     } else if options.multi {
-        if has_loops {
-            return tests;
-        }
-        binary(Operator::Multiply, others, number(1 << 62))
+        binary(Operator::Multiply, if has_loops { vertices } else { others }, number(1 << 62))
     } else {
         let directions = if options.directed && !options.acyclic { 2 } else { 1 };
         // Twice the edges: each vertex with each other one, and perhaps with itself.
@@ -81,8 +76,7 @@ fn graph_preconditions(graph: &Graph) -> Vec<Test> {
         let partners = binary(Operator::Add, partners, number(2 * i128::from(has_loops)));
         binary(Operator::Divide, binary(Operator::Multiply, vertices, partners), number(2))
     };
-    tests.push(at_most(edges.clone(), most));
-    tests
+    vec![at_most(fewest, edges.clone()), at_most(edges.clone(), most)]
 }
 
 impl Outline<'_> {
@@ -113,7 +107,7 @@ impl Outline<'_> {
     ) -> Option<Requirement> {
         let product = |left, right| binary(Operator::Multiply, left, right);
         let size = |range| binary(Operator::Max, members(range), Expr::Constant(0));
-        let choices = |&token: &StepId| match &self.item(token)?.kind {
+        let choices = |&token: &StepId| match self.kind(token)? {
             Kind::Number { range, .. } => Some(size(range)),
             Kind::Word(words) => Some(Expr::Constant(words.len() as i128)),
             Kind::String { len, alphabet } => {

@@ -2,7 +2,7 @@
 
 use super::bounds::ANY;
 use super::lower::{Unknown, ranked};
-use super::outline::{Action, INPUT, Loop, StepId, members, range_of};
+use super::outline::{Action, INPUT, Loop, StepId, members};
 use super::plan::Plan;
 use super::term::Term;
 use crate::schema::{CasesEnd, Expr, Kind, Operator, State, Use};
@@ -40,7 +40,7 @@ pub(super) enum SizeKind {
 }
 
 #[derive(Default)]
-pub(super) struct Traits {
+pub(super) struct StepInfo {
     pub role: Role,
     /// A word's spellings, by rank.
     pub words: Vec<Box<[u8]>>,
@@ -53,45 +53,44 @@ pub(super) struct Traits {
     pub held: Vec<Term>,
 }
 
-impl Traits {
+impl StepInfo {
     pub fn is_size(&self) -> bool {
         matches!(self.role, Role::Size(_))
     }
 }
 
-/// The traits of each step, and the number of sizes that have a number.
-pub(super) fn traits(plan: &Plan) -> (Vec<Traits>, usize) {
+/// What is known of each step, and the number of sizes that have a number.
+pub(super) fn info(plan: &Plan) -> (Vec<StepInfo>, usize) {
     let (outline, state) = (&plan.outline, State::new(plan.outline.schema));
-    let mut traits: Vec<Traits> = outline.steps.iter().map(|_| Traits::default()).collect();
-    let sizes = assign_roles(plan, &mut traits);
+    let mut info: Vec<StepInfo> = outline.steps.iter().map(|_| StepInfo::default()).collect();
+    let sizes = assign_roles(plan, &mut info);
     for (id, step) in outline.steps.iter().enumerate().rev() {
         let rules = &plan.rules[id];
         let is_constrained = !(rules.constraints.is_empty() && rules.letters.is_empty());
-        traits[id].may_fail = is_constrained
+        info[id].may_fail = is_constrained
             || !(rules.preconditions.is_empty() && rules.budgets.is_empty())
             || matches!(step.action, Action::Check(_))
             || is_closed_by_line(step.action)
             || outline.item(id).is_some_and(|item| state.collects(item))
             || outline.expressions(id).iter().any(|expr| may_have_no_value(plan, expr, id))
-            || step.branches.iter().flatten().any(|&inner| traits[inner].may_fail);
+            || step.branches.iter().flatten().any(|&inner| info[inner].may_fail);
         if let Some(item) = outline.item(id) {
             let owner = outline.parent(id);
-            traits[id].is_unconstrained =
+            info[id].is_unconstrained =
                 !is_constrained && outline.sources(id).iter().all(|&source| source < owner);
             if let Kind::Word(words) = &item.kind {
-                traits[id].words = ranked(words);
+                info[id].words = ranked(words);
             }
         }
     }
-    traits[INPUT].is_final = true;
+    info[INPUT].is_final = true;
     for (id, step) in outline.steps.iter().enumerate() {
         for branch in &step.branches {
-            let mut is_final = traits[id].is_final && !is_closed_by_line(step.action);
+            let mut is_final = info[id].is_final && !is_closed_by_line(step.action);
             for &inner in branch.iter().rev() {
                 // Rounds that are alike can all be met if one can.
-                let may_fail = traits[inner].may_fail;
-                traits[inner].is_final =
-                    is_final && !(may_fail && reads_earlier_rounds(plan, inner));
+                let may_fail = info[inner].may_fail;
+                info[inner].is_final = is_final && !(may_fail && reads_earlier_rounds(plan, inner));
                 is_final &= !may_fail;
             }
         }
@@ -101,25 +100,22 @@ pub(super) fn traits(plan: &Plan) -> (Vec<Traits>, usize) {
             && let token = outline.definitions[array.variable][0]
             && let Some(values) = outline.values(owner, token)
         {
-            traits[owner].held.push(plan.lowering(owner, Unknown::None).expr(&values, token));
+            info[owner].held.push(plan.lowering(owner, Unknown::None).expr(&values, token));
         }
     }
-    (traits, sizes)
+    (info, sizes)
 }
 
-fn assign_roles(plan: &Plan, traits: &mut [Traits]) -> usize {
+fn assign_roles(plan: &Plan, info: &mut [StepInfo]) -> usize {
     let outline = &plan.outline;
-    let mut kinds: Vec<Option<SizeKind>> = vec![None; traits.len()];
+    let is_formula = |id| outline.range(id).is_some_and(|range| range.low == range.high);
+    let mut kinds: Vec<Option<SizeKind>> = vec![None; info.len()];
     for (id, step) in outline.steps.iter().enumerate().rev() {
-        let is_string =
-            matches!(outline.item(id).map(|item| &item.kind), Some(Kind::String { .. }));
+        let is_string = outline.is_string(id);
         if is_string || plan.is_open_ended(id) {
             kinds[id] = Some(if is_string { SizeKind::Count } else { SizeKind::Cases });
         }
         let is_count = is_string || matches!(step.action, Action::Loop(_));
-        // A name that is only a formula passes its role on.
-        let is_formula =
-            outline.item(id).and_then(range_of).is_some_and(|range| range.low == range.high);
         if !is_count && kinds[id].is_none() {
             continue;
         }
@@ -128,8 +124,12 @@ fn assign_roles(plan: &Plan, traits: &mut [Traits]) -> usize {
         {
             if kinds[source].is_none() || is_count && matches!(kinds[source], Some(SizeKind::Bound))
             {
-                kinds[source] =
-                    Some(if is_count || is_formula { SizeKind::Count } else { SizeKind::Bound });
+                // A name that is only a formula passes its role on.
+                kinds[source] = Some(if is_count || is_formula(id) {
+                    SizeKind::Count
+                } else {
+                    SizeKind::Bound
+                });
             }
         }
         let mut set = |expr: &Expr, kind: &dyn Fn(StepId) -> SizeKind| {
@@ -163,13 +163,12 @@ fn assign_roles(plan: &Plan, traits: &mut [Traits]) -> usize {
     }
     let mut sizes = 0;
     for (id, kind) in kinds.into_iter().enumerate() {
-        let item = outline.item(id);
-        let is_fixed = item.and_then(range_of).is_some_and(|range| range.low == range.high);
+        let is_fixed = is_formula(id);
         let follows_size = |&source: &StepId| {
             outline.item(source).is_none()
-                || matches!(traits[source].role, Role::Size(_) | Role::Position)
+                || matches!(info[source].role, Role::Size(_) | Role::Position)
         };
-        traits[id].role = match (item.map(|item| &item.kind), kind) {
+        info[id].role = match (outline.kind(id), kind) {
             (Some(Kind::Word(_)), _) | (None, None) => Role::Choice,
             (_, Some(kind)) => {
                 let number = (!is_fixed).then_some(sizes);

@@ -5,7 +5,7 @@ use super::failure::{Failure, Stop};
 use super::outline::StepId;
 use super::plan::Constraint;
 use super::walk::Walk;
-use crate::schema::{Kind, VariableId};
+use crate::schema::VariableId;
 
 /// The intervals that a search may test: enough to bisect 128 bits several times.
 const SEARCH_LIMIT: u32 = 1024;
@@ -25,14 +25,14 @@ enum Search {
 
 /// A token's constraints, and the variable that must be set to test them.
 #[derive(Clone, Copy)]
-struct Problem<'a> {
+struct Query<'a> {
     constraints: &'a [Constraint],
     variable: Option<VariableId>,
 }
 
 impl Walk<'_> {
     fn goal(&self, constraint: &Constraint) -> Bounds {
-        constraint.allowance.map_or(TRUE, |budget| self.accounts[budget].allowance)
+        constraint.allowance.map_or(TRUE, |budget| self.budget_states[budget].allowance)
     }
 
     /// Cuts the ends off `range` that the constraints clearly forbid, or names one that forbids all.
@@ -45,7 +45,7 @@ impl Walk<'_> {
         for constraint in constraints {
             if range.point().is_some() {
                 return self
-                    .objection(Problem { constraints, variable }, range)
+                    .violation(Query { constraints, variable }, range)
                     .map_or(Ok(range), Err);
             }
             self.effort.work += 1;
@@ -58,11 +58,11 @@ impl Walk<'_> {
     }
 
     /// The cause of a constraint that forbids all of `values`.
-    fn objection(&mut self, problem: Problem, values: Bounds) -> Option<StepId> {
-        if let (Some(variable), Some(value)) = (problem.variable, values.point()) {
+    fn violation(&mut self, query: Query, values: Bounds) -> Option<StepId> {
+        if let (Some(variable), Some(value)) = (query.variable, values.point()) {
             self.state.assume(variable, value);
         }
-        for constraint in problem.constraints {
+        for constraint in query.constraints {
             self.effort.work +=
                 1 + self.scan_work(&self.generator.plan.rules[constraint.cause].counted) / 16;
             let possible = constraint.term.evaluate(self.context(), values);
@@ -75,7 +75,7 @@ impl Walk<'_> {
 
     /// The first allowed value on the way from `from` to `to`. It skips intervals of growing
     /// length, and halves those that may hold one.
-    fn search(&mut self, problem: Problem, mut from: i128, to: i128, limit: u32) -> Search {
+    fn search(&mut self, query: Query, mut from: i128, to: i128, limit: u32) -> Search {
         let mut width = 0;
         for _ in 0..limit {
             width = from.abs_diff(to).min(width);
@@ -84,10 +84,10 @@ impl Walk<'_> {
             } else {
                 from.wrapping_sub_unsigned(width)
             };
-            match self.objection(problem, Bounds::only(from).including(end)) {
+            match self.violation(query, Bounds::only(from).including(end)) {
                 None if width == 0 => return Search::Found(from),
                 None => width /= 2,
-                Some(objection) if end == to => return Search::None(objection),
+                Some(violation) if end == to => return Search::None(violation),
                 Some(_) => {
                     from = if from < to { end + 1 } else { end - 1 };
                     width = width.saturating_mul(2).saturating_add(1);
@@ -97,6 +97,20 @@ impl Walk<'_> {
         Search::Abandoned
     }
 
+    fn query<'c>(&self, id: StepId, constraints: &'c [Constraint]) -> Query<'c> {
+        let item = self.outline.item(id).filter(|_| self.outline.is_number(id));
+        Query { constraints, variable: item.and_then(|item| item.variable) }
+    }
+
+    /// If a size shares a limit with later numbers, the greatest value that they all can have.
+    pub fn greatest_common(&mut self, id: StepId, range: Bounds) -> Option<i128> {
+        let query = self.query(id, &self.generator.plan.rules[id].common);
+        match self.search(query, range.high, range.low, SEARCH_LIMIT) {
+            Search::Found(value) if value < range.high => Some(value),
+            _ => None,
+        }
+    }
+
     /// A value of `range` that the token's constraints allow. `propose` draws from a part of it.
     pub fn solve(
         &mut self,
@@ -104,20 +118,19 @@ impl Walk<'_> {
         range: Bounds,
         mut propose: impl FnMut(&mut Self, Bounds) -> i128,
     ) -> Result<i128, Stop> {
-        let item = self.outline.item(id).filter(|item| matches!(item.kind, Kind::Number { .. }));
         let constraints = &self.generator.plan.rules[id].constraints;
-        let problem = Problem { constraints, variable: item.and_then(|item| item.variable) };
+        let query = self.query(id, constraints);
         let proven = |cause| Failure::proven(id, cause);
-        let mut range = self.narrow(constraints, range, problem.variable).map_err(proven)?;
+        let mut range = self.narrow(constraints, range, query.variable).map_err(proven)?;
         let value = propose(self, range);
-        let Some(cause) = self.objection(problem, Bounds::only(value)) else { return Ok(value) };
+        let Some(cause) = self.violation(query, Bounds::only(value)) else { return Ok(value) };
 
-        if let Some(value) = self.value_from_arrays(problem, range) {
+        if let Some(value) = self.value_from_arrays(query, range) {
             return Ok(value);
         }
         let mut ends = Vec::new();
         for (end, other) in [(range.low, range.high), (range.high, range.low)] {
-            match self.search(problem, end, other, SEARCH_LIMIT) {
+            match self.search(query, end, other, SEARCH_LIMIT) {
                 Search::Found(value) => ends.push(value),
                 Search::None(cause) => return Err(proven(cause)),
                 Search::Abandoned => {}
@@ -129,7 +142,7 @@ impl Walk<'_> {
         let mut value = value;
         for _ in 0..GUESSES {
             value = propose(self, range);
-            if self.objection(problem, Bounds::only(value)).is_none() {
+            if self.violation(query, Bounds::only(value)).is_none() {
                 return Ok(value);
             }
         }
@@ -141,26 +154,26 @@ impl Walk<'_> {
             let mut directions = [range.low, range.high];
             self.rng.shuffle(&mut directions);
             for to in directions {
-                if let Search::Found(value) = self.search(problem, start, to, limit) {
+                if let Search::Found(value) = self.search(query, start, to, limit) {
                     return Ok(value);
                 }
             }
         }
         if ends.is_empty() {
-            return Err(Failure::unlucky(id, cause));
+            return Err(Failure::by_chance(id, cause));
         }
         Ok(self.rng.pick(&ends))
     }
 
     /// For `count(a, x)>=1` and the like, which only an element of `a` meets.
-    fn value_from_arrays(&mut self, problem: Problem, range: Bounds) -> Option<i128> {
+    fn value_from_arrays(&mut self, query: Query, range: Bounds) -> Option<i128> {
         let rules = &self.generator.plan.rules;
         for &array in
-            problem.constraints.iter().flat_map(|constraint| &rules[constraint.cause].counted)
+            query.constraints.iter().flat_map(|constraint| &rules[constraint.cause].counted)
         {
             let values = self.state.column(array).numbers();
             let Some(value) = (!values.is_empty()).then(|| self.rng.pick(values)) else { continue };
-            if range.contains(value) && self.objection(problem, Bounds::only(value)).is_none() {
+            if range.contains(value) && self.violation(query, Bounds::only(value)).is_none() {
                 return Some(value);
             }
         }

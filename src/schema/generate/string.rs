@@ -1,18 +1,14 @@
 //! Draws strings. One whose characters nothing reads is written as it is drawn.
 
-use std::collections::BTreeMap;
-
 use super::bounds::{Bounds, at_least};
 use super::failure::{Failure, GenerateError, Stop};
-use super::loops::BATCH;
 use super::memory;
 use super::outline::StepId;
-use super::plan::Order;
 use super::term::Progress;
-use super::token::Listed;
+use super::token::{BATCH_LEN, Listed};
 use super::walk::Walk;
 use crate::rng::Rng;
-use crate::schema::{Comparison, Item, Kind, Range, Value};
+use crate::schema::{Item, Range, Value};
 
 /// A held character is in our buffer, the state and an array, which may have room to grow.
 const BYTES_PER_CHARACTER: u128 = 4;
@@ -33,7 +29,7 @@ impl<'a> Walk<'a> {
                 || schema.arrays.iter().any(|array| array.variable == variable)
         };
         if !item.variable.is_some_and(is_held) {
-            for done in (0..len).step_by(BATCH as usize) {
+            for done in (0..len).step_by(BATCH_LEN) {
                 self.string.clear();
                 self.add_letters(id, alphabet, Progress { done, total: len });
                 self.output.characters(&self.string);
@@ -45,8 +41,8 @@ impl<'a> Walk<'a> {
         self.held_string(id, alphabet, len, failures)?;
         self.meet_letter_counts(id, item, alphabet)?;
         let string = std::mem::take(&mut self.string);
-        let pushed = match self.repeat(id, Value::Text(&string)) {
-            Some(cause) => Err(Failure::unlucky(id, cause)),
+        let pushed = match self.repeated(id, Value::Text(&string)) {
+            Some(cause) => Err(Failure::by_chance(id, cause)),
             None => self.state.push_text(item, &string).map_err(Failure::of_error(id)),
         };
         self.output.token(&string);
@@ -54,7 +50,7 @@ impl<'a> Walk<'a> {
         pushed
     }
 
-    fn length(&mut self, id: StepId, range: &Range, failures: u64) -> Result<u64, Stop> {
+    pub fn length(&mut self, id: StepId, range: &Range, failures: u64) -> Result<u64, Stop> {
         let range = self.range(id, range)?.intersect(at_least(1));
         if range.is_empty() {
             return Err(Failure::proven(id, id));
@@ -65,7 +61,7 @@ impl<'a> Walk<'a> {
         if len > self.max_bytes { Err(GenerateError::TooLarge.into()) } else { Ok(len) }
     }
 
-    fn held_string(
+    pub fn held_string(
         &mut self,
         id: StepId,
         alphabet: &[u8],
@@ -86,7 +82,7 @@ impl<'a> Walk<'a> {
             }
         }
         self.string.clear();
-        for done in (0..len).step_by(BATCH as usize) {
+        for done in (0..len).step_by(BATCH_LEN) {
             self.add_letters(id, alphabet, Progress { done, total: len });
         }
         self.style = outer.unwrap_or(self.style);
@@ -95,12 +91,7 @@ impl<'a> Walk<'a> {
 
     /// Adds a batch of letters to `self.string`.
     fn add_letters(&mut self, id: StepId, alphabet: &[u8], at: Progress) {
-        let ranks = Bounds::new(0, alphabet.len() as i128 - 1);
-        self.start_pattern(id, ranks, at);
-        self.batch.resize(BATCH.min(at.total - at.done) as usize, 0);
-        if let Some(pattern) = &mut self.patterns[id] {
-            pattern.fill(ranks, at, &mut self.batch, &mut self.rng);
-        }
+        self.draw_batch(id, Bounds::new(0, alphabet.len() as i128 - 1), at);
         self.string.extend(self.batch.iter().map(|&rank| alphabet[rank as usize]));
         self.effort.work += self.batch.len() as u64 / 4;
     }
@@ -115,48 +106,13 @@ impl<'a> Walk<'a> {
         let mut wanted = [any; 128];
         for (letter, constraints) in letters {
             let narrowed = self.narrow(constraints, any, None);
-            wanted[usize::from(*letter)] = narrowed.map_err(|cause| Failure::unlucky(id, cause))?;
+            wanted[usize::from(*letter)] =
+                narrowed.map_err(|cause| Failure::by_chance(id, cause))?;
         }
         match adjust(&mut self.string, alphabet, &wanted, &mut self.rng) {
             true => Ok(()),
-            false => Err(Failure::unlucky(id, first[0].cause)),
+            false => Err(Failure::by_chance(id, first[0].cause)),
         }
-    }
-
-    /// `count` strings or words in order.
-    pub fn sorted_texts(
-        &mut self,
-        id: StepId,
-        item: &Item,
-        order: Order,
-        count: u64,
-    ) -> Result<Vec<Vec<u8>>, Stop> {
-        memory::check(u128::from(count) * 128, item.span, || format!("sorting {count} strings"))?;
-        let is_strict = matches!(order.comparison, Comparison::Less | Comparison::Greater);
-        let (mut texts, mut drawn, mut failures) = (BTreeMap::new(), 0, 0);
-        while drawn < count {
-            let text = match &item.kind {
-                Kind::String { len, alphabet } => {
-                    let len = self.length(id, len, failures)?;
-                    self.held_string(id, alphabet, len, failures)?;
-                    self.string.clone()
-                }
-                _ => {
-                    let words = &self.generator.traits[id].words;
-                    words[self.rng.below(words.len() as u64) as usize].to_vec()
-                }
-            };
-            let copies: &mut usize = texts.entry(text).or_default();
-            self.effort.work += 8;
-            if !is_strict || *copies == 0 {
-                (*copies, drawn, failures) = (*copies + 1, drawn + 1, 0);
-            } else if failures > 64 + 16 * drawn {
-                return Err(Failure::unlucky(id, order.cause));
-            } else {
-                failures += 1;
-            }
-        }
-        Ok(texts.into_iter().flat_map(|(text, copies)| std::iter::repeat_n(text, copies)).collect())
     }
 
     pub fn listed_text(&mut self, id: StepId, item: &Item) -> Result<(), Stop> {

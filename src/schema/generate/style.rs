@@ -78,6 +78,21 @@ impl Style {
         !matches!(self.profile.sizes, Sizes::Any | Sizes::UpTo(_))
     }
 
+    /// The part of `range` for a size that shares a limit with later ones, which can all be as great
+    /// as `common`. If it always took what it could, a grid with `n*m<=C` would be one column.
+    pub fn share_of_limit(self, range: Bounds, common: i128, rng: &mut Rng) -> Bounds {
+        let high = match self.profile.sizes {
+            Sizes::Greatest => common,
+            _ if self.is_corner() => range.high,
+            _ => {
+                let less = range.nth(rng.skewed(common.abs_diff(range.low)));
+                let more = range.nth(rng.skewed(range.width())).max(common);
+                rng.weighted(&[(2, less), (2, common), (1, more), (2, range.high)])
+            }
+        };
+        Bounds::new(range.low, high)
+    }
+
     /// `None` if the name is to be drawn as a value this time.
     pub fn size(
         self,
@@ -179,7 +194,7 @@ impl Style {
         let mut pattern = Pattern::new(window, layout, shared.word());
         pattern.keeps_key = rng.one_in(4);
         if self.shape().is_none() && !is_end && matches!(role, Role::Value) {
-            pattern.grain = grain(values, range, places, &mut shared);
+            pattern.stride = stride(values, range, places, &mut shared);
         }
         pattern
     }
@@ -276,7 +291,7 @@ fn position_window(uses_index: bool, rng: &mut Rng) -> Window {
 }
 
 /// Whole numbers and halves among decimals, and now and then a common divisor.
-fn grain(values: Values, range: Bounds, places: u8, rng: &mut Rng) -> i128 {
+fn stride(values: Values, range: Bounds, places: u8, rng: &mut Rng) -> i128 {
     let unit = i128::from(power_of_ten(places));
     match values {
         Values::Narrow | Values::UpTo(_) if places > 0 => {

@@ -6,9 +6,9 @@
 
 use super::bounds::{self, ANY, Bounds, EMPTY, TRUE_OR_FALSE, at_least, at_most};
 use super::outline::StepId;
-use crate::schema::{AggregateId, Comparison, Expr, Fold, Operator, State, Text};
+use crate::schema::{AggregateId, ArrayId, Comparison, Expr, Fold, Operator, State, Text};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Term {
     Constant(Bounds),
     Unknown,
@@ -16,6 +16,8 @@ pub(super) enum Term {
     Known(Expr),
     /// Also reads the unknown, in a way that can only be tried value by value.
     Tried(Expr),
+    /// The element with a known subscript, of an array whose next element is the unknown.
+    Element(ArrayId, Expr),
     /// Compares the word whose rank is the unknown with a known text.
     Word(Comparison, Vec<Box<[u8]>>, Text),
     /// An aggregate whose loop is still running.
@@ -59,6 +61,12 @@ pub(super) struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// How many elements precede the one with that subscript.
+    fn offset(self, array: ArrayId, subscript: &Expr) -> Option<usize> {
+        let first = self.state.first_subscript(self.state.schema.arrays[array].index);
+        self.state.number(subscript).ok()?.checked_sub(first)?.try_into().ok()
+    }
+
     /// With no terms yet, the value that the first term will replace.
     pub fn so_far(self, id: AggregateId) -> i128 {
         let total = self.state.total(id);
@@ -116,7 +124,7 @@ impl Term {
 
     pub fn reads_unknown(&self) -> bool {
         match self {
-            Term::Unknown | Term::Tried(_) | Term::Word(..) => true,
+            Term::Unknown | Term::Tried(_) | Term::Element(..) | Term::Word(..) => true,
             Term::Constant(_) | Term::Known(_) | Term::SoFar(_) | Term::RoundsLeft(_) => false,
             Term::Abs(inner) => inner.reads_unknown(),
             Term::Either(terms) => terms.iter().any(Term::reads_unknown),
@@ -147,6 +155,14 @@ impl Term {
                 Some(Ok(value)) => Bounds::only(value),
                 _ => ANY,
             },
+            Term::Element(array, subscript) => {
+                let drawn = context.state.column(*array).numbers();
+                match context.offset(*array, subscript) {
+                    Some(offset) if offset == drawn.len() => unknown,
+                    Some(offset) if offset < drawn.len() => Bounds::only(drawn[offset]),
+                    _ => ANY,
+                }
+            }
             Term::Word(comparison, words, text) => {
                 match (unknown.point(), context.state.text(text)) {
                     (Some(rank), Ok(text)) => {
@@ -175,6 +191,7 @@ impl Term {
         let of = |term: &Term| term.evaluate(context, unknown);
         let (pair, goals) = match self {
             Term::Unknown => return unknown.intersect(goal),
+            Term::Element(..) if of(self) == unknown => return unknown.intersect(goal),
             Term::Abs(inner) if goal.high >= 0 => {
                 return inner.narrow(context, Bounds::new(-goal.high, goal.high), unknown);
             }

@@ -4,7 +4,8 @@
 //! ones too. If that does not help, or none is to blame, its loop fails in the round around it.
 
 use super::Generator;
-use super::budget::Account;
+use super::budget::BudgetState;
+use super::distinct::Used;
 use super::failure::{Effort, Failure, GenerateError, Stop};
 use super::memory;
 use super::outline::{Action, INPUT, Loop, Outline, StepId};
@@ -14,13 +15,15 @@ use super::plan::{Budget, BudgetId};
 use super::profile::{Amount, Profile};
 use super::style::Style;
 use super::term::{Context, Progress};
-use super::token::{Listed, Used};
+use super::token::Listed;
 use crate::rng::Rng;
 use crate::schema::{ArrayId, Checkpoint, Condition, EvalError, State};
 
-/// How often a round may fail, and how many more times for each round before it, which would be
-/// lost with it.
-const PATIENCE: [u64; 2] = [64, 16];
+/// How often a round may fail.
+const RETRIES: u64 = 64;
+
+/// And how many more times for each round before it, which would be lost with it.
+const RETRIES_PER_ROUND: u64 = 16;
 
 /// How often the last step to blame is drawn again before earlier ones are.
 const LAST_STEP_TRIES: u64 = 3;
@@ -42,7 +45,7 @@ pub(super) struct Walk<'a> {
     pub loop_failures: u64,
 
     /// By budget.
-    pub accounts: Vec<Account>,
+    pub budget_states: Vec<BudgetState>,
     /// These are by step.
     pub progress: Vec<Progress>,
     pub patterns: Vec<Option<Pattern>>,
@@ -78,7 +81,7 @@ impl<'a> Walk<'a> {
     ) -> Walk<'a> {
         let plan = &generator.plan;
         let (schema, steps) = (plan.outline.schema, plan.rules.len());
-        let account = |budget: &Budget| Account::new(schema.aggregates[budget.aggregate].fold);
+        let running = |budget: &Budget| BudgetState::new(schema.aggregates[budget.aggregate].fold);
         Walk {
             generator,
             outline: &plan.outline,
@@ -91,7 +94,7 @@ impl<'a> Walk<'a> {
             rng,
             scale: u64::MAX,
             loop_failures: 0,
-            accounts: plan.budgets.iter().map(account).collect(),
+            budget_states: plan.budgets.iter().map(running).collect(),
             progress: vec![Progress::SINGLE; steps],
             patterns: vec![None; steps],
             listed: vec![Listed::None; steps],
@@ -143,7 +146,7 @@ impl<'a> Walk<'a> {
     /// To be called when the step `id` has made progress.
     #[inline]
     pub fn make_room(&mut self, id: StepId) -> Result<(), Stop> {
-        self.make_room_if(self.generator.traits[id].is_final)
+        self.make_room_if(self.generator.info[id].is_final)
     }
 
     #[inline]
@@ -160,7 +163,7 @@ impl<'a> Walk<'a> {
     /// Draws the round of a loop that its progress names.
     #[inline]
     pub fn round(&mut self, id: StepId, kind: Loop<'a>) -> Result<(), Stop> {
-        if self.generator.traits[id].may_fail {
+        if self.generator.info[id].may_fail {
             return self.round_with_retries(id, kind);
         }
         let branch = self.begin_round(id, kind, 0);
@@ -179,7 +182,7 @@ impl<'a> Walk<'a> {
             let steps = &self.outline.steps[id].branches[branch];
             let mut reached = first;
             let drawn = steps[first..].iter().try_for_each(|&step| {
-                if !matches!(self.outline.steps[step].action, Action::EndLine | Action::Check(_)) {
+                if self.outline.draws(step) {
                     self.marks[step].text = self.output.mark();
                     self.state.save(&mut self.marks[step].state);
                 }
@@ -197,7 +200,7 @@ impl<'a> Walk<'a> {
             self.effort.record(failure, self.output.len());
             failures += 1;
             let retry = self.retry(id, &steps[..reached], failure, failures);
-            let mark = match retry.filter(|_| self.has_patience(id, failures, start_work)) {
+            let mark = match retry.filter(|_| self.may_retry(id, failures, start_work)) {
                 None => return Err(Stop::Failed(failure)),
                 Some(Retry::Round) => &self.round_marks[id],
                 Some(Retry::From(before)) => &self.marks[steps[before]],
@@ -226,22 +229,21 @@ impl<'a> Walk<'a> {
         failures: u64,
     ) -> Option<Retry> {
         let plan = &self.generator.plan;
-        let draws = |step: StepId| {
-            !matches!(plan.outline.steps[step].action, Action::EndLine | Action::Check(_))
-        };
+        let is_costly = self.effort.work > self.effort.limit() / 8;
         // A round that is wrong as a whole blames all its steps.
         let mut blamed = (0..steps.len()).rev().filter(|&before| {
-            draws(steps[before])
+            plan.outline.draws(steps[before])
                 && (failure.at == id || self.effort.blames(plan, failure, steps[before]))
         });
         let mut chosen = blamed.next();
-        if failures > LAST_STEP_TRIES && self.rng.one_in(2) {
+        if (failures > LAST_STEP_TRIES || is_costly) && self.rng.one_in(2) {
             for (seen, before) in (2..).zip(blamed) {
                 chosen = if self.rng.one_in(seen) { Some(before) } else { chosen };
             }
         }
-        let has_shares =
-            |&budget: &BudgetId| self.accounts[budget].allowance != self.accounts[budget].limit;
+        let has_shares = |&budget: &BudgetId| {
+            self.budget_states[budget].allowance != self.budget_states[budget].limit
+        };
         let has_choice = plan.outline.steps[id].branches.len() > 1
             || plan.rules[id].budgets.iter().any(has_shares);
         if has_choice && (chosen.is_none() || failures % 2 == 1) {
@@ -250,14 +252,13 @@ impl<'a> Walk<'a> {
         chosen.map(Retry::From)
     }
 
-    fn has_patience(&self, id: StepId, failures: u64, start_work: u64) -> bool {
+    fn may_retry(&self, id: StepId, failures: u64, start_work: u64) -> bool {
         let (work, limit) = (self.effort.work, self.effort.limit());
         let is_last_resort = id == INPUT || !self.output.can_go_back(self.marks[id].text);
-        let patience =
-            PATIENCE[0].saturating_add(PATIENCE[1].saturating_mul(self.progress[id].done));
+        let retries =
+            RETRIES.saturating_add(RETRIES_PER_ROUND.saturating_mul(self.progress[id].done));
         work < limit
-            && (is_last_resort
-                || failures < patience && work.saturating_sub(start_work) < limit / 8)
+            && (is_last_resort || failures < retries && work.saturating_sub(start_work) < limit / 8)
     }
 
     /// Returns the alternative that it takes.
@@ -286,8 +287,8 @@ impl<'a> Walk<'a> {
         let plan = &self.generator.plan;
         for &budget in &plan.rules[id].budgets {
             let so_far = self.context().so_far(plan.budgets[budget].aggregate);
-            if !self.accounts[budget].limit.contains(so_far) {
-                return Err(Failure::unlucky(id, plan.budgets[budget].constraints[0].cause));
+            if !self.budget_states[budget].limit.contains(so_far) {
+                return Err(Failure::by_chance(id, plan.budgets[budget].constraints[0].cause));
             }
         }
         match kind {
@@ -329,7 +330,7 @@ impl<'a> Walk<'a> {
         self.effort.work += self.scan_work(&rules.scanned);
         match self.state.holds(condition).map_err(Failure::of_error(id))? {
             true => Ok(()),
-            false => Err(Failure::unlucky(id, id)),
+            false => Err(Failure::by_chance(id, id)),
         }
     }
 
