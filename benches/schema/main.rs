@@ -8,6 +8,7 @@ mod commands;
 #[allow(dead_code, reason = "shared with other benchmarks")]
 #[path = "../common/mod.rs"]
 mod common;
+mod reading;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -15,7 +16,8 @@ use std::{env, fs};
 use commands::{Line, casemill, folder, line, run, seconds, speeds, text};
 use common::{print_header, print_row};
 
-const SECTIONS: [(&str, fn()); 3] = [("arrays", arrays), ("graphs", graphs), ("sizes", sizes)];
+const SECTIONS: [(&str, fn()); 4] =
+    [("arrays", arrays), ("graphs", graphs), ("sizes", sizes), ("kinds", reading::kinds)];
 
 const ROY: &str = "cases{ n=1..1e5; a[n]=-1e4..1e4 }";
 

@@ -1,5 +1,4 @@
 //! PROBLEM: a built-in name, else a file that holds a schema, else the text of a schema.
-#![allow(dead_code)]
 
 use std::ffi::OsStr;
 use std::fs::File;

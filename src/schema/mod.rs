@@ -1,5 +1,4 @@
 //! Schemas: descriptions of any problem's input. docs/schemas.md defines the language.
-#![allow(dead_code, unused_imports)]
 
 mod check;
 mod column;
@@ -18,6 +17,6 @@ pub(crate) use column::Value;
 pub(crate) use expr::*;
 pub(crate) use mistake::{Mistake, Span};
 pub(crate) use model::*;
-pub(crate) use read::{Visitor, validate, validate_on, visit};
+pub(crate) use read::{validate, validate_on};
 pub(crate) use shrink::shrink;
 pub(crate) use state::{Checkpoint, State};

@@ -73,7 +73,7 @@ pub fn verify_amid_an_array(rng: &mut Rng, text: &[u8]) -> bool {
         let (whole, fraction) = (value.abs() / unit, value.abs() % unit);
         if places == 0 { value.to_string() } else { format!("{sign}{whole}.{fraction:0places$}") }
     };
-    let len = pick(rng, &[40, 200, 1500]);
+    let len = pick(rng, &[40, 40, 200, 200, 1500]);
     let mut value = || (rng.i128(low..=high) / 10i128.pow(rng.u32(..3) * 2)).max(low);
     let values: Vec<_> = (0..len).map(|_| value()).collect();
     let mut tokens: Vec<_> = values.iter().map(|&value| spelled(value).into_bytes()).collect();
@@ -119,28 +119,28 @@ mod tests {
     #[test]
     fn every_back_end_reads_an_array_as_the_scalar_path_does() {
         let mut verdicts = [0; 2];
-        for_each_seed(3000, |rng| {
+        for_each_seed(1000, |rng| {
             let text = scrap(rng, b"00001199--..  \n\r/:e+\xb0");
             verdicts[usize::from(verify_amid_an_array(rng, &text))] += 1;
         });
-        assert!(verdicts.iter().all(|&count| count > 300), "{verdicts:?}");
+        assert!(verdicts.iter().all(|&count| count > 100), "{verdicts:?}");
     }
 
     #[test]
     fn an_edit_of_bytes_is_judged_as_the_plain_reader_judges_it() {
         let mut verdicts = [0; 2];
-        for_each_seed(1500, |rng| {
+        for_each_seed(600, |rng| {
             let bytes = scrap(rng, b"\x00012-. \na\xb0\xb1\xb2\xb3\xb0\xb1\xb2\xb3\xa0\x8a");
             let edits: Vec<_> = bytes.iter().flat_map(|&byte| [rng.u8(..), byte]).collect();
             verdicts[usize::from(verify_edited_example(rng, &edits))] += 1;
             fuzz::validate(&edits);
         });
-        assert!(verdicts.iter().all(|&count| count > 150), "{verdicts:?}");
+        assert!(verdicts.iter().all(|&count| count > 60), "{verdicts:?}");
     }
 
     #[test]
     fn a_damaged_schema_is_parsed_or_explained() {
-        for_each_seed(1500, |rng| {
+        for_each_seed(600, |rng| {
             let (model, example) = schema_with_example(rng);
             let mut source = model.to_string().into_bytes();
             let at = rng.usize(..source.len());

@@ -4,7 +4,8 @@ use super::names::{Checker, Level, Meaning};
 use crate::schema::expr::IndexId;
 use crate::schema::mistake::{Mistake, Span, nearest};
 use crate::schema::model::{
-    Alternative, Block, Cases, CasesEnd, Condition, Graph, GraphOptions, Node, Range, ValueType,
+    Alternative, Block, Cases, CasesEnd, Condition, Graph, GraphOptions, Item, Node, Range,
+    ValueType,
 };
 use crate::schema::syntax::{Ast, Body, Form, Statement, Subject};
 
@@ -191,13 +192,21 @@ impl<'a> Checker<'a> {
             }
             _ => return Err(usage()),
         };
-        Ok(Graph {
-            vertices,
-            edges,
-            options,
-            body: self.block(body, BlockKind::Edges, span)?,
-            span,
-        })
+        let body = self.block(body, BlockKind::Edges, span)?;
+        let is_end = |item: &Item, name| {
+            item.variable.is_some_and(|id| self.schema.variables[id].name == name)
+                && item.kind.range() == Some(&vertices)
+        };
+        if let [Node::Line(items), ..] = &body.alternatives[0].nodes[..]
+            && let [u, v, ..] = &items[..]
+            && is_end(u, "u")
+            && is_end(v, "v")
+        {
+            return Err(Mistake::new(u.span.to(v.span), "an edge's ends are implied").help(
+                "list only what follows them; if the line has two more vertices, rename these",
+            ));
+        }
+        Ok(Graph { vertices, edges, options, body, span })
     }
 
     fn is_option(&self, ast: &Ast<'a>) -> bool {
@@ -205,7 +214,7 @@ impl<'a> Checker<'a> {
     }
 }
 
-const OPTIONS: [&str; 5] = ["directed", "loops", "multi", "connected", "acyclic"];
+pub(super) const OPTIONS: [&str; 5] = ["directed", "loops", "multi", "connected", "acyclic"];
 
 fn graph_options(words: &[Ast<'_>]) -> Result<GraphOptions, Mistake> {
     let mut options = GraphOptions::default();

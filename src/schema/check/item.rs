@@ -80,7 +80,7 @@ impl<'a> Checker<'a> {
         let (index, range) = match (ast.index, &ast.value.form) {
             (Some(name), Form::Range(low, high)) => {
                 let range = Range { low: self.integer(low)?, high: self.integer(high)? };
-                (Some(self.define_index(name)?), range)
+                (Some(self.define_index(name, range.low.constant())?), range)
             }
             (Some(_), _) | (None, Form::Range(..)) => {
                 return Err(Mistake::new(span, "expected a count, or an index and its range")
@@ -189,6 +189,17 @@ fn alphabet(text: &[u8], span: Span) -> Result<Vec<u8>, Mistake> {
         return Err(Mistake::new(span, "expected ASCII characters other than blanks").help(
             r#"a string is one token; list its characters with nothing between, as in "a-z0-9""#,
         ));
+    }
+    let is_spanned = |part: &[u8], mark: &[u8]| {
+        matches!(part, [low, middle @ .., high] if middle == mark && low < high
+            && low.is_ascii_alphanumeric() && high.is_ascii_alphanumeric())
+    };
+    let is_class =
+        matches!(text, [b'[', .., b']']) && text.windows(3).any(|it| is_spanned(it, b"-"));
+    let is_list = memchr::memchr_iter(b',', text).count() > 1;
+    if is_class || is_list || text.windows(4).any(|it| is_spanned(it, b"..")) {
+        return Err(Mistake::new(span, "the punctuation here would be characters of the string")
+            .help(r#"write "a-z" or "abc"; to allow punctuation, list it once, as in "a-z.,[]""#));
     }
     let (mut rest, mut characters) = (text, Vec::new());
     loop {

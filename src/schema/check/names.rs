@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
+use super::block::OPTIONS;
 use super::setting::Setting;
+use super::value::PERMUTATION_HELP;
 use crate::schema::expr::{ArrayId, IndexId, VariableId};
 use crate::schema::mistake::{Mistake, Span, nearest};
 use crate::schema::model::{
@@ -19,6 +21,8 @@ pub(super) struct Checker<'a> {
     pub definitions: Vec<Vec<Definition>>,
     /// Where each alternative ends.
     pub alternative_ends: HashMap<AlternativeId, Place>,
+    /// The first value of each index, if that is a constant.
+    pub index_starts: Vec<Option<i128>>,
     /// The name of the item whose count and bounds are being checked.
     pub defining: Option<&'a str>,
     /// How many operations the current item or condition has that could not be folded.
@@ -103,6 +107,7 @@ impl<'a> Checker<'a> {
             variable_ids: HashMap::new(),
             definitions: Vec::new(),
             alternative_ends: HashMap::new(),
+            index_starts: Vec::new(),
             defining: None,
             operations: 0,
         }
@@ -176,6 +181,11 @@ impl<'a> Checker<'a> {
             None if matches!(text, "distinct" | "sorted" | "increasing") => {
                 format!("name the array, as in {text}(a)")
             }
+            None if OPTIONS.contains(&text) => format!("write graph(1..n, m, {text})"),
+            None if matches!(text, "perm" | "permutation") => PERMUTATION_HELP.into(),
+            None if text == "j" && self.index_named("i").is_some() => {
+                "an array has one index; for all pairs, write distinct(a) or sorted(a)".into()
+            }
             None if matches!(text, "u" | "v") && has_edges => {
                 "an edge's ends have no names; to name them, write repeat(m){ u=1..n v=1..n }"
                     .into()
@@ -196,15 +206,20 @@ impl<'a> Checker<'a> {
             self.variable_id(name.text).is_some_and(|id| self.visible(id).next().is_some());
         if is_read || self.index_named(name.text).is_some() {
             return Err(Mistake::new(name.span, format!("`{}` is defined twice", name.text))
-                .help("only the alternatives of one block may share a name"));
+                .help("give it another name; only the alternatives of one block may share one"));
         }
         Ok(())
     }
 
-    pub fn define_index(&mut self, name: Name<'_>) -> Result<IndexId, Mistake> {
+    pub fn define_index(
+        &mut self,
+        name: Name<'_>,
+        start: Option<i128>,
+    ) -> Result<IndexId, Mistake> {
         self.require_new(name)?;
         let id = self.schema.indices.len();
         self.schema.indices.push(name.text.to_owned());
+        self.index_starts.push(start);
         self.place.indices.push(id);
         Ok(id)
     }

@@ -249,7 +249,7 @@ impl Checker<'_> {
             ("decimal" | "string" | "word", _) => {
                 misplaced("it must be all that follows an item's =")
             }
-            _ => Err(unknown_function(function)),
+            _ => Err(unknown_function(function, self.resolve(function).is_ok())),
         }
     }
 
@@ -261,12 +261,27 @@ impl Checker<'_> {
             _ => None,
         };
         let Some(values) = values else {
-            return Ok(Typed::Text(Text::Character(self.text(base)?.into(), position)));
+            let text = self.text(base)?;
+            if position.constant().is_some_and(|position| position < 1) {
+                return Err(Mistake::new(
+                    subscript.span,
+                    "a string's characters are counted from 1",
+                ));
+            }
+            return Ok(Typed::Text(Text::Character(text.into(), position)));
         };
         if self.place.element_of == Some(values.variable)
             && values.index.map(Expr::Index) == Some(position.clone())
         {
             return Ok(self.current(values.variable));
+        }
+        // A condition with such a subscript would always be skipped.
+        let start = values.index.map_or(Some(1), |index| self.index_starts[index]);
+        if let Some((position, start)) = position.constant().zip(start)
+            && position < start
+        {
+            return Err(Mistake::new(subscript.span, format!("the subscripts start at {start}"))
+                .help("to count from 0, name the index, as in a[i=0..n-1]"));
         }
         let array = self.hold(values, base.span)?;
         Ok(match self.kind(values.variable) {
@@ -320,13 +335,16 @@ impl Checker<'_> {
     }
 }
 
-pub(super) const ONE_ROUND_HELP: &str =
-    "inside a block a name is one round's value; after the `}` it is the array of them all";
+pub(super) const PERMUTATION_HELP: &str = "write p[n]=1..n where distinct(p)";
 
-fn unknown_function(function: Name<'_>) -> Mistake {
+pub(super) const ONE_ROUND_HELP: &str =
+    "inside a block a name is one round's value; move this after the `}`, where it is them all";
+
+fn unknown_function(function: Name<'_>, is_name: bool) -> Mistake {
     let mistake = Mistake::new(function.span, format!("there is no function `{}`", function.text));
     mistake.help(match (function.text, nearest(function.text, FUNCTIONS)) {
-        ("perm" | "permutation" | "unique", _) => "write p[n]=1..n where distinct(p)".into(),
+        _ if is_name => "a product is written with *, and a subscript with [ ]".into(),
+        ("perm" | "permutation" | "unique", _) => PERMUTATION_HELP.into(),
         ("float" | "double" | "real", _) => "write x=decimal(0..1, 6), with its places".into(),
         ("str" | "char", _) => r#"write s=string(1..100, "a-z")"#.into(),
         ("int" | "range" | "rand" | "random", _) => "a range is LO..HI".into(),
@@ -338,6 +356,6 @@ fn unknown_function(function: Name<'_>) -> Mistake {
             "a block has no name: write tree(1..n) by itself".into()
         }
         (_, Some(other)) => format!("did you mean `{other}`?"),
-        _ => format!("a product is written with *, and the functions are {}", FUNCTIONS.join(", ")),
+        _ => format!("the functions are {}", FUNCTIONS.join(", ")),
     })
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{Reader, Visitor};
+use super::Reader;
 use crate::error::{Cause, Error, Excerpt, Position};
 use crate::escape::Escaped;
 use crate::number::{Interval, Spelling, spelled};
@@ -35,7 +35,7 @@ pub(super) fn listed<'a>(words: impl IntoIterator<Item = &'a [u8]>) -> String {
     if words.is_empty() { last } else { format!("{} or {last}", words.join(", ")) }
 }
 
-impl<V: Visitor> Reader<'_, V> {
+impl Reader<'_> {
     pub(super) fn name(&self, label: Label<'_>) -> String {
         let (item, before) = match label {
             Label::Item(item, before) => (item, before),

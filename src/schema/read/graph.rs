@@ -1,20 +1,19 @@
 //! Reads the lines of a tree or a graph.
 
+use super::Reader;
 use super::edges::Defect;
 use super::explain::Label;
-use super::{Reader, Visitor};
 use crate::error::{Cause, Error, Position};
 use crate::number::Interval;
 use crate::schema::expr::EvalError;
 use crate::schema::model::Graph;
 use crate::strict::Checked;
 
-impl<'a, V: Visitor> Reader<'a, V> {
+impl<'a> Reader<'a> {
     pub(super) fn graph(&mut self, graph: &'a Graph) -> Checked<()> {
         let (vertices, count) = self.size(graph)?;
         let first_line = self.input.position().line;
         self.edges.start(graph.options, vertices, count);
-        self.visitor.begin_block(&graph.body);
         for _ in 0..count {
             let start = self.input.offset();
             let [from, to] = [self.vertex(0, vertices)?, self.vertex(1, vertices)?];
@@ -22,9 +21,8 @@ impl<'a, V: Visitor> Reader<'a, V> {
                 return Err(self.input.fault_at(start, format!("the edge {from} {to} is a loop")));
             }
             self.edges.push(from, to).map_err(|error| self.failed_aggregate(error))?;
-            self.round(&graph.body, Some([from, to]))?;
+            self.round(&graph.body)?;
         }
-        self.visitor.end_block();
         match self.edges.defect().map_err(|error| self.failed_aggregate(error))? {
             None => Ok(()),
             Some(defect) => Err(self.defective(defect, first_line)),

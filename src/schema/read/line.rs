@@ -1,7 +1,7 @@
 //! Reads the tokens of a line.
 
+use super::Reader;
 use super::explain::{Label, listed};
-use super::{Reader, Visitor};
 use crate::error::Excerpt;
 use crate::number::Interval;
 use crate::schema::expr::EvalError;
@@ -9,10 +9,9 @@ use crate::schema::model::{Count, Item, Kind, Range};
 use crate::schema::state::State;
 use crate::strict::{Checked, Separator};
 
-impl<'a, V: Visitor> Reader<'a, V> {
+impl<'a> Reader<'a> {
     #[inline]
     pub(super) fn line(&mut self, items: &'a [Item]) -> Checked<()> {
-        self.visitor.begin_line();
         for item in items {
             match &item.count {
                 None => self.token(item, 0)?,
@@ -50,9 +49,8 @@ impl<'a, V: Visitor> Reader<'a, V> {
         allowed: Interval<i128>,
         places: u8,
     ) -> Checked<()> {
-        let is_wanted = V::WANTS_VALUES || self.state.collects(item);
-        let take = |state: &mut State<'_>, visitor: &mut V, before, value| {
-            visitor.number(item, value);
+        let is_wanted = self.state.collects(item);
+        let take = |state: &mut State<'_>, before, value| {
             state.set_index(count, before);
             state.push_number(item, value)
         };
@@ -63,7 +61,7 @@ impl<'a, V: Visitor> Reader<'a, V> {
             if let run_len @ 1.. = run.len() {
                 if is_wanted {
                     taken = (before..).zip(run).try_for_each(|(before, &value)| {
-                        take(&mut self.state, self.visitor, before, value.into())
+                        take(&mut self.state, before, value.into())
                     });
                 }
                 self.input.advance_in_run(run_len);
@@ -72,7 +70,7 @@ impl<'a, V: Visitor> Reader<'a, V> {
             } else {
                 let value = self.number(Label::Item(item, before), allowed, places)?;
                 if is_wanted {
-                    taken = take(&mut self.state, self.visitor, before, value);
+                    taken = take(&mut self.state, before, value);
                 }
                 before += 1;
             }
@@ -90,7 +88,6 @@ impl<'a, V: Visitor> Reader<'a, V> {
             Kind::Number { range, places } => {
                 let allowed = self.bounds(item, range)?;
                 let value = self.number(label, allowed, *places)?;
-                self.visitor.number(item, value);
                 self.state.push_number(item, value).map_err(|error| self.failed_aggregate(error))
             }
             Kind::String { len, alphabet } => self.string(item, label, len, alphabet),
@@ -139,7 +136,6 @@ impl<'a, V: Visitor> Reader<'a, V> {
         for word in words {
             if self.input.is_at(word)? {
                 self.input.advance(word.len());
-                self.visitor.text(item, word);
                 let pushed = self.state.push_text(item, word);
                 return pushed.map_err(|error| self.failed_aggregate(error));
             }
@@ -156,8 +152,7 @@ impl<'a, V: Visitor> Reader<'a, V> {
         alphabet: &[u8],
     ) -> Checked<()> {
         let allowed = self.bounds(item, lens)?;
-        let is_held = V::WANTS_VALUES
-            || item.variable.is_some_and(|id| self.schema.variables[id].needs_characters);
+        let is_held = item.variable.is_some_and(|id| self.schema.variables[id].needs_characters);
         let members = self.alphabets[item.id].get_or_insert_with(|| {
             let mut members = Box::new([false; 256]);
             alphabet.iter().for_each(|&byte| members[usize::from(byte)] = true);
@@ -201,7 +196,6 @@ impl<'a, V: Visitor> Reader<'a, V> {
             let name = format!("len({})", self.name(label));
             return Err(self.outside(start, &name, &len.to_string(), allowed, 0));
         }
-        self.visitor.text(item, &self.text);
         let pushed = match is_held {
             true => self.state.push_text(item, &self.text),
             false => self.state.push_number(item, len),

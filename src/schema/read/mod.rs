@@ -5,11 +5,8 @@ mod edges;
 mod explain;
 mod graph;
 mod line;
-mod visitor;
 
 use std::io::Read;
-
-pub(crate) use visitor::Visitor;
 
 use super::model::{Alternative, Block, Cases, CasesEnd, Condition, Count, Node, Schema};
 use super::state::State;
@@ -35,24 +32,13 @@ pub(crate) fn validate_on(
     multi: bool,
 ) -> Result<u64, Error> {
     let input = StrictReader::new(input, backend);
-    Reader::new(schema, input, &mut ()).inputs(multi).map_err(|error| *error)
+    Reader::new(schema, input).inputs(multi).map_err(|error| *error)
 }
 
-/// Validates one input, and reports its parts.
-pub(crate) fn visit(
-    schema: &Schema,
-    input: &mut dyn Read,
-    visitor: &mut impl Visitor,
-) -> Result<u64, Error> {
-    let input = StrictReader::new(input, Backend::fastest());
-    Reader::new(schema, input, visitor).inputs(false).map_err(|error| *error)
-}
-
-struct Reader<'a, V> {
+struct Reader<'a> {
     schema: &'a Schema,
     input: StrictReader<'a>,
     state: State<'a>,
-    visitor: &'a mut V,
     /// The last token of this line. If there is one, a space precedes the next.
     previous: Option<Label<'a>>,
     /// The current string, if it has to be held.
@@ -66,13 +52,12 @@ struct Reader<'a, V> {
     empty_at: u64,
 }
 
-impl<'a, V: Visitor> Reader<'a, V> {
-    fn new(schema: &'a Schema, input: StrictReader<'a>, visitor: &'a mut V) -> Self {
+impl<'a> Reader<'a> {
+    fn new(schema: &'a Schema, input: StrictReader<'a>) -> Self {
         Reader {
             schema,
             input,
             state: State::new(schema),
-            visitor,
             previous: None,
             text: Vec::new(),
             alphabets: vec![None; schema.item_count],
@@ -124,7 +109,6 @@ impl<'a, V: Visitor> Reader<'a, V> {
     }
 
     fn all_cases(&mut self, cases: &'a Cases) -> Checked<()> {
-        self.visitor.begin_block(&cases.body);
         match cases.end {
             CasesEnd::Counted(variable) => {
                 let count = self.state.numbers[variable];
@@ -134,7 +118,7 @@ impl<'a, V: Visitor> Reader<'a, V> {
                 }
                 for done in 0..count {
                     let (start, has_ended) = (self.input.offset(), self.input.has_ended()?);
-                    match self.case(|reader| reader.round(&cases.body, None)) {
+                    match self.case(|reader| reader.round(&cases.body)) {
                         Err(_) if has_ended => {
                             let why = format!("the input ends after {done} of {count} cases");
                             return Err(self.input.fault(why));
@@ -146,14 +130,13 @@ impl<'a, V: Visitor> Reader<'a, V> {
             }
             CasesEnd::EndOfFile => loop {
                 let start = self.input.offset();
-                self.case(|reader| reader.round(&cases.body, None))?;
+                self.case(|reader| reader.round(&cases.body))?;
                 if self.input.has_ended()? || self.input.offset() == start {
                     break;
                 }
             },
             CasesEnd::Until(ref tokens) => self.cases_until(&cases.body, &tokens.join(&b' '))?,
         }
-        self.visitor.end_block();
         cases.conditions.iter().try_for_each(|condition| self.condition(condition))
     }
 
@@ -171,7 +154,7 @@ impl<'a, V: Visitor> Reader<'a, V> {
                 };
             }
             if !self.input.has_ended()? {
-                self.case(|reader| reader.round(body, None))?;
+                self.case(|reader| reader.round(body))?;
             }
             if self.input.offset() == start {
                 return Err(self.input.unexpected(&format!("a case or {}", wanted())));
@@ -194,30 +177,23 @@ impl<'a, V: Visitor> Reader<'a, V> {
 
     fn repeat(&mut self, count: &'a Count, body: &'a Block) -> Checked<()> {
         let rounds = self.begin_count(count)?;
-        self.visitor.begin_block(body);
         for before in 0..rounds {
             let start = self.input.offset();
             self.state.set_index(count, before);
-            self.round(body, None)?;
+            self.round(body)?;
             self.require_progress(start)?;
         }
-        self.visitor.end_block();
         Ok(())
     }
 
     #[inline]
-    fn round(&mut self, body: &'a Block, edge: Option<[i128; 2]>) -> Checked<()> {
+    fn round(&mut self, body: &'a Block) -> Checked<()> {
         self.state.begin_round(body);
         let alternative = match &body.alternatives[..] {
             [only] => only,
             all => self.alternative(all)?,
         };
-        self.visitor.begin_round(alternative);
-        if let Some([from, to]) = edge {
-            self.visitor.edge(from, to);
-        }
         self.nodes(&alternative.nodes)?;
-        self.visitor.end_round();
         self.state.end_round(alternative).map_err(|error| self.failed_aggregate(error))
     }
 

@@ -158,6 +158,7 @@ pub(super) fn too_deep(span: Span) -> Mistake {
 }
 
 pub(super) fn blank_in_item(span: Span) -> Mistake {
-    Mistake::new(span, "a blank ends an item")
-        .help("in an item, blanks may stand only inside brackets: write n=1..m-1, or n=1..(m - 1)")
+    Mistake::new(span, "a blank ends an item").help(
+        "in an item, blanks may stand only inside brackets: write n=1..5, n=1..m-1 or n=1..(m - 1)",
+    )
 }

@@ -16,7 +16,7 @@ pub(crate) fn parse(source: &str) -> Result<Vec<Statement<'_>>, Mistake> {
     match parser.peek().lexeme {
         Lexeme::End => Ok(statements),
         Lexeme::Symbol("|") => Err(Mistake::new(span, "alternatives must be inside a block")
-            .help(r#"as in repeat(q){ 1 x=1..9 | 2 }; a choice of one token is x=word("a", "b")"#)),
+            .help(r#"as in repeat(q){ 1 x=1..9 | 2 }; one token is x=0..1 or x=word("a", "b")"#)),
         _ => Err(Mistake::new(span, "this `}` closes nothing")),
     }
 }
@@ -206,7 +206,14 @@ impl<'a> Parser<'a> {
             self.advance();
         }
         let span = self.since(start);
-        if ["..", "<", "<=", "^", "*"].iter().any(|symbol| self.is_at(symbol)) {
+        if self.is_at("<") || self.is_at("<=") {
+            return Err(Mistake::new(
+                span.to(self.peek().span),
+                "expected an item, found a condition",
+            )
+            .help("for 1<=n<=100, write n=1..100"));
+        }
+        if ["..", "^", "*"].iter().any(|symbol| self.is_at(symbol)) {
             return Err(
                 Mistake::new(span.to(self.peek().span), "this item has no name").help(ITEM_HELP)
             );
@@ -265,6 +272,9 @@ impl<'a> Parser<'a> {
             ("and" | "or", ..) => "a condition starts with `where`, and stays on one line".into(),
             ("distinct" | "sorted" | "increasing", ..) => {
                 format!("a condition follows `where`, as in a[n]=1..9 where {word}(a)")
+            }
+            ("u" | "v", _, Lexeme::Name(_) | Lexeme::Symbol("}")) => {
+                format!("{EACH_NAME_HELP}; in tree(...){{ ... }} the edge's ends are implied")
             }
             ("if" | "else", ..) => {
                 "a guarantee follows `where`, and a choice of lines is { 1 x=1..9 | 2 }".into()
