@@ -31,4 +31,6 @@ mod regressions;
 #[cfg(test)]
 mod schemas;
 #[cfg(test)]
+mod shrink;
+#[cfg(test)]
 mod solvers;

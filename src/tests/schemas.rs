@@ -8,7 +8,7 @@ use super::setup::pick;
 use crate::schema::generate::{Generator, Profile, Shape, Sizes, Values};
 use crate::schema::{Schema, validate};
 
-fn parse(text: &str) -> Schema {
+pub(super) fn parse(text: &str) -> Schema {
     Schema::parse(text, &[]).unwrap_or_else(|mistake| panic!("{}", mistake.render(text, None)))
 }
 
