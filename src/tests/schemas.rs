@@ -61,7 +61,9 @@ fn changed(input: &str, rng: &mut Rng) -> String {
     let token = match (rng.u8(..8), token.parse::<i128>()) {
         (0..4, Ok(number)) => (number + pick(rng, &[-2, -1, 1, 2])).to_string(),
         (0..2, _) => format!("{token}{}", pick(rng, &['a', 'b', '1'])),
-        (2..4, _) => token.replacen(pick(rng, &['a', 'b', '1', '2']), pick(rng, &["a", "b", "3"]), 1),
+        (2..4, _) => {
+            token.replacen(pick(rng, &['a', 'b', '1', '2']), pick(rng, &["a", "b", "3"]), 1)
+        }
         (4, _) => format!("{token} {token}"),
         (5, _) => String::new(),
         _ => other.to_owned(),

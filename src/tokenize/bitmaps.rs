@@ -92,7 +92,14 @@ impl Bitmaps {
                 for (marked, (word, previous)) in reach(&mut marked, words).iter_mut().zip(pairs) {
                     *marked = irregular::<EXPONENTS>(word, previous);
                     let (breaks, points) = (word.breaks(), word.numeric & word.stop);
-                    let bits = [breaks, breaks & !word.blank, *marked, word.signs(), points, word.foreign()];
+                    let bits = [
+                        breaks,
+                        breaks & !word.blank,
+                        *marked,
+                        word.signs(),
+                        points,
+                        word.foreign(),
+                    ];
                     seen.iter_mut().zip(bits).for_each(|(seen, bits)| *seen |= bits);
                 }
                 seen.map(|bits| bits != 0)

@@ -14,6 +14,10 @@ mod validate;
 #[cfg(unix)]
 mod bugs;
 #[cfg(unix)]
+mod helpers;
+#[cfg(unix)]
+mod planted;
+#[cfg(unix)]
 mod stress;
 #[cfg(target_os = "linux")]
 mod unruly;

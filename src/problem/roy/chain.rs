@@ -50,7 +50,11 @@ pub(super) struct Chain<S> {
 
 impl<S: Sum> Chain<S> {
     pub fn new(max_points: usize) -> Chain<S> {
-        Chain { vertices: LazyVec::new(max_points), pending: LazyVec::new(FILTER_LEN), from_the_end: LazyVec::new(max_points) }
+        Chain {
+            vertices: LazyVec::new(max_points),
+            pending: LazyVec::new(FILTER_LEN),
+            from_the_end: LazyVec::new(max_points),
+        }
     }
 
     pub fn clear(&mut self) {
