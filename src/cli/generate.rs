@@ -72,7 +72,7 @@ impl Arguments {
         if self.bytes.is_some() && matches!(end, Some(CasesEnd::Counted(_))) {
             return Err("--bytes needs cases that no name counts; use --cases".into());
         }
-        let generator = Generator::with_amount(schema, self.amount());
+        let generator = Generator::new(schema, self.amount());
         let profile = Profile { shape: self.shape, ..Profile::default() };
         let out = standard_output().map_err(GenerateError::Io);
         match out.and_then(|mut out| generator.write(self.rng(), &profile, &mut out)) {

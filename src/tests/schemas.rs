@@ -43,7 +43,7 @@ fn every_schema_with_an_input_gets_inputs_that_both_readers_accept() {
         let (model, example) = schema_with_example(rng);
         let schema = parse(&model.to_string());
         assert!(is_valid(&schema, &example), "{model}\n{example}");
-        let generator = Generator::new(&schema);
+        let generator = Generator::new(&schema, None);
         for _ in 0..8 {
             let input = generated(&schema, &generator, rng);
             assert!(model.accepts(&input), "the plain reader refuses:\n{model}\n{input}");
@@ -78,7 +78,7 @@ fn a_change_of_one_token_is_refused_exactly_if_it_breaks_the_schema() {
     for_each_seed(300, |rng| {
         let (model, _) = schema_with_example(rng);
         let schema = parse(&model.to_string());
-        let input = generated(&schema, &Generator::new(&schema), rng);
+        let input = generated(&schema, &Generator::new(&schema, None), rng);
         for _ in 0..20 {
             let input = changed(&input, rng);
             let is_accepted = model.accepts(&input);

@@ -48,7 +48,7 @@ impl<'a> Schedule<'a> {
         });
         amounts.dedup();
         let generators: Vec<_> =
-            amounts.into_iter().map(|amount| Generator::with_amount(schema, amount)).collect();
+            amounts.into_iter().map(|amount| Generator::new(schema, amount)).collect();
         let corners = if shape.is_none() { generators[0].corners() } else { Vec::new() };
         Schedule {
             generators,

@@ -58,12 +58,8 @@ pub(crate) struct Generator<'a> {
 }
 
 impl<'a> Generator<'a> {
-    pub fn new(schema: &'a Schema) -> Generator<'a> {
-        Generator::with_amount(schema, None)
-    }
-
     /// Without `cases`, the amount is of whole inputs. With `cases(t)`, it must not be in bytes.
-    pub fn with_amount(schema: &'a Schema, amount: Option<Amount>) -> Generator<'a> {
+    pub fn new(schema: &'a Schema, amount: Option<Amount>) -> Generator<'a> {
         let cases = if let Some(Amount::Cases(cases)) = amount { Some(cases) } else { None };
         let plan = Plan::new(schema, cases);
         let (info, sizes) = role::info(&plan);

@@ -90,7 +90,7 @@ fn length(text: &str) -> usize {
 
 /// Failing inputs of several sizes.
 fn starts(schema: &Schema, bug: Bug<'_>) -> Vec<String> {
-    let generator = Generator::new(schema);
+    let generator = Generator::new(schema, None);
     let each: usize = std::env::var("STARTS").map_or(2, |starts| starts.parse().unwrap());
     let of_size = |size| {
         let profile = Profile { sizes: Sizes::UpTo(size), ..Profile::default() };

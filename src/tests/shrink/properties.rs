@@ -13,8 +13,11 @@ fn every_candidate_is_valid_and_shrinking_ends() {
         let (model, example) = schema_with_example(rng);
         let schema = parse(&model.to_string());
         let profile = Profile { sizes: Sizes::UpTo(rng.u64(..12)), ..Profile::default() };
-        let generated =
-            Generator::new(&schema).input(crate::rng::Rng::new(rng.u64(..), 0), &profile, 2000);
+        let generated = Generator::new(&schema, None).input(
+            crate::rng::Rng::new(rng.u64(..), 0),
+            &profile,
+            2000,
+        );
         for start in [Some(example), generated.ok().map(|text| String::from_utf8(text).unwrap())]
             .into_iter()
             .flatten()

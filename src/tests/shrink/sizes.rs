@@ -9,7 +9,7 @@ use crate::schema::generate::{Generator, Profile, Shape, Sizes, Values};
 fn from_largest(schema: &str, shape: Shape, bug: Bug<'_>) -> Outcome {
     let schema = parse(schema);
     let profile = Profile { sizes: Sizes::Greatest, values: Values::Wide, shape: Some(shape) };
-    let generator = Generator::new(&schema);
+    let generator = Generator::new(&schema, None);
     let inputs = (0..20).map(|seed| generator.input(Rng::new(seed, 0), &profile, 1 << 26).unwrap());
     let start = inputs.map(|input| String::from_utf8(input).unwrap()).find(|text| fails(bug, text));
     let t = std::time::Instant::now();
