@@ -1,4 +1,4 @@
-//! Other ways to write the same cases, each beside its plain twin.
+//! Other ways to write the same cases, each beside its plain form.
 
 use std::fs;
 use std::io::Write;
@@ -13,7 +13,7 @@ use crate::{against, plain};
 
 const MEGABYTES: i64 = 50;
 
-/// What it is, the twin, the options, and what it makes of a line of values.
+/// What it is, the plain workload, the options, and what it makes of a line of values.
 type Form = (&'static str, &'static str, &'static str, fn(&str) -> String);
 
 const FORMS: [Form; 20] = [
@@ -71,16 +71,20 @@ fn rewritten(input: &Path, change: impl Fn(&str, &str) -> Vec<u8>) -> PathBuf {
 }
 
 pub fn spellings() {
-    print_header("Spellings: MB/s on one thread", &["spelling", "twin", "twin's speed", "speed"]);
-    for (name, twin, options, change) in FORMS {
-        let (problem, input) = (find(twin).problem(), find(twin).file(&folder(), MEGABYTES));
+    print_header(
+        "Spellings: MB/s on one thread",
+        &["spelling", "plain workload", "its speed", "speed"],
+    );
+    for (name, workload, options, change) in FORMS {
+        let (problem, input) =
+            (find(workload).problem(), find(workload).file(&folder(), MEGABYTES));
         let form = rewritten(&input, |header, line| format!("{header}\n{}\n", change(line)).into());
         let arguments: Vec<_> = options.split_whitespace().chain([text(&form)]).collect();
         let lines = [solve(problem, "1", &[text(&input)]), solve(problem, "1", &arguments)];
         assert_same_answers(&lines);
-        let [twin_time, time] = seconds(7, &lines);
-        let (base, speed) = (megabytes(&input) / twin_time, megabytes(&form) / time);
-        print_row(&[name.into(), twin.into(), plain(base), against(speed, base)]);
+        let [base_time, time] = seconds(7, &lines);
+        let (base, speed) = (megabytes(&input) / base_time, megabytes(&form) / time);
+        print_row(&[name.into(), workload.into(), plain(base), against(speed, base)]);
     }
 }
 

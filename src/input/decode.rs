@@ -1,4 +1,4 @@
-//! Turns a stream into UTF-8: first it is unpacked, and then transcoded.
+//! Turns a stream into UTF-8: first it is decompressed, and then transcoded.
 
 use std::io::{self, Read};
 
@@ -10,11 +10,11 @@ use super::signature::{Form, detect};
 use super::utf16::{Utf16, transcode};
 
 /// A stream as UTF-8, whatever it was saved as.
-pub(crate) struct Decoded<R>(Text<Unpacked<R>>);
+pub(crate) struct Decoded<R>(Text<Decompressed<R>>);
 
 impl<R: Read> Decoded<R> {
     pub fn open(source: R) -> io::Result<Decoded<R>> {
-        Text::open(Unpacked::open(source)?).map(Decoded)
+        Text::open(Decompressed::open(source)?).map(Decoded)
     }
 }
 
@@ -25,49 +25,49 @@ impl<R: Read> Read for Decoded<R> {
 }
 
 /// A stream without its compression.
-pub(super) enum Unpacked<R> {
+pub(super) enum Decompressed<R> {
     Plain(Peek<R>),
     #[cfg(feature = "compression")]
     Compressed(Box<Decompressor<R>>),
 }
 
-impl<R: Read> Unpacked<R> {
-    pub fn open(source: R) -> io::Result<Unpacked<R>> {
+impl<R: Read> Decompressed<R> {
+    pub fn open(source: R) -> io::Result<Decompressed<R>> {
         let mut source = Peek::new(source);
         Ok(match detect(&mut source)? {
             #[cfg(feature = "compression")]
             Form::Compressed(format) => {
-                Unpacked::Compressed(Decompressor::new(source, format).into())
+                Decompressed::Compressed(Decompressor::new(source, format).into())
             }
-            _ => Unpacked::Plain(source),
+            _ => Decompressed::Plain(source),
         })
     }
 }
 
-impl<R: Read> Read for Unpacked<R> {
+impl<R: Read> Read for Decompressed<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         match self {
-            Unpacked::Plain(source) => source.read(out),
+            Decompressed::Plain(source) => source.read(out),
             #[cfg(feature = "compression")]
-            Unpacked::Compressed(source) => source.read(out),
+            Decompressed::Compressed(source) => source.read(out),
         }
     }
 }
 
-/// An unpacked stream as UTF-8.
+/// A decompressed stream as UTF-8.
 pub(super) enum Text<R> {
     Utf8(Peek<R>),
     Utf16(Box<Utf16<R>>),
 }
 
 impl<R: Read> Text<R> {
-    pub fn open(unpacked: R) -> io::Result<Text<R>> {
-        let mut source = Peek::new(unpacked);
+    pub fn open(decompressed: R) -> io::Result<Text<R>> {
+        let mut source = Peek::new(decompressed);
         let looks = match detect(&mut source)? {
             Form::Text => return Ok(Text::Utf8(source)),
             Form::Utf16(order) => return Ok(Text::Utf16(transcode(source, order).into())),
             Form::Compressed(_) if cfg!(feature = "compression") => {
-                "data that was compressed twice; unpack it once first"
+                "data that was compressed twice; decompress it once first"
             }
             Form::Compressed(_) => {
                 "gzip or zstd data, and this build lacks the `compression` feature"

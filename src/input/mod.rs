@@ -15,7 +15,7 @@ mod read_ahead;
 #[cfg(feature = "cli")]
 mod schedule;
 #[cfg(feature = "cli")]
-mod segments;
+mod sections;
 #[cfg(feature = "cli")]
 mod shared;
 mod signature;

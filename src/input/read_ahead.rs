@@ -1,7 +1,7 @@
 //! Lets threads decompress ahead of the one that reads, as a [`Schedule`] tells them.
 //!
-//! A decoder that does not end a member exactly at its segment's end goes on to the end of the
-//! file, and the later segments are never read. So damage gives the same text and the same error
+//! A decoder that does not end a member exactly at its section's end goes on to the end of the
+//! file, and the later sections are never read. So damage gives the same text and the same error
 //! as on one thread.
 
 use std::io::{self, Read};
@@ -56,7 +56,7 @@ impl<'a> ReadAhead<'a> {
         self.wake.notify_all();
     }
 
-    /// Decodes from a segment into `out`, with the lock released meanwhile.
+    /// Decodes from a section into `out`, with the lock released meanwhile.
     fn decode<'s>(
         &'s self,
         mut schedule: Guard<'s, 'a>,
@@ -76,13 +76,13 @@ impl<'a> ReadAhead<'a> {
     }
 }
 
-/// Decodes until `out` is full or the segment ends, but never waits for input with text to deliver.
+/// Decodes until `out` is full or the section ends, but never waits for input with text to deliver.
 fn fill(decoder: &mut Decoder<'_>, out: &mut [u8]) -> (usize, Option<Ending>) {
     let mut len = 0;
     loop {
         len += decoder.decode_held(&mut out[len..]);
         if decoder.is_between_members() && decoder.source.get_mut().is_at_end() {
-            return (len, Some(Ending::NextSegment));
+            return (len, Some(Ending::NextSection));
         }
         let may_wait = decoder.source.get_mut().offset.is_none();
         if len == out.len() || (len > 0 && may_wait) {
@@ -120,15 +120,15 @@ impl Read for Reader<'_> {
             if let Some(chunk) = self.chunk.take() {
                 schedule.recycle(chunk);
             }
-            let segment = schedule.advance();
-            self.chunk = segment.chunks.pop_front();
-            match &mut segment.ending {
+            let section = schedule.advance();
+            self.chunk = section.chunks.pop_front();
+            match &mut section.ending {
                 _ if self.chunk.is_some() => {}
                 Some(Ending::Failure(error)) => {
                     return Err(mem::replace(error, error.kind().into()));
                 }
                 Some(_) => return Ok(0),
-                None if segment.decoder.is_some() => {
+                None if section.decoder.is_some() => {
                     let number = schedule.first;
                     let len = self.shared.decode(schedule, number, out).1;
                     if len > 0 || out.is_empty() {

@@ -1,12 +1,12 @@
 //! Decides which thread decompresses which part of a stream, and which solves.
 //!
-//! The stream is a queue of segments, each with a decoder and the chunks of text that it has given.
-//! An ordinary stream is one segment; BGZF and pzstd files have many. Text and windows are slow to
-//! move between cores, so a segment belongs to the thread that opened it:
+//! The stream is a queue of sections, each with a decoder and the chunks of text that it has given.
+//! An ordinary stream is one section; BGZF and pzstd files have many. Text and windows are slow to
+//! move between cores, so a section belongs to the thread that opened it:
 //!
-//! - The owner of a later segment decodes it into chunks, while there is room for them.
-//! - The owner of the first segment solves: its chunks first, and then straight from the decoder.
-//! - A thread with nothing to decode helps. It solves the first segment, whose owner then only
+//! - The owner of a later section decodes it into chunks, while there is room for them.
+//! - The owner of the first section solves: its chunks first, and then straight from the decoder.
+//! - A thread with nothing to decode helps. It solves the first section, whose owner then only
 //!   decodes. On an ordinary stream, every thread but one always helps.
 
 use std::collections::VecDeque;
@@ -16,13 +16,13 @@ use std::thread::ThreadId;
 
 use super::decompress::Decompressor;
 use super::peek::Peek;
-use super::segments::{Cursor, Segments};
+use super::sections::{Cursor, Sections};
 use super::signature::Compression;
 
-/// The chunks that later segments must leave for the first one.
+/// The chunks that later sections must leave for the first one.
 const RESERVED_CHUNKS: usize = 4;
 
-/// A stream of one segment gets only the reserved chunks, but up to this many blocks long. Its
+/// A stream of one section gets only the reserved chunks, but up to this many blocks long. Its
 /// decoder sets the pace, and for each chunk must wake a helper and save its window.
 const LONG_CHUNK: usize = 12;
 
@@ -36,17 +36,17 @@ pub(super) struct Chunk {
     pub unread: Range<usize>,
 }
 
-/// What follows a segment's text.
+/// What follows a section's text.
 pub(super) enum Ending {
-    NextSegment,
+    NextSection,
     EndOfStream,
     Failure(io::Error),
 }
 
 #[derive(Default)]
-pub(super) struct Segment<'a> {
+pub(super) struct Section<'a> {
     owner: Option<ThreadId>,
-    /// `None` while a thread is using it, and once the segment has ended.
+    /// `None` while a thread is using it, and once the section has ended.
     pub decoder: Option<Decoder<'a>>,
     is_filling_chunk: bool,
     pub chunks: VecDeque<Chunk>,
@@ -55,20 +55,20 @@ pub(super) struct Segment<'a> {
 
 /// What a thread is to do next.
 pub(super) enum Task {
-    /// Decode a chunk of the segment with this number.
+    /// Decode a chunk of the section with this number.
     Decode(usize),
     Solve,
-    /// Wait until the owner of the first segment decodes for its helpers.
+    /// Wait until the owner of the first section decodes for its helpers.
     Wait,
 }
 
 pub(super) struct Schedule<'a> {
     format: Compression,
     /// Never empty.
-    queue: VecDeque<Segment<'a>>,
-    /// The number of the first segment in the queue, counting from the start of the stream.
+    queue: VecDeque<Section<'a>>,
+    /// The number of the first section in the queue, counting from the start of the stream.
     pub first: usize,
-    unopened: Option<Segments<'a>>,
+    unopened: Option<Sections<'a>>,
     helpers: Vec<ThreadId>,
     /// Decoders and buffers are made on first use and then reused. These count the ones that are
     /// not in use, made or not.
@@ -84,7 +84,7 @@ impl<'a> Schedule<'a> {
     pub fn new(decoder: Decoder<'a>) -> Schedule<'a> {
         Schedule {
             format: decoder.format,
-            queue: [Segment { decoder: Some(decoder), ..Segment::default() }].into(),
+            queue: [Section { decoder: Some(decoder), ..Section::default() }].into(),
             first: 0,
             unopened: None,
             helpers: Vec::new(),
@@ -106,16 +106,16 @@ impl<'a> Schedule<'a> {
         let cursor = decoder.source.get_mut();
         cursor.offset = cursor.source.offset();
         let offsets = origin.zip(cursor.offset);
-        let segments = offsets.and_then(|(start, now)| Segments::after(cursor.source, start, now));
-        let Some(segments) = segments else { return };
+        let sections = offsets.and_then(|(start, now)| Sections::after(cursor.source, start, now));
+        let Some(sections) = sections else { return };
 
-        let each = usize::try_from(segments.window).map_or(usize::MAX, |len| len + DECODER_MEMORY);
+        let each = usize::try_from(sections.window).map_or(usize::MAX, |len| len + DECODER_MEMORY);
         self.free_decoders = (threads - 1).min(memory * 3 / 5 / each);
         if self.free_decoders > 0 {
             (self.chunk_len, self.free_chunks) =
                 (block, (memory - self.free_decoders * each) / block);
-            cursor.end = segments.next;
-            self.unopened = Some(segments);
+            cursor.end = sections.next;
+            self.unopened = Some(sections);
         }
     }
 
@@ -132,7 +132,7 @@ impl<'a> Schedule<'a> {
         }
         if self.free_chunks > RESERVED_CHUNKS {
             let is_own =
-                |segment: &Segment| segment.owner == Some(thread) && segment.decoder.is_some();
+                |section: &Section| section.owner == Some(thread) && section.decoder.is_some();
             if let Some(place) =
                 self.queue.iter().position(is_own).or_else(|| self.open(Some(thread)))
             {
@@ -140,7 +140,7 @@ impl<'a> Schedule<'a> {
             }
         }
         self.helpers.push(thread);
-        let Segment { chunks, is_filling_chunk, ending, .. } = &self.queue[0];
+        let Section { chunks, is_filling_chunk, ending, .. } = &self.queue[0];
         // A read with nothing to take or to wait for would use the owner's decoder.
         if chunks.is_empty() && !is_filling_chunk && ending.is_none() {
             Task::Wait
@@ -149,13 +149,13 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    /// The segment that is being read, once those that are used up have left the queue.
-    pub fn advance(&mut self) -> &mut Segment<'a> {
+    /// The section that is being read, once those that are used up have left the queue.
+    pub fn advance(&mut self) -> &mut Section<'a> {
         while self.queue[0].chunks.is_empty()
-            && matches!(self.queue[0].ending, Some(Ending::NextSegment))
+            && matches!(self.queue[0].ending, Some(Ending::NextSection))
         {
             if self.queue.len() == 1 {
-                self.open(None).expect("a segment with an end has a successor");
+                self.open(None).expect("a section with an end has a successor");
             }
             self.queue.pop_front();
             self.first += 1;
@@ -163,7 +163,7 @@ impl<'a> Schedule<'a> {
         &mut self.queue[0]
     }
 
-    /// Adds the next segment to the queue if a decoder is free for it, and gives its place.
+    /// Adds the next section to the queue if a decoder is free for it, and gives its place.
     fn open(&mut self, owner: Option<ThreadId>) -> Option<usize> {
         let cursor = self.unopened.as_mut().filter(|_| self.free_decoders > 0)?.next()?;
         self.free_decoders -= 1;
@@ -174,7 +174,7 @@ impl<'a> Schedule<'a> {
             }
             None => Box::new(Decompressor::new(Peek::new(cursor), self.format)),
         };
-        self.queue.push_back(Segment { owner, decoder: Some(decoder), ..Segment::default() });
+        self.queue.push_back(Section { owner, decoder: Some(decoder), ..Section::default() });
         Some(self.queue.len() - 1)
     }
 
@@ -183,32 +183,32 @@ impl<'a> Schedule<'a> {
     }
 
     pub fn return_decoder(&mut self, number: usize, decoder: Decoder<'a>, ending: Option<Ending>) {
-        let segment = &mut self.queue[number - self.first];
+        let section = &mut self.queue[number - self.first];
         match ending {
-            None => segment.decoder = Some(decoder),
-            Some(Ending::NextSegment) => {
+            None => section.decoder = Some(decoder),
+            Some(Ending::NextSection) => {
                 self.spare_decoders.push(decoder);
                 self.free_decoders += 1;
             }
-            // A later segment may never be reached, so only the first one can end the stream.
+            // A later section may never be reached, so only the first one can end the stream.
             Some(_) if number == self.first => self.unopened = None,
             Some(_) => {}
         }
-        segment.ending = ending;
+        section.ending = ending;
     }
 
-    /// A buffer for the next chunk of a segment.
+    /// A buffer for the next chunk of a section.
     pub fn begin_chunk(&mut self, number: usize) -> Vec<u8> {
         self.queue[number - self.first].is_filling_chunk = true;
         self.free_chunks -= 1;
         self.spare_buffers.pop().unwrap_or_else(|| vec![0; self.chunk_len])
     }
 
-    /// Even an empty chunk is queued, so that the limit on chunks limits the segments too.
+    /// Even an empty chunk is queued, so that the limit on chunks limits the sections too.
     pub fn push_chunk(&mut self, number: usize, chunk: Chunk) {
-        let segment = &mut self.queue[number - self.first];
-        segment.is_filling_chunk = false;
-        segment.chunks.push_back(chunk);
+        let section = &mut self.queue[number - self.first];
+        section.is_filling_chunk = false;
+        section.chunks.push_back(chunk);
     }
 
     pub fn recycle(&mut self, chunk: Chunk) {

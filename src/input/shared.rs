@@ -4,9 +4,9 @@ use std::io::{self, Read};
 use std::sync::Arc;
 
 use super::Source;
-use super::decode::{Text, Unpacked};
+use super::decode::{Decompressed, Text};
 use super::read_ahead::{ReadAhead, Reader};
-use super::segments::Cursor;
+use super::sections::Cursor;
 use crate::sync::lock;
 
 /// Reads as [`Decoded`](super::Decoded) does, and lets other threads take some of the work.
@@ -22,15 +22,15 @@ pub(crate) struct SharedInput<'a> {
 impl<'a> SharedInput<'a> {
     pub fn open(source: &'a dyn Source) -> io::Result<SharedInput<'a>> {
         let (origin, mut read_ahead) = (source.offset(), None);
-        let unpacked: Box<dyn Read + Send> = match Unpacked::open(Cursor::new(source))? {
-            Unpacked::Plain(plain) => Box::new(plain),
-            Unpacked::Compressed(decoder) => {
+        let decompressed: Box<dyn Read + Send> = match Decompressed::open(Cursor::new(source))? {
+            Decompressed::Plain(plain) => Box::new(plain),
+            Decompressed::Compressed(decoder) => {
                 let shared = Arc::new(ReadAhead::new(decoder));
                 read_ahead = Some(Arc::clone(&shared));
                 Box::new(Reader::new(shared))
             }
         };
-        Ok(SharedInput { origin, text: Text::open(unpacked)?, delivered: 0, read_ahead })
+        Ok(SharedInput { origin, text: Text::open(decompressed)?, delivered: 0, read_ahead })
     }
 
     pub fn is_compressed(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::file::SpillFile;
-use super::pack::{Frame, Word};
+use super::pack::{MinMax, Word};
 use crate::buffer::{LazyVec, reach};
 use crate::error::Cause;
 
@@ -13,8 +13,8 @@ const PAGE_ENTRIES: usize = 1 << 15;
 /// All zeros at first. Access should be sequential, as each change of page is a write and a read.
 ///
 /// An array that fits the memory is one page. A longer one keeps one small page in memory, and the
-/// others in slots of a sparse file: a [`Frame`], then the packed entries. A slot that was never
-/// written has the frame from 0 to 0, and so reads as zeros.
+/// others in slots of a sparse file: a [`MinMax`], then the packed entries. A slot that was never
+/// written has the range from 0 to 0, and so reads as zeros.
 pub(crate) struct SpillArray<T> {
     /// Starts with the entries of `held`.
     page: LazyVec<T>,
@@ -38,7 +38,7 @@ impl<T: Word> SpillArray<T> {
             page_len: 1,
             len: 0,
             capacity,
-            packed: LazyVec::new(Frame::LEN + PAGE_ENTRIES.min(capacity) * size_of::<T>()),
+            packed: LazyVec::new(MinMax::LEN + PAGE_ENTRIES.min(capacity) * size_of::<T>()),
             file: SpillFile::default(),
         }
     }
@@ -85,8 +85,8 @@ impl<T: Word> SpillArray<T> {
             }
             let start = index - index % self.page_len as u64;
             (self.held, self.is_dirty) = (start..self.len.min(start + self.page_len as u64), false);
-            let (frame, len) = (self.read_slot()?, self.held_len());
-            frame.unpack(&self.packed, reach(self.page.get_mut(), 0..len));
+            let (min_max, len) = (self.read_slot()?, self.held_len());
+            min_max.unpack(&self.packed, reach(self.page.get_mut(), 0..len));
         }
         Ok((index - self.held.start) as usize..self.held_len())
     }
@@ -98,32 +98,32 @@ impl<T: Word> SpillArray<T> {
     /// Where the current page's slot starts in the file.
     fn slot(&self) -> u64 {
         self.held.start / self.page_len as u64
-            * (Frame::LEN + self.page_len * size_of::<T>()) as u64
+            * (MinMax::LEN + self.page_len * size_of::<T>()) as u64
     }
 
     #[inline(always)]
     fn save(&mut self) -> Result<(), Cause> {
         let entries = &self.page[..self.held_len()];
-        let frame = Frame::of(entries);
+        let min_max = MinMax::of(entries);
         self.packed.clear();
-        self.packed.get_mut().extend(frame.to_bytes());
-        frame.pack(entries, self.packed.get_mut());
+        self.packed.get_mut().extend(min_max.to_bytes());
+        min_max.pack(entries, self.packed.get_mut());
         self.file.write(self.slot(), &self.packed)
     }
 
-    /// Reads the current page's frame, and its entries into `packed`.
+    /// Reads the current page's [`MinMax`], and its entries into `packed`.
     #[inline(never)]
-    fn read_slot(&mut self) -> Result<Frame, Cause> {
-        let (slot, mut header) = (self.slot(), [0; Frame::LEN]);
+    fn read_slot(&mut self) -> Result<MinMax, Cause> {
+        let (slot, mut header) = (self.slot(), [0; MinMax::LEN]);
         if slot < self.file.len() {
             self.file.read(slot, &mut header)?;
         }
-        let frame = Frame::from_bytes(&header);
-        if frame.min < frame.max {
-            let len = frame.packed_len(self.held_len());
+        let min_max = MinMax::from_bytes(&header);
+        if min_max.min < min_max.max {
+            let len = min_max.packed_len(self.held_len());
             self.packed.get_mut().resize(len, 0);
-            self.file.read(slot + Frame::LEN as u64, self.packed.get_mut())?;
+            self.file.read(slot + MinMax::LEN as u64, self.packed.get_mut())?;
         }
-        Ok(frame)
+        Ok(min_max)
     }
 }

@@ -29,33 +29,33 @@ impl Word for i128 {
 
 /// The least and the greatest of some integers, each less than 2^126 in size.
 #[derive(Clone, Copy)]
-pub(crate) struct Frame {
+pub(crate) struct MinMax {
     pub min: i128,
     pub max: i128,
 }
 
-impl Frame {
-    /// The length of a stored frame.
+impl MinMax {
+    /// Its length when stored.
     pub const LEN: usize = 32;
 
     /// `values` must not be empty.
     #[inline(always)]
-    pub fn of<T: Integer + Into<i128>>(values: &[T]) -> Frame {
+    pub fn of<T: Integer + Into<i128>>(values: &[T]) -> MinMax {
         let (mut min, mut max) = (values[0], values[0]);
         for &value in values {
             (min, max) = (min.min(value), max.max(value));
         }
-        Frame { min: min.into(), max: max.into() }
+        MinMax { min: min.into(), max: max.into() }
     }
 
-    pub fn to_bytes(self) -> [u8; Frame::LEN] {
+    pub fn to_bytes(self) -> [u8; MinMax::LEN] {
         let ends = [self.min.to_le_bytes(), self.max.to_le_bytes()];
         std::array::from_fn(|index| ends.as_flattened()[index])
     }
 
-    pub fn from_bytes(bytes: &[u8; Frame::LEN]) -> Frame {
+    pub fn from_bytes(bytes: &[u8; MinMax::LEN]) -> MinMax {
         let ends = bytes.as_chunks().0;
-        Frame { min: i128::from_le_bytes(ends[0]), max: i128::from_le_bytes(ends[1]) }
+        MinMax { min: i128::from_le_bytes(ends[0]), max: i128::from_le_bytes(ends[1]) }
     }
 
     /// The widths of the low and high halves of an offset.
@@ -69,7 +69,7 @@ impl Frame {
         self.widths().iter().map(|&width| 8 * word_count(count, width)).sum()
     }
 
-    /// Appends `values`, which lie within the frame.
+    /// Appends `values`, which lie within this range.
     #[inline(always)]
     pub fn pack<T: Integer + Into<i128>>(self, values: &[T], out: &mut Vec<u8>) {
         let ([low, high], offset) =

@@ -154,7 +154,7 @@ fn an_oddity_is_seen_at_every_alignment_among_alike_tokens() {
 fn tokens_of_every_length_are_converted_at_every_alignment() {
     let digits = "9182736455463728190";
     for indent in 0..64 {
-        // A stretch is a few KiB, so each length gets a lane of its own only in its own input.
+        // A segment is a few KiB, so each length gets a lane of its own only in its own input.
         for len in 1..=18 {
             let mut tokens = [digits[..len].to_owned(), format!("-{}", &digits[1..=len])];
             if indent % 2 == 1 && len > 1 {

@@ -10,7 +10,7 @@ use super::setup::{Setup, Task, any_options, pick, spread};
 use super::{scanner, validator};
 use crate::{Format, Problem};
 
-/// A little more than the bytes of one stretch.
+/// A little more than the bytes of one segment.
 const MAX_LENGTHENED: usize = 5000;
 
 fn split_seed(data: &[u8]) -> Option<(Rng, &[u8])> {
@@ -18,7 +18,7 @@ fn split_seed(data: &[u8]) -> Option<(Rng, &[u8])> {
     Some((Rng::with_seed(u32::from_le_bytes(*seed).into()), text))
 }
 
-/// Repeats `text` after `header`, since few mutations find their way to a whole stretch of values.
+/// Repeats `text` after `header`, since few mutations find their way to a whole segment of values.
 fn lengthened(rng: &mut Rng, text: &[u8], header: impl Fn(usize) -> String) -> Vec<u8> {
     let words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
     let times = spread(rng, 1, 1 + MAX_LENGTHENED / (text.len() + 4));

@@ -24,22 +24,22 @@ fn short_inputs_give_what_the_reference_gives() {
 }
 
 #[test]
-fn roy_agrees_with_its_twin_over_many_stretches() {
+fn roy_agrees_with_the_reference_over_many_segments() {
     verify_valid_inputs(Problem::Roy, 200, 3000);
 }
 
 #[test]
-fn dima_agrees_with_its_twin_over_many_stretches() {
+fn dima_agrees_with_the_reference_over_many_segments() {
     verify_valid_inputs(Problem::Dima, 80, 5000);
 }
 
 #[test]
-fn monkeys_agrees_with_its_twin_over_many_stretches() {
+fn monkeys_agrees_with_the_reference_over_many_segments() {
     verify_valid_inputs(Problem::Monkeys, 80, 3000);
 }
 
 #[test]
-fn cases_longer_than_a_default_block_agree_with_their_twins() {
+fn cases_longer_than_a_default_block_agree_with_the_reference() {
     Problem::ALL.into_iter().for_each(|problem| verify_valid_inputs(problem, 4, 100_000));
 }
 

@@ -14,7 +14,7 @@ use crate::problem::monkeys::Monkeys;
 use crate::problem::roy::Roy;
 use crate::problem::{Header, Solver};
 use crate::simd::Backend;
-use crate::spill::{Frame, SpillStack};
+use crate::spill::{MinMax, SpillStack};
 use crate::tokenize::Numbers;
 
 /// Evaluates `$body` with `$chunk` as `$values`, in an element type that holds them.
@@ -227,10 +227,10 @@ fn packing_keeps_values_of_every_width_in_the_bits_that_they_need() {
         let (min, range) = (rng.i128(-1 << 125..0), (1 << bits) - 1);
         let mut values: Vec<i128> = (0..len).map(|_| min + rng.i128(0..=range)).collect();
         (values[0], values[len - 1]) = (min + range, min);
-        let (frame, mut packed, mut unpacked) = (Frame::of(&values), Vec::new(), vec![7; len]);
-        frame.pack(&values, &mut packed);
-        Frame::from_bytes(&frame.to_bytes()).unpack(&packed, &mut unpacked);
-        assert_eq!((unpacked, packed.len()), (values, frame.packed_len(len)));
+        let (min_max, mut packed, mut unpacked) = (MinMax::of(&values), Vec::new(), vec![7; len]);
+        min_max.pack(&values, &mut packed);
+        MinMax::from_bytes(&min_max.to_bytes()).unpack(&packed, &mut unpacked);
+        assert_eq!((unpacked, packed.len()), (values, min_max.packed_len(len)));
         assert!(packed.len() <= 2 * bits * len / 8 + 16);
     }
 }

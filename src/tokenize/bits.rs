@@ -19,7 +19,7 @@ pub(super) fn below(offset: usize) -> u64 {
 }
 
 /// Moves each bit of `marks` to the first later byte that is not in `skipped`. `carry` takes a
-/// bit that is still moving from one word to the next. No two marks may share a stretch.
+/// bit that is still moving from one word to the next. No two marks may share a run of skipped bytes.
 ///
 /// Adding 1 at the start of a run of ones clears the run and sets the bit after it:
 ///

@@ -8,14 +8,14 @@ use ethnum::I256;
 
 use crate::buffer::LazyVec;
 use crate::number::{Element, Mean};
-use crate::spill::Frame;
+use crate::spill::MinMax;
 
 /// The most values in a run.
 pub(super) const RUN: usize = 1024;
 
-/// A record is a run's frame; the sum and the count less 1, each in as few bytes as it needs; the
+/// A record is a run's [`MinMax`]; the sum and the count less 1, each in as few bytes as it needs; the
 /// scale, with [`IS_RUN`]; and a byte with those two lengths.
-pub(super) const MAX_RECORD: usize = Frame::LEN + 32 + 8 + 2;
+pub(super) const MAX_RECORD: usize = MinMax::LEN + 32 + 8 + 2;
 
 const IS_RUN: u8 = 0x80;
 
@@ -24,21 +24,21 @@ const IS_RUN: u8 = 0x80;
 pub(super) struct Edge {
     pub mean: Mean,
     /// If the edge is a run, its least and greatest value, at the mean's scale.
-    pub run: Option<Frame>,
+    pub run: Option<MinMax>,
 }
 
 impl Edge {
     /// The bytes that a run's values take.
     pub fn packed_len(&self) -> usize {
-        self.run.map_or(0, |frame| frame.packed_len(self.mean.count as usize))
+        self.run.map_or(0, |min_max| min_max.packed_len(self.mean.count as usize))
     }
 
     /// Appends the record.
     #[inline(always)]
     pub fn encode(&self, out: &mut Vec<u8>) {
         let Mean { sum, count, mut scale } = self.mean;
-        if let Some(frame) = self.run {
-            out.extend_from_slice(&frame.to_bytes());
+        if let Some(min_max) = self.run {
+            out.extend_from_slice(&min_max.to_bytes());
             scale |= IS_RUN;
         }
         let start = out.len();
@@ -67,8 +67,8 @@ impl Edge {
             Some(&word) if sum_len <= 8 => (i64::from_le_bytes(word) >> (64 - 8 * sum_len)).into(),
             _ => sign_extended(sum),
         };
-        let run = earlier.last_chunk().filter(|_| scale & IS_RUN != 0).map(Frame::from_bytes);
-        let len = sum_len + count_len + 2 + run.map_or(0, |_| Frame::LEN);
+        let run = earlier.last_chunk().filter(|_| scale & IS_RUN != 0).map(MinMax::from_bytes);
+        let len = sum_len + count_len + 2 + run.map_or(0, |_| MinMax::LEN);
         Some((Edge { mean: Mean { sum, count, scale: scale & !IS_RUN }, run }, len))
     }
 }
@@ -90,7 +90,7 @@ pub(crate) struct EdgeList {
 impl EdgeList {
     pub(super) fn new(max_chunk: usize) -> EdgeList {
         EdgeList {
-            records: LazyVec::new(max_chunk * (MAX_RECORD - Frame::LEN)),
+            records: LazyVec::new(max_chunk * (MAX_RECORD - MinMax::LEN)),
             ends: LazyVec::new(max_chunk),
             packed: LazyVec::new(max_chunk * size_of::<i128>()),
         }
@@ -108,9 +108,9 @@ impl EdgeList {
 
     #[inline(always)]
     pub(super) fn push_run<E: Element>(&mut self, mean: Mean, values: &[E]) {
-        let frame = Frame::of(values);
-        frame.pack(values, self.packed.get_mut());
-        self.push_edge(Edge { mean, run: Some(frame) });
+        let min_max = MinMax::of(values);
+        min_max.pack(values, self.packed.get_mut());
+        self.push_edge(Edge { mean, run: Some(min_max) });
     }
 
     #[inline(never)]

@@ -2,8 +2,9 @@
 //!
 //! A new edge is pooled with the top one while that is at least as steep. This drops only points on
 //! or above a line between two others, so the best suffix starts at an edge's end or inside a run.
-//! A run is unpacked only if its frame cannot prove that its points may be dropped, or that no better
-//! suffix starts in it. Each edge is pushed, popped and unpacked at most once: O(n).
+//! A run is unpacked only if its least and greatest value cannot prove that its points may be
+//! dropped, or that no better suffix starts in it. Each edge is pushed, popped and unpacked at most
+//! once: O(n).
 
 use ethnum::I256;
 
@@ -74,7 +75,7 @@ impl EdgeStack {
             return self.append(&run, packed);
         };
         let pooled = top.mean.pooled(run.mean);
-        if run.run.is_none_or(|frame| single(frame.max, &run).compare(&pooled).is_le()) {
+        if run.run.is_none_or(|min_max| single(min_max.max, &run).compare(&pooled).is_le()) {
             // No suffix of the run is steeper than the pooled edge, so no point of it is below that.
             return self.push_plain(run.mean, AtRun::Unpack).map(drop);
         }
@@ -103,7 +104,7 @@ impl EdgeStack {
             // A suffix from inside a run beats `whole` only if a value before it is below that mean,
             // and equals `best` only if a value in it is that high.
             if has_value_below(&top, &whole)
-                && top.run.is_some_and(|frame| single(frame.max, &top).compare(&best).is_ge())
+                && top.run.is_some_and(|min_max| single(min_max.max, &top).compare(&best).is_ge())
             {
                 self.try_suffixes(&top, suffix, &mut best)?;
             }
@@ -134,7 +135,7 @@ impl EdgeStack {
     fn unpack<'a>(&mut self, run: &Edge, buffer: &'a mut [i128; RUN]) -> Result<&'a [i128], Cause> {
         let (len, values) = (run.packed_len(), &mut buffer[..run.mean.count as usize]);
         let packed = self.packed.top(len)?;
-        run.run.expect("a run has a frame").unpack(&packed[packed.len() - len..], values);
+        run.run.expect("the edge is a run").unpack(&packed[packed.len() - len..], values);
         Ok(values)
     }
 
@@ -172,7 +173,7 @@ fn single(value: i128, run: &Edge) -> Mean {
 /// is below the line of that slope from its start.
 #[inline(always)]
 fn has_value_below(edge: &Edge, mean: &Mean) -> bool {
-    edge.run.is_some_and(|frame| single(frame.min, edge).compare(mean).is_lt())
+    edge.run.is_some_and(|min_max| single(min_max.min, edge).compare(mean).is_lt())
 }
 
 /// `suffix` is the longer, so it wins a tie.

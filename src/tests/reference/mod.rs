@@ -3,7 +3,7 @@
 //! Of the product it uses only the public types, and the list of what spreadsheets write.
 
 pub mod number;
-mod twins;
+mod solvers;
 pub mod words;
 
 use std::iter::Peekable;
@@ -162,10 +162,10 @@ impl Reader<'_> {
         }
         self.watch_end(last_line, at_header)?;
 
-        let twins::Answer { value, reason } = match problem {
-            Problem::Roy => twins::roy(&values, self.options.precision.into()),
-            Problem::Dima => twins::dima(&values, second as usize),
-            Problem::Monkeys => twins::monkeys(&values, second as usize),
+        let solvers::Answer { value, reason } = match problem {
+            Problem::Roy => solvers::roy(&values, self.options.precision.into()),
+            Problem::Dima => solvers::dima(&values, second as usize),
+            Problem::Monkeys => solvers::monkeys(&values, second as usize),
         };
         self.verdict.answers += &match self.options.format {
             Format::Text => format!("{value}\n"),

@@ -1,13 +1,13 @@
-//! Divides a BGZF or pzstd file into segments that threads can decode independently.
+//! Divides a BGZF or pzstd file into sections that threads can decode independently.
 //!
 //! Both formats state each member's length before it, so its end is known without decoding it. The
-//! lengths are only hints: a segment counts only if the one before it really ends where it starts.
+//! lengths are only hints: a section counts only if the one before it really ends where it starts.
 
 use std::io::{self, Read};
 
 use super::Source;
 
-/// BGZF members hold 64 KiB of text at most, so a segment takes several.
+/// BGZF members hold 64 KiB of text at most, so a section takes several.
 const BGZF_MEMBERS: u64 = 8;
 
 /// Members that average fewer bytes take longer to find than to decode.
@@ -45,8 +45,8 @@ struct Member {
     len: u64,
     /// The size of its zstd window, or 0.
     window: u64,
-    /// How many such members make a segment.
-    per_segment: u64,
+    /// How many such members make a section.
+    per_section: u64,
 }
 
 impl Member {
@@ -57,38 +57,38 @@ impl Member {
             // BGZF: a gzip header whose extra field `BC` is the member's length less 1.
             [0x1f, 0x8b, 8, 4, .., b'B', b'C', 2, 0, low, high] => {
                 let len = u64::from(u16::from_le_bytes([low, high])) + 1;
-                Some(Member { len, window: 0, per_segment: BGZF_MEMBERS })
+                Some(Member { len, window: 0, per_section: BGZF_MEMBERS })
             }
             // pzstd: a skippable frame of 12 bytes holds the length of the frame after it.
             [0x50, 0x2a, 0x4d, 0x18, 4, 0, 0, 0, a, b, c, d, .., flags, descriptor] => {
                 const SINGLE_SEGMENT: u8 = 0x20;
                 let len = 12 + u64::from(u32::from_le_bytes([a, b, c, d]));
                 let window = (8 + u64::from(descriptor & 7)) << (7 + (descriptor >> 3));
-                (flags & SINGLE_SEGMENT == 0).then_some(Member { len, window, per_segment: 1 })
+                (flags & SINGLE_SEGMENT == 0).then_some(Member { len, window, per_section: 1 })
             }
             _ => None,
         }
     }
 }
 
-/// Finds the segments of a file, one after another.
-pub(super) struct Segments<'a> {
+/// Finds the sections of a file, one after another.
+pub(super) struct Sections<'a> {
     source: &'a dyn Source,
-    /// The start of the next segment, or `None` after the last.
+    /// The start of the next section, or `None` after the last.
     pub next: Option<u64>,
-    /// No segment but the last has a larger zstd window.
+    /// No section but the last has a larger zstd window.
     pub window: u64,
 }
 
-impl<'a> Segments<'a> {
-    /// The segments from `offset` on, of a stream that starts at `start`, if it has any.
-    pub fn after(source: &'a dyn Source, start: u64, offset: u64) -> Option<Segments<'a>> {
+impl<'a> Sections<'a> {
+    /// The sections from `offset` on, of a stream that starts at `start`, if it has any.
+    pub fn after(source: &'a dyn Source, start: u64, offset: u64) -> Option<Sections<'a>> {
         let window = Member::at(source, start)?.window;
-        let mut segments = Segments { source, next: Some(start), window };
-        while segments.next? < offset {
-            segments.next();
+        let mut sections = Sections { source, next: Some(start), window };
+        while sections.next? < offset {
+            sections.next();
         }
-        Some(segments)
+        Some(sections)
     }
 
     fn end_of(&self, start: u64) -> Option<u64> {
@@ -97,17 +97,17 @@ impl<'a> Segments<'a> {
             let member =
                 Member::at(self.source, end).filter(|member| member.window <= self.window)?;
             (end, count) = (end + member.len, count + 1);
-            if count >= member.per_segment {
+            if count >= member.per_section {
                 return (end - start >= count * MIN_MEMBER).then_some(end);
             }
         }
     }
 }
 
-impl<'a> Iterator for Segments<'a> {
+impl<'a> Iterator for Sections<'a> {
     type Item = Cursor<'a>;
 
-    /// The last segment has no end: it takes whatever is left of the file.
+    /// The last section has no end: it takes whatever is left of the file.
     fn next(&mut self) -> Option<Cursor<'a>> {
         let start = self.next?;
         self.next = self.end_of(start);
