@@ -4,10 +4,14 @@ use crate::common::{MANY, Run, casemill, solve};
 
 fn fastest_backend() -> &'static str {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
+    if is_x86_feature_detected!("avx512vbmi2") {
+        return "avx512";
+    } else if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
         return "avx2";
+    } else if is_x86_feature_detected!("sse4.2") {
+        return "sse4";
     }
-    "portable"
+    if cfg!(target_arch = "aarch64") { "neon" } else { "portable" }
 }
 
 fn version(backend: &str) -> String {

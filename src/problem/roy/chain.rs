@@ -41,32 +41,35 @@ impl<S: Sum> Slope<S> {
 }
 
 pub(super) struct Chain<S> {
-    /// The hull of the points before the pending ones.
-    vertices: LazyVec<Point<S>>,
-    pending: LazyVec<Point<S>>,
-    /// Scratch space for [`Chain::push_evenly`].
-    from_the_end: LazyVec<u32>,
+    /// The hull of the earlier points, and then the pending ones.
+    points: LazyVec<Point<S>>,
+    first_pending: usize,
 }
 
 impl<S: Sum> Chain<S> {
     pub fn new(max_points: usize) -> Chain<S> {
-        Chain {
-            vertices: LazyVec::new(max_points),
-            pending: LazyVec::new(FILTER_LEN),
-            from_the_end: LazyVec::new(max_points),
-        }
+        Chain { points: LazyVec::new(max_points), first_pending: 0 }
     }
 
     pub fn clear(&mut self) {
-        self.vertices.clear();
+        self.points.clear();
+        self.first_pending = 0;
     }
 
     #[inline(always)]
     pub fn push(&mut self, point: Point<S>) {
-        self.pending.get_mut().push(point);
-        if self.pending.len() == FILTER_LEN {
+        self.points.get_mut().push(point);
+        if self.points.len() >= self.first_pending + FILTER_LEN {
             self.flush();
         }
+    }
+
+    /// Adds the points that `append` gives from right to left.
+    #[inline(always)]
+    pub fn push_reversed(&mut self, append: impl FnOnce(&mut Vec<Point<S>>)) {
+        let (start, points) = (self.points.len(), self.points.get_mut());
+        append(points);
+        points[start..].reverse();
     }
 
     /// Adds a point for each of `heights`, the first at 0 and the others `width` apart.
@@ -89,45 +92,46 @@ impl<S: Sum> Chain<S> {
             }
         }
         level = heights[last] + slope + 1.into();
-        for (index, &height) in heights.iter().enumerate().skip(lowest + 1).rev() {
-            level = level - slope;
-            if height < level {
-                level = height;
-                self.from_the_end.get_mut().push(index as u32);
+        self.push_reversed(|points| {
+            for (index, &height) in heights.iter().enumerate().skip(lowest + 1).rev() {
+                level = level - slope;
+                if height < level {
+                    level = height;
+                    points.push(point(index));
+                }
             }
-        }
-        while let Some(index) = self.from_the_end.get_mut().pop() {
-            self.push(point(index as usize));
-        }
+        });
     }
 
     /// The vertices. The slopes between them rise strictly.
     pub fn finish(&mut self) -> &[Point<S>] {
         self.flush();
-        &self.vertices
+        &self.points
     }
 
     #[inline(never)]
     fn flush(&mut self) {
-        let mut points = &mut self.pending.get_mut()[..];
+        let (points, first) = (self.points.get_mut(), self.first_pending);
         // A pass costs about an eighth of a misprediction for each point.
-        while points.len() > 2 {
-            let (before, kept) = (points.len(), filter(points));
-            points = &mut points[..kept];
+        while let before @ 3.. = points.len() - first {
+            let kept = filter(&mut points[first..]);
+            points.truncate(first + kept);
             if before - kept <= before / 8 {
                 break;
             }
         }
-        let vertices = self.vertices.get_mut();
-        for &mut point in points {
-            while let [.., before, last] = vertices[..]
-                && !before.to(last).is_below(last.to(point))
+        let mut vertices = first;
+        for index in first..points.len() {
+            while let [.., before, last] = points[..vertices]
+                && !before.to(last).is_below(last.to(points[index]))
             {
-                vertices.pop();
+                vertices -= 1;
             }
-            vertices.push(point);
+            points[vertices] = points[index];
+            vertices += 1;
         }
-        self.pending.clear();
+        points.truncate(vertices);
+        self.first_pending = vertices;
     }
 }
 

@@ -30,7 +30,7 @@ pub(super) struct HullFinder<S> {
     floors: LazyVec<S>,
     coarse: Chain<S>,
     fine: Chain<S>,
-    minima: MinimaFinder<S>,
+    minima: MinimaFinder,
 }
 
 impl<S: Sum> HullFinder<S> {

@@ -102,32 +102,27 @@ fn widen<S: Sum>(number: u32) -> S {
     i64::from(number).into()
 }
 
-pub(super) struct MinimaFinder<S> {
+pub(super) struct MinimaFinder {
     /// The groups that may reach below the line.
     low_groups: LazyVec<u32>,
-    /// The minima of the walk from the right.
-    reversed: LazyVec<Point<S>>,
 }
 
-impl<S: Sum> MinimaFinder<S> {
+impl MinimaFinder {
     pub fn new(max_chunk: usize) -> Self {
-        MinimaFinder {
-            low_groups: LazyVec::new(max_chunk / GROUP),
-            reversed: LazyVec::new(max_chunk),
-        }
+        MinimaFinder { low_groups: LazyVec::new(max_chunk / GROUP) }
     }
 
     /// Pushes the possible vertices strictly between two boundaries. No boundary may be below the
     /// line between those two.
     #[inline(always)]
-    pub fn find<E: Element + Into<S>>(
+    pub fn find<E: Element + Into<S>, S: Sum>(
         &mut self,
         groups: &Groups<E, S>,
         [start, end]: [Point<S>; 2],
         chain: &mut Chain<S>,
     ) {
         let line = Line::new(start, end);
-        let (low_groups, reversed) = (self.low_groups.get_mut(), self.reversed.get_mut());
+        let low_groups = self.low_groups.get_mut();
         list_low_groups(groups.floors, &line, end, low_groups);
         let point = |index: u32, of: &[S]| Point { x: index * GROUP as u32, y: of[index as usize] };
         let reaches = |index: u32, height: S| {
@@ -147,20 +142,26 @@ impl<S: Sum> MinimaFinder<S> {
         }
         lowest = line.height(end);
         // Vertices left of `last_x` were found from the left.
-        for &index in
-            low_groups.iter().rev().take_while(|&&index| (index + 1) * GROUP as u32 > last_x)
-        {
-            if reaches(index, lowest) {
-                let (values, from) =
-                    (&groups.values[index as usize], point(index + 1, groups.heights));
-                line.walk::<E, true>(values, from, &mut lowest, |point| {
-                    if point.x > last_x {
-                        reversed.push(point);
+        chain.push_reversed(
+            #[inline(always)]
+            |points| {
+                for &index in low_groups
+                    .iter()
+                    .rev()
+                    .take_while(|&&index| (index + 1) * GROUP as u32 > last_x)
+                {
+                    if reaches(index, lowest) {
+                        let (values, from) =
+                            (&groups.values[index as usize], point(index + 1, groups.heights));
+                        line.walk::<E, true>(values, from, &mut lowest, |point| {
+                            if point.x > last_x {
+                                points.push(point);
+                            }
+                        });
                     }
-                });
-            }
-        }
-        reversed.drain(..).rev().for_each(|point| chain.push(point));
+                }
+            },
+        );
     }
 }
 
