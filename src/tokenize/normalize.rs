@@ -49,14 +49,24 @@ pub(super) fn normalize(
     );
     copy.pad(text.clone());
     let mut split_number = None;
-    let has_foreign = !bitmaps.classify_normalized(backend, copy.bytes(), text.clone());
+    let mut has_foreign = !bitmaps.classify_normalized(backend, copy.bytes(), text.clone());
+    let numbers = &original[block.numbers..end];
+    let has_wide = has_foreign && !numbers.is_ascii();
+    if has_wide {
+        backend.vectorize(
+            #[inline(always)]
+            || {
+                let to = &mut copy.bytes_mut()[block.numbers..end];
+                substitute_wide(dialect, &original[block.numbers - 2..end + 3], to);
+            },
+        );
+        is_changed = true;
+        has_foreign = !bitmaps.classify_normalized(backend, copy.bytes(), text.clone());
+    }
     if has_foreign || block.context == Context::Comment {
         // Thousands marks alone, which are ASCII, are no work for the rewriter.
-        let (numbers, lexer) = (&original[block.numbers..end], block.lexer(dialect));
-        if !numbers.is_ascii()
-            || memchr2(b'#', b'"', numbers).is_some()
-            || block.context == Context::Comment
-        {
+        if has_wide || memchr2(b'#', b'"', numbers).is_some() || block.context == Context::Comment {
+            let lexer = block.lexer(dialect);
             let mut rewriter =
                 Rewriter { original, copy: copy.bytes_mut(), dialect, block, lexer, split_number };
             backend.vectorize(
@@ -108,7 +118,29 @@ fn substitute(dialect: Dialect, from: &[u8], to: &mut [u8]) -> bool {
     changes != 0
 }
 
-/// Rewrites what takes more context: comments, wide characters and quotes.
+/// Replaces the wide characters that can stand at every number and need no lexer: the ideographic
+/// space, a no-break space that is a separator, and a minus sign before a digit. `from` has two
+/// bytes more than `to` at its start, and three at its end.
+#[inline(always)]
+fn substitute_wide(dialect: Dialect, from: &[u8], to: &mut [u8]) {
+    let (padding, nbsp_separates) =
+        (leading_padding(dialect), dialect.nbsp == Some(Nbsp::Separator));
+    for (to, near) in to.iter_mut().zip(from.windows(6)) {
+        // These look for a character that starts at `near[at]`. The byte to replace is `near[2]`.
+        let is = |at: usize, [a, b, c]: [u8; 3]| {
+            (near[at] == a) & (near[at + 1] == b) & (near[at + 2] == c)
+        };
+        let is_space = |at| is(at, [0xe3, 0x80, 0x80]);
+        let is_nbsp = |at: usize| nbsp_separates & (near[at] == 0xc2) & (near[at + 1] == 0xa0);
+        let is_minus = |at: usize| is(at, [0xe2, 0x88, 0x92]) & near[at + 3].is_ascii_digit();
+        let is_blank = is_space(0) | is_space(1) | is_space(2) | is_nbsp(1) | is_nbsp(2);
+        let mut new = if is_blank { b' ' } else { *to };
+        new = if is_minus(0) | is_minus(1) { padding } else { new };
+        *to = if is_minus(2) { b'-' } else { new };
+    }
+}
+
+/// Rewrites what takes more context: comments, quotes and the other wide characters.
 struct Rewriter<'a> {
     original: &'a [u8],
     copy: &'a mut [u8],
@@ -153,11 +185,6 @@ impl Rewriter<'_> {
                 at + 1
             }
             _ => match wide_glyph(next) {
-                Some((Glyph::Byte(_), len)) if next[len].is_ascii_digit() => {
-                    let padding = leading_padding(self.dialect);
-                    self.copy[at..at + 3].copy_from_slice(&[b'-', padding, padding]);
-                    at + len
-                }
                 Some((Glyph::NarrowSpace, len))
                     if self.lexer.groups_digits(at, len) == Ok(true) =>
                 {
@@ -167,7 +194,7 @@ impl Rewriter<'_> {
                     }
                     at + len
                 }
-                Some((glyph @ (Glyph::Blank | Glyph::NarrowSpace | Glyph::Invisible), len)) => {
+                Some((glyph @ (Glyph::NarrowSpace | Glyph::Invisible), len)) => {
                     if glyph == Glyph::Invisible && self.split_number.is_none() {
                         self.note_split(at);
                     }

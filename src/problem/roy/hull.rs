@@ -22,12 +22,27 @@ const SPAN: usize = 32;
 /// A level is the mean of this many groups.
 const SAMPLE: usize = 4;
 
+/// The boundaries between groups, from a chunk's start to the end of its last whole group.
+struct Boundaries<S> {
+    /// The heights, and then the floors.
+    entries: LazyVec<S>,
+    len: usize,
+}
+
+impl<S> Boundaries<S> {
+    fn heights(&self) -> &[S] {
+        &self.entries[..self.len]
+    }
+
+    fn floors(&self) -> &[S] {
+        &self.entries[self.len..][..self.len]
+    }
+}
+
 /// `S` must hold the difference of two heights or floors: 18 bits more than a value.
 pub(super) struct HullFinder<S> {
     backend: Backend,
-    /// These two have an entry for each boundary, from the chunk's start to its last whole group.
-    heights: LazyVec<S>,
-    floors: LazyVec<S>,
+    boundaries: Boundaries<S>,
     coarse: Chain<S>,
     fine: Chain<S>,
     minima: MinimaFinder,
@@ -39,8 +54,7 @@ impl<S: Sum> HullFinder<S> {
         let boundaries = max_chunk / GROUP + 1;
         HullFinder {
             backend,
-            heights: LazyVec::new(boundaries),
-            floors: LazyVec::new(boundaries),
+            boundaries: Boundaries { entries: LazyVec::new(2 * boundaries), len: 0 },
             coarse: Chain::new(boundaries),
             fine: Chain::new(max_chunk + 1),
             minima: MinimaFinder::new(max_chunk),
@@ -51,23 +65,27 @@ impl<S: Sum> HullFinder<S> {
     #[inline(never)]
     fn measure<E: Summand<S>>(&mut self, values: &[E]) {
         let groups = values.as_chunks::<GROUP>().0;
-        let heights = reach(self.heights.get_mut(), 0..groups.len() + 1);
-        let floors = reach(self.floors.get_mut(), 0..groups.len() + 1);
+        let len = groups.len() + 1;
+        self.boundaries.len = len;
+        let (heights, floors) =
+            reach(self.boundaries.entries.get_mut(), 0..2 * len).split_at_mut(len);
         with_simd!(self.backend, simd => measure_groups(simd, groups, heights, floors));
     }
 
     fn boundary(&self, index: usize) -> Point<S> {
-        Point { x: (index * GROUP) as u32, y: self.heights[index] }
+        Point { x: (index * GROUP) as u32, y: self.boundaries.heights()[index] }
     }
 
     fn floor(&self, index: usize) -> Point<S> {
-        Point { x: (index * GROUP) as u32, y: self.floors[index] }
+        Point { x: (index * GROUP) as u32, y: self.boundaries.floors()[index] }
     }
 
     /// The last point.
     fn end<E: Summand<S>>(&self, values: &[E]) -> Point<S> {
         let (groups, rest) = values.as_chunks::<GROUP>();
-        let y = rest.iter().fold(self.heights[groups.len()], |sum, &value| sum + value.into());
+        let y = rest
+            .iter()
+            .fold(self.boundaries.heights()[groups.len()], |sum, &value| sum + value.into());
         Point { x: values.len() as u32, y }
     }
 
@@ -78,7 +96,7 @@ impl<S: Sum> HullFinder<S> {
         let ((groups, rest), end) = (values.as_chunks::<GROUP>(), self.end(values));
         let mut best = self.boundary(groups.len()).to(end);
         let mut count = best.count;
-        for &height in self.heights[..groups.len()].iter().rev() {
+        for &height in self.boundaries.heights()[..groups.len()].iter().rev() {
             count += GROUP as u32;
             let suffix = Slope { sum: end.y - height, count };
             // It is the longer, so it wins a tie.
@@ -95,7 +113,7 @@ impl<S: Sum> HullFinder<S> {
         try_suffixes(&mut best, end.to(end), rest);
         // A better suffix starts in a group that has a floor whose own suffix would be better.
         let mut at_right = is_better(self.floor(groups.len()).to(end), best);
-        for (index, (group, &y)) in groups.iter().zip(&self.floors[..]).enumerate().rev() {
+        for (index, (group, &y)) in groups.iter().zip(self.boundaries.floors()).enumerate().rev() {
             let at_left = is_better(Point { x: (index * GROUP) as u32, y }.to(end), best);
             if at_left | at_right {
                 try_suffixes(&mut best, self.boundary(index + 1).to(end), group);
@@ -123,7 +141,7 @@ impl<S: Sum> HullFinder<S> {
         self.measure(chunk.values);
         let groups = chunk.values.len() / GROUP;
         self.coarse.clear();
-        self.coarse.push_evenly(&self.heights[..=groups], GROUP as u32);
+        self.coarse.push_evenly(self.boundaries.heights(), GROUP as u32);
         // Random values give fewer than 8 vertices for a few groups, and a logarithm for many.
         if self.coarse.finish().len() <= 8 + groups / 4 {
             return self.refine(chunk, edges);
@@ -142,7 +160,8 @@ impl<S: Sum> HullFinder<S> {
         let (groups, rest) = chunk.values.as_chunks::<GROUP>();
         let mut point = self.boundary(groups.len());
         self.fine.clear();
-        let groups = Groups { values: groups, heights: &self.heights, floors: &self.floors };
+        let (heights, floors) = (self.boundaries.heights(), self.boundaries.floors());
+        let groups = Groups { values: groups, heights, floors };
         for pair in self.coarse.finish().windows(2) {
             self.fine.push(pair[0]);
             self.minima.find(&groups, [pair[0], pair[1]], &mut self.fine);
