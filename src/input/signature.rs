@@ -27,7 +27,7 @@ impl Compression {
 #[derive(Clone, Copy)]
 pub(super) enum Form {
     Text,
-    Compressed(Compression),
+    Compressed(#[cfg_attr(not(feature = "compression"), expect(dead_code))] Compression),
     Utf16(&'static Encoding),
     /// What it looks like, and what to do about it.
     Unsupported(&'static str),
