@@ -135,7 +135,7 @@ fn every_short_text_is_read_as_the_reference_reads_it() {
 }
 
 #[test]
-fn an_oddity_is_seen_at_every_alignment_among_alike_tokens() {
+fn an_oddity_is_seen_at_every_alignment_among_fixed_scale_tokens() {
     let oddities: Vec<_> = SCRAPS.into_iter().chain(ODD_GAPS.map(str::as_bytes)).collect();
     let tokens = ["-12", "1234567", "-1.25", "-12345678901234", "1234567.12345678"];
     for (kind, token) in tokens.into_iter().enumerate() {
