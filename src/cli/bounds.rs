@@ -108,6 +108,10 @@ pub(super) fn counts(text: &str) -> Result<Interval<u64>, String> {
 /// Times 10^18.
 fn values(text: &str) -> Result<Interval<i128>, String> {
     range(text, |text| {
+        // Division rounds down, which would turn `1/2` into 0.
+        if text.contains('/') {
+            return Err(format!("write {text} without a division, as in 0.5"));
+        }
         let value = number(text)?.map(|value| value.scaled(MAX_PLACES));
         // Rounding can carry a number just below the limit onto it.
         let value = value.filter(|&value| value < i128::from(power_of_ten(MAX_PLACES)) << 63);

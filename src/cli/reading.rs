@@ -18,7 +18,8 @@ pub(super) struct Reading {
     /// The first number counts the cases; check it
     #[arg(long)]
     counted: bool,
-    /// Fail, not warn, if the line breaks suggest that values were taken for a header
+    /// Fail, not warn, if the line breaks suggest that values were taken for a header, or if
+    /// a cell is empty
     #[arg(long)]
     strict_lines: bool,
     /// What a comma before a digit means

@@ -38,5 +38,7 @@ pub(super) fn byte_count(text: &str) -> Result<u64, String> {
     let bytes = scaled.and_then(|scaled| scaled.checked_mul(base.pow(power as u32)));
     let bytes =
         bytes.and_then(|bytes| u64::try_from(bytes / i128::from(power_of_ten(MAX_PLACES))).ok());
-    bytes.filter(|&bytes| bytes > 0).ok_or_else(|| "the size must be from 1 byte to 2^63".into())
+    bytes
+        .filter(|&bytes| bytes > 0)
+        .ok_or_else(|| "the size must be at least 1 byte, and below 2^64".into())
 }

@@ -4,7 +4,7 @@ use memchr::memchr2;
 
 use super::spreadsheet::MAX_ERROR_LEN;
 use super::token::{GROUP_MARK, evaluate};
-use super::{CONTROL_Z, Comma, Dialect, Glyph, Nbsp, is_spreadsheet_error, wide_glyph};
+use super::{CONTROL_Z, CharClass, Comma, Dialect, Nbsp, is_spreadsheet_error, multibyte_class};
 use crate::error::Flaw;
 use crate::number::{Decimal, MAX_TOKEN, Spelling};
 
@@ -72,7 +72,7 @@ impl<'a> Lexer<'a> {
         }
         let mut before = &self.text[self.start..self.at];
         while let Some((rest, last)) = before.split_last_chunk::<3>()
-            && matches!(wide_glyph(last), Some((Glyph::Invisible, _)))
+            && matches!(multibyte_class(last), Some((CharClass::Invisible, _)))
         {
             before = rest;
         }
@@ -85,13 +85,13 @@ impl<'a> Lexer<'a> {
 
     /// Moves to just after the last separator before `end`, or to the start. No comment may be open.
     pub fn jump_to_last_separator(&mut self, end: usize) {
-        let separator_end = |at: usize| match (self.text[at], wide_glyph(&self.text[at..])) {
+        let separator_end = |at: usize| match (self.text[at], multibyte_class(&self.text[at..])) {
             (byte, _) if self.dialect.always_separates(byte) => Some(at + 1),
             (b',', _) => {
                 matches!(self.text.get(at + 1), Some(b'"' | b'-' | b'+')).then_some(at + 1)
             }
-            (_, Some((Glyph::Blank, len))) => Some(at + len),
-            (_, Some((Glyph::NarrowSpace, len))) => {
+            (_, Some((CharClass::Blank, len))) => Some(at + len),
+            (_, Some((CharClass::NoBreakSpace, len))) => {
                 (self.groups_digits(at, len) == Ok(false)).then_some(at + len)
             }
             _ => None,
@@ -133,11 +133,11 @@ impl<'a> Lexer<'a> {
     }
 
     fn unusual_item(&mut self) -> Result<Item, Incomplete> {
-        let (glyph, len) = self.glyph(self.at)?;
-        match glyph {
-            Glyph::Blank | Glyph::Invisible | Glyph::NarrowSpace => {}
-            Glyph::Byte(b',') if !self.is_digit(self.at + 1)? => {}
-            Glyph::Byte(b'#') if self.opens_comment()? => return Ok(self.skip_comment()),
+        let (class, len) = self.class(self.at)?;
+        match class {
+            CharClass::Blank | CharClass::Invisible | CharClass::NoBreakSpace => {}
+            CharClass::Byte(b',') if !self.is_digit(self.at + 1)? => {}
+            CharClass::Byte(b'#') if self.opens_comment()? => return Ok(self.skip_comment()),
             _ => return self.token(),
         }
         self.at += len;
@@ -172,27 +172,27 @@ impl<'a> Lexer<'a> {
         let mut plain = [0; MAX_TOKEN + 1];
         let (mut len, mut end, mut flaw) = (0, self.at, None);
         while end - self.at <= MAX_TOKEN {
-            let (glyph, width) = self.glyph(end)?;
-            let (byte, objection) = match glyph {
-                Glyph::End | Glyph::Blank | Glyph::Invisible => break,
-                Glyph::Byte(b';') => break,
-                Glyph::Byte(b'#') if len > 0 && self.is_blank(end + 1)? => break,
-                Glyph::Byte(b',') => match self.dialect.comma {
+            let (class, width) = self.class(end)?;
+            let (byte, objection) = match class {
+                CharClass::End | CharClass::Blank | CharClass::Invisible => break,
+                CharClass::Byte(b';') => break,
+                CharClass::Byte(b'#') if len > 0 && self.is_blank(end + 1)? => break,
+                CharClass::Byte(b',') => match self.dialect.comma {
                     Some(Comma::Separator) => break,
                     _ if !self.is_digit(end + 1)? => break,
                     Some(Comma::Decimal) => (b'.', None),
                     Some(Comma::Thousands) => (GROUP_MARK, None),
                     None => (b',', Some(Flaw::AmbiguousComma)),
                 },
-                Glyph::NarrowSpace => match self.dialect.nbsp {
+                CharClass::NoBreakSpace => match self.dialect.nbsp {
                     _ if !self.groups_digits(end, width)? => break,
                     Some(Nbsp::Thousands) => (GROUP_MARK, None),
                     _ => (GROUP_MARK, Some(Flaw::AmbiguousSpace)),
                 },
-                Glyph::Byte(b'.') if !self.dialect.allows_points() => {
+                CharClass::Byte(b'.') if !self.dialect.allows_points() => {
                     (b'.', Some(Flaw::PointBesideDecimalComma))
                 }
-                Glyph::Byte(byte) => (byte, None),
+                CharClass::Byte(byte) => (byte, None),
             };
             plain[len] = byte;
             (len, end, flaw) = (len + 1, end + width, flaw.or(objection));
@@ -220,10 +220,10 @@ impl<'a> Lexer<'a> {
         }
         let mut at = end + usize::from(is_inner_comma(end)?);
         for count in 0..=MAX_INVISIBLE {
-            match self.glyph(at)? {
-                (Glyph::Invisible, len) => at += len,
+            match self.class(at)? {
+                (CharClass::Invisible, len) => at += len,
                 _ if count == 0 => return Ok(false),
-                (Glyph::Byte(b'0'..=b'9' | b'.'), _) => return Ok(true),
+                (CharClass::Byte(b'0'..=b'9' | b'.'), _) => return Ok(true),
                 _ => return Ok(is_inner_comma(at)? && self.is_digit(at + 1)?),
             }
         }
@@ -244,10 +244,10 @@ impl<'a> Lexer<'a> {
             && !self.is_digit(after + 3)?)
     }
 
-    fn glyph(&self, at: usize) -> Result<(Glyph, usize), Incomplete> {
-        let Some(byte) = self.byte(at)? else { return Ok((Glyph::End, 0)) };
+    fn class(&self, at: usize) -> Result<(CharClass, usize), Incomplete> {
+        let Some(byte) = self.byte(at)? else { return Ok((CharClass::End, 0)) };
         if byte.is_ascii_whitespace() || (byte == CONTROL_Z && self.byte(at + 1)?.is_none()) {
-            return Ok((Glyph::Blank, 1));
+            return Ok((CharClass::Blank, 1));
         }
         if matches!(byte, 0xc2 | 0xe2 | 0xe3 | 0xef) {
             // Waits for the rest of the character, unless it is already known to be broken.
@@ -255,13 +255,13 @@ impl<'a> Lexer<'a> {
             if is_continued && byte != 0xc2 {
                 self.byte(at + 2)?;
             }
-            return Ok(wide_glyph(&self.text[at..]).unwrap_or((Glyph::Byte(byte), 1)));
+            return Ok(multibyte_class(&self.text[at..]).unwrap_or((CharClass::Byte(byte), 1)));
         }
-        Ok((Glyph::Byte(byte), 1))
+        Ok((CharClass::Byte(byte), 1))
     }
 
     fn is_blank(&self, at: usize) -> Result<bool, Incomplete> {
-        Ok(!matches!(self.glyph(at)?.0, Glyph::Byte(_)))
+        Ok(!matches!(self.class(at)?.0, CharClass::Byte(_)))
     }
 
     fn is_digit(&self, at: usize) -> Result<bool, Incomplete> {

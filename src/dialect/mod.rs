@@ -3,15 +3,15 @@
 //! [`Lexer`] reads all of it, slowly, and is its definition. The vector code takes only the text
 //! that is certainly valid, and leaves the rest to the lexer.
 
-mod glyph;
+mod characters;
 mod lexer;
 mod spreadsheet;
 mod token;
 
-pub(crate) use glyph::{CONTROL_Z, Glyph, wide_glyph};
+pub(crate) use characters::{CONTROL_Z, CharClass, multibyte_class};
 pub(crate) use lexer::{Context, Incomplete, Item, Lexer};
 #[cfg(any(test, fuzzing))]
-pub(crate) use spreadsheet::UNMARKED_ERRORS;
+pub(crate) use spreadsheet::KNOWN_ERRORS;
 pub(crate) use spreadsheet::is_spreadsheet_error;
 
 /// What a comma before a digit means.

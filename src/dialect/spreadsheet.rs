@@ -1,8 +1,9 @@
 //! What spreadsheets write in place of a value, in any language. At the start of a line it would
 //! otherwise pass for a comment, and take the line with it.
 
-/// The error values that end in neither `!` nor `?`: common translations of `#N/A`, and one more.
-pub(crate) const UNMARKED_ERRORS: [&str; 11] = [
+/// The error values that the general rule misses: those with no `!` or `?`, such as the common
+/// translations of `#N/A`, and those that are not in capitals.
+pub(crate) const KNOWN_ERRORS: [&str; 14] = [
     "#N/A",
     "#N/B",
     "#N/D",
@@ -14,6 +15,9 @@ pub(crate) const UNMARKED_ERRORS: [&str; 11] = [
     "#HIÁNYZIK",
     "#NENÍ_K_DISPOZICI",
     "#GETTING_DATA",
+    "#Div/0!",
+    "#Num!",
+    "#Name?",
 ];
 
 /// The most characters between `#` and the mark.
@@ -29,7 +33,7 @@ pub(crate) fn is_spreadsheet_error(text: &[u8]) -> bool {
             .is_some_and(|rest| !characters(rest).next().is_some_and(char::is_alphabetic))
     };
     let Some(rest) = text.strip_prefix(b"#") else { return false };
-    if UNMARKED_ERRORS.iter().any(is_known) {
+    if KNOWN_ERRORS.iter().any(is_known) {
         return true;
     }
     let mut has_capital = false;

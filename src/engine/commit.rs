@@ -9,7 +9,7 @@ use crate::tokenize::with_chunk;
 
 /// The only owner of state that can spill. `drain` empties a listener.
 pub(super) struct Committer<'a, S: Solver, K, D, N> {
-    pub open: S::Open,
+    pub open: S::CaseState,
     pub listener: &'a mut K,
     pub drain: D,
     pub notify: N,

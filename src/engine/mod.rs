@@ -10,6 +10,7 @@ mod commit;
 mod frame;
 #[cfg(feature = "cli")]
 mod frames;
+mod listener;
 mod notice;
 mod options;
 mod ordered;
@@ -17,6 +18,7 @@ mod pipeline;
 mod print;
 #[cfg(feature = "cli")]
 mod threads;
+mod tuning;
 mod worker;
 
 use std::io::{Read, Write};
@@ -25,19 +27,19 @@ use std::io::{Read, Write};
 pub(crate) use frame::{CaseFormat, FramedBlock};
 #[cfg(feature = "cli")]
 pub(crate) use frames::Frames;
+pub(crate) use listener::Listener;
 pub use notice::{Notice, NoticeKind};
-pub(crate) use options::Tuning;
 pub use options::{Format, Options};
-pub(crate) use print::Listener;
 #[cfg(feature = "cli")]
 pub(crate) use threads::{Outlet, solve_shared};
+pub(crate) use tuning::Tuning;
 
 use crate::error::{Error, Position};
 use crate::input::{Decoded, read_failure};
 use crate::problem::{Problem, Solver, with_solver};
 use crate::tokenize::Backend;
 use commit::Committer;
-use pipeline::{Pipeline, Progress};
+use pipeline::{Pipeline, SoloState};
 use print::Printer;
 
 /// Empties a listener.
@@ -108,10 +110,11 @@ pub(crate) fn listen<S: Solver, K: Listener<S>>(
     tuning: &Tuning,
     notify: Notify,
 ) -> Result<(), Error> {
-    let committer = Committer { open: S::new_open(tuning.case_memory), listener, drain, notify };
-    let (pipeline, progress) =
-        (Pipeline::new::<S>(committer, options), &mut Progress::new(options, tuning));
-    pipeline.run_alone(&mut decode(input)?, usize::MAX, progress, (options, tuning)).map(drop)
+    let committer =
+        Committer { open: S::new_case_state(tuning.case_memory), listener, drain, notify };
+    let (pipeline, state) =
+        (Pipeline::new::<S>(committer, options), &mut SoloState::new(options, tuning));
+    pipeline.run_alone(&mut decode(input)?, usize::MAX, state, (options, tuning)).map(drop)
 }
 
 fn decode<R: Read>(input: R) -> Result<Decoded<R>, Error> {

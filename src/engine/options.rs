@@ -2,7 +2,6 @@
 
 use crate::dialect::{Comma, Dialect, Nbsp};
 use crate::number::MAX_PLACES;
-use crate::tokenize::Backend;
 
 /// How answers are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -78,7 +77,8 @@ impl Options {
         Options { counted, ..self }
     }
 
-    /// Makes [`NoticeKind::LostStep`](crate::NoticeKind::LostStep) an error.
+    /// Makes [`LostStep`](crate::NoticeKind::LostStep) and
+    /// [`EmptyCell`](crate::NoticeKind::EmptyCell) errors.
     pub fn strict_lines(self, strict_lines: bool) -> Options {
         Options { strict_lines, ..self }
     }
@@ -99,73 +99,5 @@ impl Options {
     /// Ignores the first `lines` lines.
     pub fn skip_lines(self, lines: u64) -> Options {
         Options { skip_lines: lines, ..self }
-    }
-}
-
-/// Settings that change the speed and the memory, never the result. Sizes are in bytes.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Tuning {
-    pub backend: Backend,
-    /// The most that one read takes.
-    pub block: usize,
-    /// How much output a thread may hold.
-    pub output: usize,
-    /// How much of a case's state stays in memory.
-    pub case_memory: usize,
-    /// How much input it takes before more threads pay for their start.
-    #[cfg(feature = "cli")]
-    pub small_input: usize,
-    /// For text that is decompressed ahead of the solver, and for every decoder but the first.
-    #[cfg(feature = "cli")]
-    pub read_ahead: usize,
-}
-
-impl Tuning {
-    pub fn new(backend: Backend) -> Tuning {
-        Tuning {
-            backend,
-            block: 128 << 10,
-            output: 768 << 10,
-            case_memory: 12 << 20,
-            #[cfg(feature = "cli")]
-            small_input: 1 << 20,
-            #[cfg(feature = "cli")]
-            read_ahead: 9 << 20,
-        }
-    }
-
-    /// The settings for each of `threads` on one input.
-    ///
-    /// A worker's buffers can reach 48 times its block. Full-sized ones fit the memory limit only
-    /// for the first few threads, and leave no room to decompress ahead.
-    #[cfg(feature = "cli")]
-    pub fn for_threads(self, threads: usize, is_compressed: bool) -> Tuning {
-        if threads <= 4 && !is_compressed {
-            return self;
-        }
-        Tuning {
-            block: self.block.min(64 << 10),
-            output: self.output.min(384 << 10),
-            read_ahead: self.read_ahead + (threads - 2) * (self.read_ahead / 9),
-            ..self
-        }
-    }
-
-    /// The settings for each of `inputs` that are solved at once, within the same memory.
-    #[cfg(feature = "cli")]
-    pub fn shared_by(self, inputs: usize) -> Tuning {
-        /// Holds any case within a statement's bounds: 100,000 `dima` totals of 24 bytes.
-        const MIN_CASE_MEMORY: usize = 2_400_000;
-        if inputs == 1 {
-            return self;
-        }
-        Tuning {
-            block: if inputs <= 8 { 64 << 10 } else { 32 << 10 },
-            // An input with one thread writes whenever it likes, so it needs little room for output.
-            output: 128 << 10,
-            case_memory: (self.case_memory / inputs).max(MIN_CASE_MEMORY),
-            read_ahead: self.read_ahead / inputs,
-            ..self
-        }
     }
 }

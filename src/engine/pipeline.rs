@@ -39,8 +39,8 @@ impl Framing {
         unwanted: u64,
     ) -> Option<()> {
         let FramedBlock { block, tokens, .. } = framed;
-        let is_plain = tokens.classify_fresh(block, filled.len);
-        self.cutter.enter(ticket, |cutter| cutter.cut(block, filled, is_plain))?;
+        let has_no_hash = tokens.classify_fresh(block, filled.len);
+        self.cutter.enter(ticket, |cutter| cutter.cut(block, filled, has_no_hash))?;
         tokens.tokenize(block, unwanted);
         self.framer.enter(ticket, |framer| framer.frame(framed))
     }
@@ -52,16 +52,16 @@ pub(super) struct Pipeline<C> {
 }
 
 /// How far one thread has got by itself.
-pub(super) struct Progress<S: Solver> {
+pub(super) struct SoloState<S: Solver> {
     pub worker: Worker<S>,
     pub next_ticket: u64,
     bytes_read: usize,
 }
 
-impl<S: Solver> Progress<S> {
-    pub fn new(options: &Options, tuning: &Tuning) -> Progress<S> {
+impl<S: Solver> SoloState<S> {
+    pub fn new(options: &Options, tuning: &Tuning) -> SoloState<S> {
         let tuning = Tuning { block: tuning.block.min(FIRST_BLOCK), ..*tuning };
-        Progress { worker: Worker::new(options, &tuning), next_ticket: 0, bytes_read: 0 }
+        SoloState { worker: Worker::new(options, &tuning), next_ticket: 0, bytes_read: 0 }
     }
 }
 
@@ -105,13 +105,13 @@ impl<C> Pipeline<C> {
         &self,
         input: &mut dyn Read,
         limit: usize,
-        progress: &mut Progress<S>,
+        state: &mut SoloState<S>,
         (options, tuning): (&Options, &Tuning),
     ) -> Result<bool, Error>
     where
         C: Commit<S, K>,
     {
-        let Progress { worker, next_ticket, bytes_read } = progress;
+        let SoloState { worker, next_ticket, bytes_read } = state;
         while *bytes_read < limit {
             if *bytes_read >= FIRST_BLOCK && worker.framed.block.room().len() < tuning.block {
                 *worker = Worker::new(options, tuning);

@@ -1,42 +1,15 @@
-//! Where answers go.
+//! Prints answers as text or JSON lines.
 
 use std::io::{self, Write};
 
 use serde_core::Serializer as _;
 use serde_json::ser::{CharEscape, CompactFormatter, Formatter, Serializer};
 
-use super::{Format, Options, Tuning};
+use super::{Format, Listener, Options, Tuning};
 use crate::error::{Cause, Error};
 use crate::number::{Chunk, Element, push_integer};
-use crate::problem::{Answer, Answers, BATCH, Case, Header, Solver};
+use crate::problem::{Answer, Answers, BATCH, Case, Solver};
 use crate::tokenize::Backend;
-
-/// Receives each case, in order.
-pub(crate) trait Listener<S: Solver> {
-    /// Sees the values of the case, chunk by chunk, before its answer.
-    #[inline(always)]
-    fn values<E: Element>(&mut self, _header: Header, _offset: u64, _chunk: Chunk<'_, E>) {}
-
-    fn answer(&mut self, case: u64, answer: &S::Answer);
-
-    /// Receives up to [`BATCH`] whole cases of `chunk`, numbered from `first`.
-    #[inline(always)]
-    fn whole_cases<E: Element>(
-        &mut self,
-        first: u64,
-        cases: &[Case],
-        chunk: Chunk<'_, E>,
-        answers: &S::Answers,
-    ) {
-        for (index, case) in cases.iter().enumerate() {
-            self.values(case.header, 0, chunk.part(case.values.clone()));
-            self.answer(first + index as u64, &answers.get(index, case.header));
-        }
-    }
-
-    /// Whether the listener must be drained before it receives more cases.
-    fn is_full(&self) -> bool;
-}
 
 /// More than any line takes, besides the file's name.
 const MAX_LINE: usize = 512;
@@ -92,7 +65,7 @@ impl Printer {
             push_integer(out, case);
             out.extend_from_slice(b",\"answer\":");
             answer.push_value(out, self.places);
-            answer.push_reason(out);
+            answer.push_json_fields(out);
             out.push(b'}');
         } else {
             answer.push_value(out, self.places);

@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock};
 use std::thread;
 
 use super::commit::Committer;
-use super::pipeline::{Pipeline, Progress};
+use super::pipeline::{Pipeline, SoloState};
 use super::print::Printer;
 use super::worker::Worker;
 use super::{Notice, Options, Tuning};
@@ -45,31 +45,29 @@ fn solve<S: Solver>(
         .map_err(|error| Error::at(Position::START, None, read_failure(error)))?;
     let Outlet { writer, notify } = outlet;
     let committer = Committer {
-        open: S::new_open(tuning.case_memory),
+        open: S::new_case_state(tuning.case_memory),
         listener: &mut Printer::new(options, tuning),
         drain: |printer: &mut Printer| printer.drain(writer),
         notify,
     };
     let pipeline = Pipeline::new::<S>(committer, options);
-    let mut progress = Progress::<S>::new(options, tuning);
-    if pipeline.run_alone(&mut input, tuning.small_input, &mut progress, (options, tuning))? {
+    let mut state = SoloState::<S>::new(options, tuning);
+    if pipeline.run_alone(&mut input, tuning.small_input, &mut state, (options, tuning))? {
         return Ok(());
     }
     source.expect_more();
     let threads = threads();
     if threads <= 1 || !source.allow_interrupt() {
-        return pipeline
-            .run_alone(&mut input, usize::MAX, &mut progress, (options, tuning))
-            .map(drop);
+        return pipeline.run_alone(&mut input, usize::MAX, &mut state, (options, tuning)).map(drop);
     }
 
     let tuning = &tuning.for_threads(threads, input.is_compressed());
-    if progress.worker.framed.block.room().len() > tuning.block {
-        progress.worker = Worker::new(options, tuning);
+    if state.worker.framed.block.room().len() > tuning.block {
+        state.worker = Worker::new(options, tuning);
     }
     let read_ahead = input.share_decoding(threads, tuning.block, tuning.read_ahead);
     let offset = input.offset();
-    let next_ticket = progress.next_ticket;
+    let next_ticket = state.next_ticket;
     let feed = Mutex::new(Feed { input, offset, next_ticket, has_ended: false });
     let outcome = OnceLock::new();
     let work = |mut worker: Worker<S>| {
@@ -105,7 +103,7 @@ fn solve<S: Solver>(
         }
         // Lets a thread that is queued on this core start.
         thread::yield_now();
-        work(progress.worker);
+        work(state.worker);
     });
     outcome.into_inner().expect("workers stop only once the last block is committed")
 }

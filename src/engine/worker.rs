@@ -119,7 +119,7 @@ impl<S: Solver> Worker<S> {
     #[inline(never)]
     pub fn merge(
         &self,
-        open: &mut S::Open,
+        open: &mut S::CaseState,
         fragment: &Fragment,
         summary: &S::Summary,
     ) -> Result<Option<S::Answer>, Rejected> {

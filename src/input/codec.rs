@@ -11,12 +11,12 @@ pub(super) struct Step {
     pub consumed: usize,
     pub produced: usize,
     /// Whether a member ended.
-    pub outcome: Result<bool, Fault>,
+    pub outcome: Result<bool, DecodeError>,
 }
 
 /// Why a compressed stream cannot be decoded any further.
 #[derive(Clone, Copy)]
-pub(super) enum Fault {
+pub(super) enum DecodeError {
     CutShort,
     Damaged(&'static str),
     /// A zstd frame need not name its dictionary, and then looks damaged from its start.
@@ -31,7 +31,7 @@ pub(super) enum Fault {
     },
 }
 
-impl Fault {
+impl DecodeError {
     pub fn error(self, format: Compression) -> io::Error {
         const DOUBT: &str = "earlier answers may be wrong";
         const GIVE_DICTIONARY: &str = "pipe the file through `zstd -dc -D DICTIONARY`";
@@ -40,27 +40,29 @@ impl Fault {
             Compression::Zstd => "zstd",
         };
         let message = match self {
-            Fault::CutShort => format!("the {name} stream is cut short"),
-            Fault::Damaged(detail) => format!("the {name} stream is damaged ({detail}); {DOUBT}"),
-            Fault::DamagedOrNeedsDictionary => format!(
+            DecodeError::CutShort => format!("the {name} stream is cut short"),
+            DecodeError::Damaged(detail) => {
+                format!("the {name} stream is damaged ({detail}); {DOUBT}")
+            }
+            DecodeError::DamagedOrNeedsDictionary => format!(
                 "the zstd stream is damaged or needs a dictionary; if it has one, {GIVE_DICTIONARY}"
             ),
-            Fault::NeedsDictionary => {
+            DecodeError::NeedsDictionary => {
                 format!("the zstd stream needs the dictionary it was made with; {GIVE_DICTIONARY}")
             }
-            Fault::WindowTooLarge => "the zstd window is larger than 128 MiB; \
+            DecodeError::WindowTooLarge => "the zstd window is larger than 128 MiB; \
                                       pipe the file through `zstd -dc --long=31`"
                 .into(),
-            Fault::OutOfMemory => {
+            DecodeError::OutOfMemory => {
                 let message = "there is no memory for the zstd window; see `ulimit -v`";
                 return io::Error::new(io::ErrorKind::OutOfMemory, message);
             }
-            Fault::Trailing { bytes, .. } => {
+            DecodeError::Trailing { bytes, .. } => {
                 format!("the {name} stream has ended, but trailing bytes follow it: {bytes}")
             }
         };
         // Binary bytes may be a member with a damaged signature, into which the last number runs.
-        let is_complete = matches!(self, Fault::Trailing { is_text: true, .. });
+        let is_complete = matches!(self, DecodeError::Trailing { is_text: true, .. });
         Undecodable { message, is_complete }.into()
     }
 }

@@ -5,7 +5,7 @@
 
 use std::io::{self, Read};
 
-use super::codec::Fault;
+use super::codec::DecodeError;
 use super::gzip::{Gzip, MAX_HEADER};
 use super::peek::Peek;
 use super::signature::Compression;
@@ -27,7 +27,7 @@ pub(super) struct Decompressor<R> {
     in_member: bool,
     needs_input: bool,
     /// Reported once the bytes decoded before it are delivered.
-    fault: Option<Fault>,
+    fault: Option<DecodeError>,
 }
 
 impl<R: Read> Decompressor<R> {
@@ -75,7 +75,7 @@ impl<R: Read> Decompressor<R> {
                 self.find_member();
             }
         }
-        Err(self.fault.unwrap_or(Fault::CutShort).error(self.format))
+        Err(self.fault.unwrap_or(DecodeError::CutShort).error(self.format))
     }
 
     /// Whether all that has been read is decoded, and it ends with a whole member.
@@ -100,7 +100,7 @@ impl<R: Read> Decompressor<R> {
             if line.ends_with(b"\n") || line.len() == MAX_QUOTED || self.source.has_ended() {
                 let is_text =
                     line.iter().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace());
-                self.fault = Some(Fault::Trailing { bytes: Excerpt::new(line), is_text });
+                self.fault = Some(DecodeError::Trailing { bytes: Excerpt::new(line), is_text });
             }
         }
         false

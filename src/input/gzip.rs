@@ -6,7 +6,7 @@
 use flate2::{Crc, Decompress, FlushDecompress, Status};
 use memchr::memchr;
 
-use super::codec::{Fault, Step};
+use super::codec::{DecodeError, Step};
 
 /// A header is parsed in one piece. This holds the largest extra field, and a name and a comment.
 pub(super) const MAX_HEADER: usize = 96 << 10;
@@ -41,7 +41,7 @@ impl Gzip {
             Part::Data => return self.inflate(input, out),
             Part::Header => match self.read_header(input) {
                 Ok(len) => (len, Ok(false)),
-                Err(detail) => (0, Err(Fault::Damaged(detail))),
+                Err(detail) => (0, Err(DecodeError::Damaged(detail))),
             },
             Part::Trailer => match input.first_chunk() {
                 Some(trailer) => (trailer.len(), self.read_trailer(trailer).map(|()| true)),
@@ -81,17 +81,17 @@ impl Gzip {
         if matches!(status, Ok(Status::StreamEnd)) {
             self.part = Part::Trailer;
         }
-        let outcome = status.map(|_| false).map_err(|_| Fault::Damaged("invalid data"));
+        let outcome = status.map(|_| false).map_err(|_| DecodeError::Damaged("invalid data"));
         Step { consumed, produced, outcome }
     }
 
-    fn read_trailer(&mut self, trailer: &[u8; 8]) -> Result<(), Fault> {
+    fn read_trailer(&mut self, trailer: &[u8; 8]) -> Result<(), DecodeError> {
         if trailer[..4] != self.checksum.sum().to_le_bytes() {
-            return Err(Fault::Damaged("wrong checksum"));
+            return Err(DecodeError::Damaged("wrong checksum"));
         }
         // The length is stated modulo 2^32.
         if trailer[4..] != (self.inflater.total_out() as u32).to_le_bytes() {
-            return Err(Fault::Damaged("wrong length"));
+            return Err(DecodeError::Damaged("wrong length"));
         }
         self.inflater.reset(false);
         self.checksum.reset();

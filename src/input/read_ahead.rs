@@ -8,7 +8,7 @@ use std::io::{self, Read};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::{mem, thread};
 
-use super::schedule::{Chunk, Decoder, Ending, Schedule, Task};
+use super::schedule::{Decoder, Ending, Schedule, Task, TextBuffer};
 use crate::sync::lock;
 
 /// The decompression of an input, as work for several threads.
@@ -39,10 +39,10 @@ impl<'a> ReadAhead<'a> {
             has_waited = matches!(task, Task::Wait);
             match task {
                 Task::Decode(number) => {
-                    let mut bytes = schedule.begin_chunk(number);
+                    let mut bytes = schedule.begin_buffer(number);
                     let len;
                     (schedule, len) = self.decode(schedule, number, &mut bytes);
-                    schedule.push_chunk(number, Chunk { bytes, unread: 0..len });
+                    schedule.push_buffer(number, TextBuffer { bytes, unread: 0..len });
                 }
                 Task::Wait => schedule = self.wait(schedule),
                 Task::Solve => return,
@@ -99,31 +99,31 @@ fn fill(decoder: &mut Decoder<'_>, out: &mut [u8]) -> (usize, Option<Ending>) {
 /// Takes the text of a [`ReadAhead`] in order.
 pub(super) struct Reader<'a> {
     shared: Arc<ReadAhead<'a>>,
-    chunk: Option<Chunk>,
+    buffer: Option<TextBuffer>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(shared: Arc<ReadAhead<'a>>) -> Reader<'a> {
-        Reader { shared, chunk: None }
+        Reader { shared, buffer: None }
     }
 }
 
 impl Read for Reader<'_> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         loop {
-            if let Some(Chunk { bytes, unread }) = &mut self.chunk
+            if let Some(TextBuffer { bytes, unread }) = &mut self.buffer
                 && (unread.start < unread.end || out.is_empty())
             {
                 return (&bytes[unread.clone()]).read(out).inspect(|len| unread.start += len);
             }
             let mut schedule = lock(&self.shared.schedule);
-            if let Some(chunk) = self.chunk.take() {
-                schedule.recycle(chunk);
+            if let Some(buffer) = self.buffer.take() {
+                schedule.recycle(buffer);
             }
             let section = schedule.advance();
-            self.chunk = section.chunks.pop_front();
+            self.buffer = section.buffers.pop_front();
             match &mut section.ending {
-                _ if self.chunk.is_some() => {}
+                _ if self.buffer.is_some() => {}
                 Some(Ending::Failure(error)) => {
                     return Err(mem::replace(error, error.kind().into()));
                 }

@@ -1,11 +1,11 @@
 //! Decides which thread decompresses which part of a stream, and which solves.
 //!
-//! The stream is a queue of sections, each with a decoder and the chunks of text that it has given.
+//! The stream is a queue of sections, each with a decoder and the buffers of text that it has given.
 //! An ordinary stream is one section; BGZF and pzstd files have many. Text and windows are slow to
 //! move between cores, so a section belongs to the thread that opened it:
 //!
-//! - The owner of a later section decodes it into chunks, while there is room for them.
-//! - The owner of the first section solves: its chunks first, and then straight from the decoder.
+//! - The owner of a later section decodes it into buffers, while there is room for them.
+//! - The owner of the first section solves: its buffers first, and then straight from the decoder.
 //! - A thread with nothing to decode helps. It solves the first section, whose owner then only
 //!   decodes. On an ordinary stream, every thread but one always helps.
 
@@ -19,11 +19,11 @@ use super::peek::Peek;
 use super::sections::{Cursor, Sections};
 use super::signature::Compression;
 
-/// The chunks that later sections must leave for the first one.
+/// The buffers that later sections must leave for the first one.
 const RESERVED_CHUNKS: usize = 4;
 
-/// A stream of one section gets only the reserved chunks, but up to this many blocks long. Its
-/// decoder sets the pace, and for each chunk must wake a helper and save its window.
+/// A stream of one section gets only the reserved buffers, but up to this many blocks long. Its
+/// decoder sets the pace, and for each buffer must wake a helper and save its window.
 const LONG_CHUNK: usize = 12;
 
 /// What a decoder holds besides its window, in bytes, at most.
@@ -31,7 +31,7 @@ const DECODER_MEMORY: usize = 640 << 10;
 
 pub(super) type Decoder<'a> = Box<Decompressor<Cursor<'a>>>;
 
-pub(super) struct Chunk {
+pub(super) struct TextBuffer {
     pub bytes: Vec<u8>,
     pub unread: Range<usize>,
 }
@@ -48,14 +48,14 @@ pub(super) struct Section<'a> {
     owner: Option<ThreadId>,
     /// `None` while a thread is using it, and once the section has ended.
     pub decoder: Option<Decoder<'a>>,
-    is_filling_chunk: bool,
-    pub chunks: VecDeque<Chunk>,
+    is_filling_buffer: bool,
+    pub buffers: VecDeque<TextBuffer>,
     pub ending: Option<Ending>,
 }
 
 /// What a thread is to do next.
 pub(super) enum Task {
-    /// Decode a chunk of the section with this number.
+    /// Decode a buffer of the section with this number.
     Decode(usize),
     Solve,
     /// Wait until the owner of the first section decodes for its helpers.
@@ -73,10 +73,10 @@ pub(super) struct Schedule<'a> {
     /// Decoders and buffers are made on first use and then reused. These count the ones that are
     /// not in use, made or not.
     free_decoders: usize,
-    free_chunks: usize,
+    free_buffers: usize,
     spare_decoders: Vec<Decoder<'a>>,
-    spare_buffers: Vec<Vec<u8>>,
-    chunk_len: usize,
+    spare_bytes: Vec<Vec<u8>>,
+    buffer_len: usize,
     pub is_stopped: bool,
 }
 
@@ -89,19 +89,19 @@ impl<'a> Schedule<'a> {
             unopened: None,
             helpers: Vec::new(),
             free_decoders: 0,
-            free_chunks: 0,
+            free_buffers: 0,
             spare_decoders: Vec::new(),
-            spare_buffers: Vec::new(),
-            chunk_len: 0,
+            spare_bytes: Vec::new(),
+            buffer_len: 0,
             is_stopped: false,
         }
     }
 
-    /// Allows chunks, and further decoders for up to `threads`, in about `memory` bytes. The reader
+    /// Allows buffers, and further decoders for up to `threads`, in about `memory` bytes. The reader
     /// takes `block` bytes at a time. `origin` is where the stream starts in its file.
     pub fn start(&mut self, origin: Option<u64>, threads: usize, block: usize, memory: usize) {
-        self.free_chunks = RESERVED_CHUNKS;
-        self.chunk_len = (memory / RESERVED_CHUNKS / block).clamp(1, LONG_CHUNK) * block;
+        self.free_buffers = RESERVED_CHUNKS;
+        self.buffer_len = (memory / RESERVED_CHUNKS / block).clamp(1, LONG_CHUNK) * block;
         let Some(decoder) = &mut self.queue[0].decoder else { return };
         let cursor = decoder.source.get_mut();
         cursor.offset = cursor.source.offset();
@@ -112,7 +112,7 @@ impl<'a> Schedule<'a> {
         let each = usize::try_from(sections.window).map_or(usize::MAX, |len| len + DECODER_MEMORY);
         self.free_decoders = (threads - 1).min(memory * 3 / 5 / each);
         if self.free_decoders > 0 {
-            (self.chunk_len, self.free_chunks) =
+            (self.buffer_len, self.free_buffers) =
                 (block, (memory - self.free_decoders * each) / block);
             cursor.end = sections.next;
             self.unopened = Some(sections);
@@ -126,11 +126,11 @@ impl<'a> Schedule<'a> {
         }
         self.advance();
         if *self.queue[0].owner.get_or_insert(thread) == thread {
-            let may_decode = self.queue[0].decoder.is_some() && self.free_chunks > 0;
+            let may_decode = self.queue[0].decoder.is_some() && self.free_buffers > 0;
             let has_help = !self.helpers.is_empty();
             return if may_decode && has_help { Task::Decode(self.first) } else { Task::Solve };
         }
-        if self.free_chunks > RESERVED_CHUNKS {
+        if self.free_buffers > RESERVED_CHUNKS {
             let is_own =
                 |section: &Section| section.owner == Some(thread) && section.decoder.is_some();
             if let Some(place) =
@@ -140,9 +140,9 @@ impl<'a> Schedule<'a> {
             }
         }
         self.helpers.push(thread);
-        let Section { chunks, is_filling_chunk, ending, .. } = &self.queue[0];
+        let Section { buffers, is_filling_buffer, ending, .. } = &self.queue[0];
         // A read with nothing to take or to wait for would use the owner's decoder.
-        if chunks.is_empty() && !is_filling_chunk && ending.is_none() {
+        if buffers.is_empty() && !is_filling_buffer && ending.is_none() {
             Task::Wait
         } else {
             Task::Solve
@@ -151,7 +151,7 @@ impl<'a> Schedule<'a> {
 
     /// The section that is being read, once those that are used up have left the queue.
     pub fn advance(&mut self) -> &mut Section<'a> {
-        while self.queue[0].chunks.is_empty()
+        while self.queue[0].buffers.is_empty()
             && matches!(self.queue[0].ending, Some(Ending::NextSection))
         {
             if self.queue.len() == 1 {
@@ -197,22 +197,22 @@ impl<'a> Schedule<'a> {
         section.ending = ending;
     }
 
-    /// A buffer for the next chunk of a section.
-    pub fn begin_chunk(&mut self, number: usize) -> Vec<u8> {
-        self.queue[number - self.first].is_filling_chunk = true;
-        self.free_chunks -= 1;
-        self.spare_buffers.pop().unwrap_or_else(|| vec![0; self.chunk_len])
+    /// A buffer for the next buffer of a section.
+    pub fn begin_buffer(&mut self, number: usize) -> Vec<u8> {
+        self.queue[number - self.first].is_filling_buffer = true;
+        self.free_buffers -= 1;
+        self.spare_bytes.pop().unwrap_or_else(|| vec![0; self.buffer_len])
     }
 
-    /// Even an empty chunk is queued, so that the limit on chunks limits the sections too.
-    pub fn push_chunk(&mut self, number: usize, chunk: Chunk) {
+    /// Even an empty buffer is queued, so that the limit on buffers limits the sections too.
+    pub fn push_buffer(&mut self, number: usize, buffer: TextBuffer) {
         let section = &mut self.queue[number - self.first];
-        section.is_filling_chunk = false;
-        section.chunks.push_back(chunk);
+        section.is_filling_buffer = false;
+        section.buffers.push_back(buffer);
     }
 
-    pub fn recycle(&mut self, chunk: Chunk) {
-        self.spare_buffers.push(chunk.bytes);
-        self.free_chunks += 1;
+    pub fn recycle(&mut self, buffer: TextBuffer) {
+        self.spare_bytes.push(buffer.bytes);
+        self.free_buffers += 1;
     }
 }

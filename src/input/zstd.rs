@@ -3,7 +3,7 @@
 use zstd::zstd_safe::zstd_sys::ZSTD_ErrorCode as Code;
 use zstd::zstd_safe::{DCtx, ErrorCode, InBuffer, OutBuffer, is_error_kind};
 
-use super::codec::{Fault, Step};
+use super::codec::{DecodeError, Step};
 
 pub(super) struct Zstd {
     /// By default it refuses a window of more than 128 MiB.
@@ -36,21 +36,21 @@ impl Zstd {
         Step { consumed: input.pos(), produced: out.pos(), outcome }
     }
 
-    fn fault(&self, code: ErrorCode) -> Fault {
+    fn fault(&self, code: ErrorCode) -> DecodeError {
         let is = |kind| is_error_kind(code, kind);
         if is(Code::ZSTD_error_frameParameter_windowTooLarge) {
-            Fault::WindowTooLarge
+            DecodeError::WindowTooLarge
         } else if is(Code::ZSTD_error_dictionary_wrong) {
-            Fault::NeedsDictionary
+            DecodeError::NeedsDictionary
         } else if is(Code::ZSTD_error_memory_allocation) {
-            Fault::OutOfMemory
+            DecodeError::OutOfMemory
         } else if is(Code::ZSTD_error_checksum_wrong) {
-            Fault::Damaged("wrong checksum")
+            DecodeError::Damaged("wrong checksum")
         } else if self.has_output {
             // The other codes depend on how the input was divided into reads.
-            Fault::Damaged("invalid data")
+            DecodeError::Damaged("invalid data")
         } else {
-            Fault::DamagedOrNeedsDictionary
+            DecodeError::DamagedOrNeedsDictionary
         }
     }
 }

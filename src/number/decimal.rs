@@ -35,9 +35,10 @@ impl Decimal {
     #[inline(always)]
     pub fn scaled(self, scale: u8) -> i128 {
         let fraction = self.fraction * power_of_ten(scale - self.places);
-        let size = u128::from(self.whole) * u128::from(power_of_ten(scale)) + u128::from(fraction);
+        let magnitude =
+            u128::from(self.whole) * u128::from(power_of_ten(scale)) + u128::from(fraction);
         let sign = -i128::from(self.negative);
-        (size as i128 ^ sign) - sign
+        (magnitude as i128 ^ sign) - sign
     }
 }
 
@@ -90,7 +91,7 @@ impl<'a> Spelling<'a> {
         Ok(Decimal { whole: whole + fraction.whole, ..fraction })
     }
 
-    /// The value without its whole part, to 18 places. It may round up to 1 in size.
+    /// The value without its whole part, to 18 places. It may round up to 1 in magnitude.
     #[inline]
     pub fn fraction_part(self) -> Decimal {
         let mut value = Decimal { negative: self.negative, ..Decimal::default() };
@@ -139,7 +140,7 @@ impl<'a> Spelling<'a> {
         self.fraction_digits().all(|(_, digit)| digit == 0)
     }
 
-    /// The size of the value without its fraction, if that fits.
+    /// The magnitude of the value without its fraction, if that fits.
     #[inline]
     pub fn whole_part(self) -> Option<u128> {
         if self.exponent == 0 && self.before_point.len() <= 19 {
@@ -189,6 +190,7 @@ fn split_digits(text: &[u8]) -> (&[u8], &[u8]) {
 fn parse_exponent(text: &[u8]) -> Option<i32> {
     let (negative, rest) = split_sign(text);
     let (digits @ [_, ..], []) = split_digits(rest) else { return None };
-    let size = digits.iter().fold(0, |sum, byte| (sum * 10 + i32::from(byte - b'0')).min(1 << 20));
-    Some(if negative { -size } else { size })
+    let magnitude =
+        digits.iter().fold(0, |sum, byte| (sum * 10 + i32::from(byte - b'0')).min(1 << 20));
+    Some(if negative { -magnitude } else { magnitude })
 }

@@ -52,7 +52,7 @@ impl Integer for I256 {}
 
 /// The type of a block's values. The narrowest that holds them all is used.
 pub(crate) trait Element: Integer + Into<i128> {
-    /// Every value is less than 2^`BITS` in size.
+    /// Every value is less than 2^`BITS` in magnitude.
     const BITS: u32;
     /// Holds the sum of [`STRIP`] values with the weights 1 to [`STRIP`], which is 14 bits more than
     /// a value has. For `i128`, that is so only if the values are integers, which have 64 bits.

@@ -63,26 +63,29 @@ impl Mean {
 
     /// The absolute numerator, and the denominator, in lowest terms.
     pub fn lowest_terms(&self) -> (U256, u128) {
-        let (size, denominator) = (self.sum.unsigned_abs(), self.denominator());
-        if let (Ok(size), Ok(denominator)) = (u64::try_from(size), u64::try_from(denominator)) {
-            let divisor = greatest_common_divisor(denominator, size);
-            return ((size / divisor).into(), (denominator / divisor).into());
+        let (magnitude, denominator) = (self.sum.unsigned_abs(), self.denominator());
+        if let (Ok(magnitude), Ok(denominator)) =
+            (u64::try_from(magnitude), u64::try_from(denominator))
+        {
+            let divisor = greatest_common_divisor(denominator, magnitude);
+            return ((magnitude / divisor).into(), (denominator / divisor).into());
         }
-        let divisor = greatest_common_divisor(denominator, (size % denominator).as_u128());
-        (size / divisor, denominator / divisor)
+        let divisor = greatest_common_divisor(denominator, (magnitude % denominator).as_u128());
+        (magnitude / divisor, denominator / divisor)
     }
 
     /// The nearest double, ties to even.
     pub fn to_f64(self) -> f64 {
-        let (size, denominator) = (self.sum.unsigned_abs(), U256::from(self.denominator()));
-        let nearest = if (size | denominator) < 1 << 53 {
+        let (magnitude, denominator) = (self.sum.unsigned_abs(), U256::from(self.denominator()));
+        let nearest = if (magnitude | denominator) < 1 << 53 {
             // Both convert exactly, and IEEE division rounds once.
-            size.as_u64() as f64 / denominator.as_u64() as f64
+            magnitude.as_u64() as f64 / denominator.as_u64() as f64
         } else {
             // A quotient of 60 or 61 bits, with a sticky last bit for the remainder, rounds as the
             // exact one does.
-            let shift = 60 + size.leading_zeros() as i32 - denominator.leading_zeros() as i32;
-            let (quotient, rest) = (size << shift.max(0)).div_rem(denominator << (-shift).max(0));
+            let shift = 60 + magnitude.leading_zeros() as i32 - denominator.leading_zeros() as i32;
+            let (quotient, rest) =
+                (magnitude << shift.max(0)).div_rem(denominator << (-shift).max(0));
             let unit = f64::from_bits(((1023 - shift) as u64) << 52);
             (quotient.as_u64() | u64::from(rest != 0)) as f64 * unit
         };

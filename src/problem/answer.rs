@@ -15,7 +15,7 @@ pub(crate) trait Answer: Copy + Send + fmt::Debug {
     fn push_value(&self, out: &mut Vec<u8>, places: u8);
 
     /// Appends the reason as JSON fields, each after a comma.
-    fn push_reason(&self, out: &mut Vec<u8>);
+    fn push_json_fields(&self, out: &mut Vec<u8>);
 }
 
 /// The answers to up to [`BATCH`] cases of one chunk. Only `roy` needs more than a `Vec`.

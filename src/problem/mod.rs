@@ -103,7 +103,7 @@ impl From<Cause> for Box<Rejection> {
 ///
 /// A case that lies within one block is solved in one call. A longer one arrives as non-empty
 /// chunks: any thread reduces a chunk to a [`Solver::Summary`], and the summaries are merged in
-/// input order into [`Solver::Open`], the state of the unfinished case. `offset` is the number of
+/// input order into [`Solver::CaseState`], the state of the unfinished case. `offset` is the number of
 /// the case's values before the chunk. No method allocates, except to report an error.
 ///
 /// The methods that take a [`Chunk`] are `#[inline(always)]`, so that they are compiled for each
@@ -117,7 +117,7 @@ pub(crate) trait Solver: Send + Sized + 'static {
     type Answer: Answer;
     type Answers: Answers<Self::Answer>;
     type Summary: Send;
-    type Open: Send;
+    type CaseState: Send;
 
     /// Scratch space for chunks of up to `max_chunk` values.
     fn new(max_chunk: usize, backend: Backend) -> Self;
@@ -125,9 +125,10 @@ pub(crate) trait Solver: Send + Sized + 'static {
     fn new_summary(max_chunk: usize) -> Self::Summary;
 
     /// State for a case of any size, which keeps about `memory` bytes and spills the rest.
-    fn new_open(memory: usize) -> Self::Open;
+    fn new_case_state(memory: usize) -> Self::CaseState;
 
-    /// How many values follow the header, or why it is not valid.
+    /// How many values follow the header, or why it is not valid. With a header of one count this
+    /// must be that count: framing does not ask for tiny cases.
     fn value_count(header: Header) -> Result<u64, String>;
 
     fn solve<E: Element>(
@@ -160,7 +161,7 @@ pub(crate) trait Solver: Send + Sized + 'static {
 
     /// Adds the chunk that `summary` summarises. An `offset` of 0 starts a new case.
     fn merge<E: Element>(
-        open: &mut Self::Open,
+        open: &mut Self::CaseState,
         summary: &Self::Summary,
         header: Header,
         offset: u64,
@@ -168,5 +169,5 @@ pub(crate) trait Solver: Send + Sized + 'static {
     ) -> Result<(), Box<Rejection>>;
 
     /// The answer, once every chunk is merged.
-    fn finish(open: &mut Self::Open, header: Header) -> Result<Self::Answer, Cause>;
+    fn finish(open: &mut Self::CaseState, header: Header) -> Result<Self::Answer, Cause>;
 }

@@ -7,7 +7,7 @@ use super::gather;
 use super::sse4::Sse4;
 use super::vector::{Simd, extract_bits};
 
-proof!(Avx2, is_x86_feature_detected: "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
+feature_token!(Avx2, is_x86_feature_detected: "avx2", "bmi1", "bmi2", "lzcnt", "popcnt");
 
 /// AMD's processors before Zen 3 take hundreds of cycles over `pext`.
 static HAS_SLOW_PEXT: LazyLock<bool> = LazyLock::new(|| {

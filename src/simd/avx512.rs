@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use super::gather::{LEAD_IN, check_lengths};
 use super::vector::Simd;
 
-proof!(
+feature_token!(
     Avx512, is_x86_feature_detected:
     "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vbmi", "avx512vbmi2", "avx512vpopcntdq",
     "bmi1", "bmi2", "lzcnt", "popcnt"

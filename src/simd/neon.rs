@@ -5,7 +5,7 @@ use std::arch::aarch64::*;
 use super::gather;
 use super::vector::Simd;
 
-proof!(Neon, is_aarch64_feature_detected: "neon");
+feature_token!(Neon, is_aarch64_feature_detected: "neon");
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]

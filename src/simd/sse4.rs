@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use super::gather;
 use super::vector::Simd;
 
-proof!(Sse4, is_x86_feature_detected: "ssse3", "sse4.1", "sse4.2", "popcnt");
+feature_token!(Sse4, is_x86_feature_detected: "ssse3", "sse4.1", "sse4.2", "popcnt");
 
 impl Sse4 {
     /// # Safety

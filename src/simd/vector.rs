@@ -123,8 +123,8 @@ pub(crate) unsafe trait Vector:
     fn gt8(self, other: Self) -> Self;
     /// The bytes of each row at `indices`. An index is below 16, or from 128 up for a zero.
     fn shuffle(self, indices: Self) -> Self;
-    /// Which bytes of `self` are in `set`, which has each of its ASCII members at the index of
-    /// its low four bits, and no byte there elsewhere.
+    /// Which bytes of `self` are in `set`. That is a table in each row: an ASCII byte is a member
+    /// if it stands at the index of its own low four bits.
     fn is_in(self, set: Self) -> Self;
 
     fn add32(self, other: Self) -> Self;
@@ -235,7 +235,7 @@ macro_rules! impl_vector {
 
 /// Defines a back end's proof type, from the processor features that it needs.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-macro_rules! proof {
+macro_rules! feature_token {
     ($simd:ident, $detect:ident: $($feature:tt),*) => {
         #[derive(Clone, Copy, Debug)]
         pub(crate) struct $simd(());

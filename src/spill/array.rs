@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::file::SpillFile;
-use super::pack::{MinMax, Word};
+use super::pack::{MinMax, Packable};
 use crate::buffer::{LazyVec, reach};
 use crate::error::Cause;
 
@@ -29,7 +29,7 @@ pub(crate) struct SpillArray<T> {
     file: SpillFile,
 }
 
-impl<T: Word> SpillArray<T> {
+impl<T: Packable> SpillArray<T> {
     pub fn new(capacity: usize) -> SpillArray<T> {
         SpillArray {
             page: LazyVec::new(capacity),

@@ -6,5 +6,5 @@ mod pack;
 mod stack;
 
 pub(crate) use array::SpillArray;
-pub(crate) use pack::{MinMax, Word};
+pub(crate) use pack::{MinMax, Packable};
 pub(crate) use stack::SpillStack;

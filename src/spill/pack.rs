@@ -8,26 +8,26 @@
 use crate::number::Integer;
 
 /// A machine integer.
-pub(crate) trait Word: Integer + Into<i128> {
+pub(crate) trait Packable: Integer + Into<i128> {
     /// The low bits of `value`.
     fn truncate(value: i128) -> Self;
 }
 
-impl Word for i64 {
+impl Packable for i64 {
     #[inline(always)]
     fn truncate(value: i128) -> i64 {
         value as i64
     }
 }
 
-impl Word for i128 {
+impl Packable for i128 {
     #[inline(always)]
     fn truncate(value: i128) -> i128 {
         value
     }
 }
 
-/// The least and the greatest of some integers, each less than 2^126 in size.
+/// The least and the greatest of some integers, each less than 2^126 in magnitude.
 #[derive(Clone, Copy)]
 pub(crate) struct MinMax {
     pub min: i128,
@@ -82,7 +82,7 @@ impl MinMax {
 
     /// Fills `values` from the start of `bytes`, where as many were packed.
     #[inline(always)]
-    pub fn unpack<T: Word>(self, bytes: &[u8], values: &mut [T]) {
+    pub fn unpack<T: Packable>(self, bytes: &[u8], values: &mut [T]) {
         let [low, high] = self.widths();
         if low == 0 {
             return values.fill(T::truncate(self.min));

@@ -43,13 +43,13 @@ fn narrowed<E: Element>(values: &[i128]) -> Vec<E> {
 struct Driver<S: Solver> {
     solver: S,
     summary: S::Summary,
-    open: S::Open,
+    open: S::CaseState,
 }
 
 impl<S: Solver> Driver<S> {
     fn new(rng: &mut Rng) -> Self {
         let backend = pick(rng, &Backend::available().collect::<Vec<_>>());
-        let open = S::new_open(spread(rng, 100, 1 << 20));
+        let open = S::new_case_state(spread(rng, 100, 1 << 20));
         Driver {
             solver: S::new(MAX_CHUNK - 1, backend),
             summary: S::new_summary(MAX_CHUNK - 1),

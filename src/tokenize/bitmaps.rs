@@ -60,7 +60,7 @@ impl Bitmaps {
         self.update::<false>(backend, buffer, text)
     }
 
-    /// As [`Bitmaps::classify`], for text in which [`EXPONENT_MARK`] is one.
+    /// As [`Bitmaps::classify`], for normalised text, in which `/` stands for `e`.
     pub(super) fn classify_normalized(
         &mut self,
         backend: Backend,
@@ -115,25 +115,25 @@ impl Bitmaps {
     }
 
     #[inline(always)]
-    pub(super) fn word(&self, index: usize) -> Word {
-        Word { numeric: self.numeric[index], blank: self.blank[index], stop: self.stop[index] }
+    pub(super) fn word(&self, index: usize) -> Classes {
+        Classes { numeric: self.numeric[index], blank: self.blank[index], stop: self.stop[index] }
     }
 
     #[inline(always)]
-    pub(super) fn words(&self, words: Range<usize>) -> impl Iterator<Item = Word> {
+    pub(super) fn words(&self, words: Range<usize>) -> impl Iterator<Item = Classes> {
         let (blank, stop) = (&self.blank[words.clone()], &self.stop[words.clone()]);
         let planes = self.numeric[words].iter().zip(blank).zip(stop);
-        planes.map(|((&numeric, &blank), &stop)| Word { numeric, blank, stop })
+        planes.map(|((&numeric, &blank), &stop)| Classes { numeric, blank, stop })
     }
 
     /// The words of `bytes` and of the byte after them, with all other bytes taken for foreign.
     #[inline(always)]
-    pub(super) fn within(&self, bytes: Range<usize>) -> impl Iterator<Item = Word> {
+    pub(super) fn within(&self, bytes: Range<usize>) -> impl Iterator<Item = Classes> {
         let (first, last) = (bytes.start / 64, bytes.end / 64);
         (first..last + 1).zip(self.words(first..last + 1)).map(move |(index, word)| {
             let from_start = if index == first { !below(bytes.start) } else { !0 };
             let inside = from_start & if index == last { below(bytes.end) } else { !0 };
-            Word {
+            Classes {
                 numeric: word.numeric & inside,
                 blank: word.blank & inside,
                 stop: word.stop & inside,
@@ -142,7 +142,7 @@ impl Bitmaps {
     }
 
     #[inline(always)]
-    fn with_previous(&self, words: Range<usize>) -> impl Iterator<Item = (Word, Word)> {
+    fn with_previous(&self, words: Range<usize>) -> impl Iterator<Item = (Classes, Classes)> {
         self.words(words.clone()).zip(self.words(words.start - 1..words.end - 1))
     }
 
@@ -223,7 +223,7 @@ impl Bitmaps {
 
 /// One word of each bitmap.
 #[derive(Clone, Copy)]
-pub(super) struct Word {
+pub(super) struct Classes {
     pub numeric: u64,
     blank: u64,
     stop: u64,
@@ -240,7 +240,7 @@ macro_rules! classes {
     )*};
 }
 
-impl Word {
+impl Classes {
     classes! {
         digits = |word| word.numeric & !word.blank & !word.stop;
         signs = |word| word.numeric & word.blank & !word.stop;
@@ -267,16 +267,16 @@ impl Word {
 /// foreign                   ..............1
 /// ```
 #[inline(always)]
-fn irregular<const EXPONENTS: bool>(word: Word, previous: Word) -> u64 {
-    let after = |class: fn(Word) -> u64| shifted(class(word), class(previous), 1);
+fn irregular<const EXPONENTS: bool>(word: Classes, previous: Classes) -> u64 {
+    let after = |class: fn(Classes) -> u64| shifted(class(word), class(previous), 1);
     let (digits, marks) = (word.digits(), word.exponent_marks());
-    let after_marks = if EXPONENTS { after(Word::exponent_marks) } else { 0 };
+    let after_marks = if EXPONENTS { after(Classes::exponent_marks) } else { 0 };
     let inner_signs = word.signs() & shifted(word.numeric, previous.numeric, 1) & !after_marks;
-    let lone_signs = after(Word::signs) & !(digits | word.points());
-    let lone_points = after(Word::points) & !digits & !shifted(digits, previous.digits(), 2);
+    let lone_signs = after(Classes::signs) & !(digits | word.points());
+    let lone_points = after(Classes::points) & !digits & !shifted(digits, previous.digits(), 2);
     let bad_marks = match EXPONENTS {
         true => {
-            let no_mantissa = marks & !(after(Word::digits) | after(Word::points));
+            let no_mantissa = marks & !(after(Classes::digits) | after(Classes::points));
             no_mantissa | (after_marks & !(digits | word.signs()))
         }
         false => marks,
@@ -286,7 +286,7 @@ fn irregular<const EXPONENTS: bool>(word: Word, previous: Word) -> u64 {
 
 /// Each CR, and each LF that follows none.
 #[inline(always)]
-fn line_ends(word: Word, previous: Word) -> u64 {
+fn line_ends(word: Classes, previous: Classes) -> u64 {
     let (breaks, before) = (word.breaks(), previous.breaks());
     breaks & !(word.blank & shifted(breaks & !word.blank, before & !previous.blank, 1))
 }

@@ -15,7 +15,7 @@ pub(crate) const MARGIN: usize = 128;
 pub(super) const MAX_TAIL: usize = MAX_TITLE + 64;
 
 /// Where a block's fresh bytes go, after the room for a tail.
-pub(super) const FRESH: usize = MARGIN + MAX_TAIL;
+pub(super) const READ_OFFSET: usize = MARGIN + MAX_TAIL;
 
 /// Bytes that start on a cache line, which both the system's copy and vector loads prefer.
 pub(crate) struct Buffer {
@@ -88,7 +88,7 @@ pub(crate) struct Block {
     /// Where the input's title starts, if that is in this block.
     pub title: Option<usize>,
     /// Whether the first line of numbers has a mistake in this block, and looks like a title.
-    pub has_numbered_title: bool,
+    pub looks_like_title: bool,
     pub ending: Option<Ending>,
 }
 
@@ -96,16 +96,16 @@ impl Block {
     /// A block that takes up to `capacity` fresh bytes at a time.
     pub fn new(capacity: usize) -> Block {
         Block {
-            buffer: Buffer::new(FRESH + capacity + MARGIN),
+            buffer: Buffer::new(READ_OFFSET + capacity + MARGIN),
             capacity,
-            start: FRESH,
-            numbers: FRESH,
-            cut: FRESH,
-            end: FRESH,
+            start: READ_OFFSET,
+            numbers: READ_OFFSET,
+            cut: READ_OFFSET,
+            end: READ_OFFSET,
             context: Context::LineStart,
             after_return: false,
             title: None,
-            has_numbered_title: false,
+            looks_like_title: false,
             ending: None,
         }
     }
@@ -122,7 +122,7 @@ impl Block {
 
     /// The room for fresh bytes.
     pub fn room(&mut self) -> &mut [u8] {
-        &mut self.buffer.bytes_mut()[FRESH..][..self.capacity]
+        &mut self.buffer.bytes_mut()[READ_OFFSET..][..self.capacity]
     }
 
     /// Reads once, so that what has arrived never waits for more.
@@ -135,7 +135,7 @@ impl Block {
 
     /// Puts `tail` before the `fresh` bytes just read, and makes the two the block's text.
     pub(super) fn join(&mut self, tail: &[u8], fresh: usize) {
-        (self.start, self.end) = (FRESH - tail.len(), FRESH + fresh);
-        self.buffer.bytes_mut()[self.start..FRESH].copy_from_slice(tail);
+        (self.start, self.end) = (READ_OFFSET - tail.len(), READ_OFFSET + fresh);
+        self.buffer.bytes_mut()[self.start..READ_OFFSET].copy_from_slice(tail);
     }
 }

@@ -34,9 +34,9 @@ impl Cutter {
         }
     }
 
-    /// Turns the bytes just read into `block` into the next block. `is_plain` promises that they
+    /// Turns the bytes just read into `block` into the next block. `has_no_hash` promises that they
     /// hold no `#`.
-    pub fn cut(&mut self, block: &mut Block, filled: Filled, is_plain: bool) {
+    pub fn cut(&mut self, block: &mut Block, filled: Filled, has_no_hash: bool) {
         // After a failure the tail stays unread: its last number may have been cut short.
         let complete =
             matches!(filled.ending, Some(Ending::EndOfInput | Ending::Failure(Cause::AfterEnd(_))));
@@ -48,7 +48,7 @@ impl Cutter {
             skipped = preamble.skip(text, self.context, self.after_return, self.dialect, complete);
         }
         let (mut len, mut context) = (skipped.len, skipped.context);
-        block.has_numbered_title = false;
+        block.looks_like_title = false;
         if skipped.is_over {
             self.preamble = None;
             let (rest, dialect) = (&text[len..], self.dialect);
@@ -56,14 +56,14 @@ impl Cutter {
             let verdict = self.first_line.as_mut().map(|line| line.judge(lexer, rest, complete));
             if let Some(Verdict::Title | Verdict::Data) = verdict {
                 self.first_line = None;
-                block.has_numbered_title = matches!(verdict, Some(Verdict::Title));
+                block.looks_like_title = matches!(verdict, Some(Verdict::Title));
             }
-            let plain_from =
-                if is_plain { self.tail.len() } else { text.len() }.saturating_sub(len);
+            let no_hash_from =
+                if has_no_hash { self.tail.len() } else { text.len() }.saturating_sub(len);
             let items_len;
             (items_len, context) = match verdict {
                 Some(Verdict::Incomplete(len, context)) => (len, context),
-                _ => complete_items(rest, plain_from, context, dialect, complete),
+                _ => complete_items(rest, no_hash_from, context, dialect, complete),
             };
             len += items_len;
         }
@@ -87,10 +87,10 @@ impl Cutter {
     }
 }
 
-/// How much of `text` is complete items, and the context after them. No `#` is at `plain_from` or later.
+/// How much of `text` is complete items, and the context after them. No `#` is at `no_hash_from` or later.
 fn complete_items(
     text: &[u8],
-    plain_from: usize,
+    no_hash_from: usize,
     opening: Context,
     dialect: Dialect,
     complete: bool,
@@ -100,7 +100,7 @@ fn complete_items(
     let near_end = text.len().saturating_sub(1024);
     let last_hash = match memrchr2(b'\n', b'\r', &text[near_end..]) {
         Some(at) => memrchr(b'#', &text[near_end + at..]).map(|hash| near_end + at + hash),
-        None => memrchr(b'#', &text[..plain_from]).or((opening == Context::Comment).then_some(0)),
+        None => memrchr(b'#', &text[..no_hash_from]).or((opening == Context::Comment).then_some(0)),
     };
     let open_line = last_hash
         .filter(|&at| memchr2(b'\n', b'\r', &text[at..]).is_none())

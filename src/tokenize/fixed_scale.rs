@@ -50,7 +50,7 @@ pub(crate) struct Converted {
     pub count: usize,
     /// Whether they are in the short entries or the long ones.
     pub is_short: bool,
-    /// No value is larger in size than this.
+    /// No value is larger in magnitude than this.
     pub bound: u64,
 }
 
@@ -119,13 +119,14 @@ fn fold_width_4<S: Simd, const SIGNED: bool>(simd: S, lanes: &[u8], values: &mut
     for (lanes, values) in lanes.as_chunks::<128>().0.iter().zip(values.as_chunks_mut::<32>().0) {
         for at in (0..128).step_by(S::BYTES) {
             let (digits, minus) = leading_digits::<S, 4>(simd, simd.load(&lanes[at..]));
-            let (sizes, sign) = (digits.fold_digits(), minus.gt32(simd.splat32(0)));
-            if SIGNED { (sizes ^ sign).sub32(sign) } else { sizes }.store(&mut values[at / 4..]);
+            let (magnitudes, sign) = (digits.fold_digits(), minus.gt32(simd.splat32(0)));
+            if SIGNED { (magnitudes ^ sign).sub32(sign) } else { magnitudes }
+                .store(&mut values[at / 4..]);
         }
     }
 }
 
-/// Returns a bound on the values' size.
+/// Returns a bound on the values' magnitude.
 #[inline(always)]
 fn fold_width_8<S: Simd, const SIGNED: bool>(
     simd: S,
@@ -138,15 +139,15 @@ fn fold_width_8<S: Simd, const SIGNED: bool>(
     for (lanes, values) in steps {
         let first = leading_digits::<S, 8>(simd, simd.load(lanes).shuffle(shuffle));
         let second = leading_digits::<S, 8>(simd, simd.load(&lanes[S::BYTES..]).shuffle(shuffle));
-        let sizes = fold_eights(simd, first.0, second.0);
-        bound = bound | sizes.0 | sizes.1;
-        signed::<S, SIGNED>(simd, sizes.0, first.1).store(values);
-        signed::<S, SIGNED>(simd, sizes.1, second.1).store(&mut values[S::BYTES / 8..]);
+        let magnitudes = fold_eights(simd, first.0, second.0);
+        bound = bound | magnitudes.0 | magnitudes.1;
+        signed::<S, SIGNED>(simd, magnitudes.0, first.1).store(values);
+        signed::<S, SIGNED>(simd, magnitudes.1, second.1).store(&mut values[S::BYTES / 8..]);
     }
     bound.reduce_or64()
 }
 
-/// Returns a bound on the values' size.
+/// Returns a bound on the values' magnitude.
 #[inline(always)]
 fn fold_width_16<S: Simd, const SIGNED: bool>(
     simd: S,
@@ -162,17 +163,21 @@ fn fold_width_16<S: Simd, const SIGNED: bool>(
         let low = first.zip_low64(second);
         let high = first.zip_high64(second) & is_full(simd, low);
         let (low, high) = (leading_digits::<S, 8>(simd, low), leading_digits::<S, 8>(simd, high));
-        let sizes = fold_sixteen(simd, low.0, high.0);
-        bound = bound | sizes;
-        signed::<S, SIGNED>(simd, sizes, low.1 | high.1).unzip64().store(values);
+        let magnitudes = fold_sixteen(simd, low.0, high.0);
+        bound = bound | magnitudes;
+        signed::<S, SIGNED>(simd, magnitudes, low.1 | high.1).unzip64().store(values);
     }
     bound.reduce_or64()
 }
 
 #[inline(always)]
-fn signed<S: Simd, const SIGNED: bool>(simd: S, sizes: S::Vector, minus: S::Vector) -> S::Vector {
+fn signed<S: Simd, const SIGNED: bool>(
+    simd: S,
+    magnitudes: S::Vector,
+    minus: S::Vector,
+) -> S::Vector {
     let sign = minus.gt64(simd.splat64(0));
-    if SIGNED { (sizes ^ sign).sub64(sign) } else { sizes }
+    if SIGNED { (magnitudes ^ sign).sub64(sign) } else { magnitudes }
 }
 
 /// The shuffle that drops the point from gathered lanes, and leaves each token's last byte first.

@@ -1,7 +1,7 @@
-//! From a block of text to its tokens and their values. No I/O happens here.
+//! From a block of text to its tokens and their values.
 //!
 //! ```text
-//! cut -> classify -> normalise (unless the text is plain) -> convert, a segment at a time
+//! classify -> cut -> normalise (unless the text is plain) -> convert, a segment at a time
 //! ```
 //!
 //! *Plain* text is ASCII white space and numbers like `-12.34`. [`Bitmaps`] gives the class of each

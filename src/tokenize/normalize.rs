@@ -16,7 +16,7 @@ use memchr::memchr2;
 use super::bitmaps::EXPONENT_MARK;
 use super::thousands::{FILLER, MARK, remove_marks};
 use super::{Bitmaps, Block, Buffer};
-use crate::dialect::{Comma, Context, Dialect, Glyph, Item, Lexer, Nbsp, wide_glyph};
+use crate::dialect::{CharClass, Comma, Context, Dialect, Item, Lexer, Nbsp, multibyte_class};
 use crate::simd::Backend;
 
 /// Stands for a separator of cells, `;` or `,`. It is white space that ends no line.
@@ -184,8 +184,8 @@ impl Rewriter<'_> {
                 self.unquote(at);
                 at + 1
             }
-            _ => match wide_glyph(next) {
-                Some((Glyph::NarrowSpace, len))
+            _ => match multibyte_class(next) {
+                Some((CharClass::NoBreakSpace, len))
                     if self.lexer.groups_digits(at, len) == Ok(true) =>
                 {
                     if self.dialect.nbsp == Some(Nbsp::Thousands) {
@@ -194,8 +194,8 @@ impl Rewriter<'_> {
                     }
                     at + len
                 }
-                Some((glyph @ (Glyph::NarrowSpace | Glyph::Invisible), len)) => {
-                    if glyph == Glyph::Invisible && self.split_number.is_none() {
+                Some((class @ (CharClass::NoBreakSpace | CharClass::Invisible), len)) => {
+                    if class == CharClass::Invisible && self.split_number.is_none() {
                         self.note_split(at);
                     }
                     // A wide character has two or three bytes.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::block::FRESH;
+use super::block::READ_OFFSET;
 use super::layout::Layout;
 use super::normalize::normalize;
 use super::values::Values;
@@ -69,7 +69,7 @@ impl Tokens {
     pub fn classify_fresh(&mut self, block: &Block, len: usize) -> bool {
         let Layout { backend, bitmaps, .. } = &mut self.layout;
         !self.expects_dialect
-            && bitmaps.classify(*backend, block.buffer.bytes(), FRESH..FRESH + len)
+            && bitmaps.classify(*backend, block.buffer.bytes(), READ_OFFSET..READ_OFFSET + len)
     }
 
     /// The block must have been through [`Tokens::classify_fresh`], and then been cut. The first
@@ -108,7 +108,7 @@ impl Tokens {
         }
         let Layout { backend, bitmaps, .. } = &mut self.layout;
         // Cutting has put a tail before the fresh bytes, and margins around them.
-        for edge in [block.start..block.end.min(FRESH), block.end..block.end] {
+        for edge in [block.start..block.end.min(READ_OFFSET), block.end..block.end] {
             bitmaps.update::<false>(*backend, block.buffer.bytes(), edge);
         }
         backend.vectorize(

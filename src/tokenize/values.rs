@@ -16,19 +16,19 @@ pub(crate) const MAX_CHUNKS: usize = 32;
 const MIN_CHUNK: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Size {
+enum ElementType {
     Short,
     Medium,
     Wide,
 }
 
-impl Size {
+impl ElementType {
     #[inline(always)]
-    fn of(bound: u128) -> Size {
+    fn of(bound: u128) -> ElementType {
         match 128 - bound.leading_zeros() {
-            bits if bits <= <i32 as Element>::BITS => Size::Short,
-            bits if bits <= <i64 as Element>::BITS => Size::Medium,
-            _ => Size::Wide,
+            bits if bits <= <i32 as Element>::BITS => ElementType::Short,
+            bits if bits <= <i64 as Element>::BITS => ElementType::Medium,
+            _ => ElementType::Wide,
         }
     }
 }
@@ -39,7 +39,7 @@ struct ChunkInfo {
     end: usize,
     /// The values are multiplied by 10^`scale`.
     scale: u8,
-    /// No value is larger in size than this.
+    /// No value is larger in magnitude than this.
     bound: u128,
 }
 
@@ -49,7 +49,7 @@ impl ChunkInfo {
     }
 }
 
-/// The value with index `i` is entry `i` of the vector of its chunk's size. The vectors grow within
+/// The value with index `i` is entry `i` of the vector of its chunk's type. The vectors grow within
 /// their capacity as they are needed, and never shrink.
 pub(crate) struct Values {
     short: LazyVec<i32>,
@@ -134,35 +134,40 @@ impl Values {
     #[inline(always)]
     pub fn typed(&self, number: usize) -> Typed<'_> {
         let ChunkInfo { end, scale, bound, .. } = *self.earlier.get(number).unwrap_or(&self.last);
-        match Size::of(bound) {
-            Size::Short => Typed::Short(Chunk { values: &self.short[..end], scale }),
-            Size::Medium => Typed::Medium(Chunk { values: &self.medium[..end], scale }),
-            Size::Wide => Typed::Wide(Chunk { values: &self.wide[..end], scale }),
+        match ElementType::of(bound) {
+            ElementType::Short => Typed::Short(Chunk { values: &self.short[..end], scale }),
+            ElementType::Medium => Typed::Medium(Chunk { values: &self.medium[..end], scale }),
+            ElementType::Wide => Typed::Wide(Chunk { values: &self.wide[..end], scale }),
         }
     }
 
-    /// Where new values of that size are converted: in their place if the last chunk has that size,
+    /// Where new values of that type are converted: in their place if the last chunk has that type,
     /// and else always at its start, which stays in the cache.
     #[inline(always)]
-    fn sink_start(&self, size: Size) -> usize {
-        if Size::of(self.last.bound) == size { self.last.end } else { self.last.start }
+    fn sink_start(&self, element_type: ElementType) -> usize {
+        if ElementType::of(self.last.bound) == element_type {
+            self.last.end
+        } else {
+            self.last.start
+        }
     }
 
     /// Takes in the values that were just converted into this sink, which are multiplied by
     /// 10^`places`. As a rule they are in their place already.
     #[inline(always)]
     pub(super) fn accept(&mut self, Converted { count, is_short, bound }: Converted, places: u8) {
-        let start = self.sink_start(if is_short { Size::Short } else { Size::Medium });
+        let start =
+            self.sink_start(if is_short { ElementType::Short } else { ElementType::Medium });
         let (new, at) = (start..start + count, self.last.end);
         let fitted = self.fit(count, bound.into(), places);
         let factor = power_of_ten(fitted.scale - places);
-        match (is_short, Size::of(fitted.bound)) {
-            (true, Size::Short) => shift(&mut self.short, new, at, factor),
-            (true, Size::Medium) => transfer(&self.short[new], &mut self.medium, at, factor),
-            (true, Size::Wide) => transfer(&self.short[new], &mut self.wide, at, factor),
-            (false, Size::Short) => transfer(&self.medium[new], &mut self.short, at, factor),
-            (false, Size::Medium) => shift(&mut self.medium, new, at, factor),
-            (false, Size::Wide) => transfer(&self.medium[new], &mut self.wide, at, factor),
+        match (is_short, ElementType::of(fitted.bound)) {
+            (true, ElementType::Short) => shift(&mut self.short, new, at, factor),
+            (true, ElementType::Medium) => transfer(&self.short[new], &mut self.medium, at, factor),
+            (true, ElementType::Wide) => transfer(&self.short[new], &mut self.wide, at, factor),
+            (false, ElementType::Short) => transfer(&self.medium[new], &mut self.short, at, factor),
+            (false, ElementType::Medium) => shift(&mut self.medium, new, at, factor),
+            (false, ElementType::Wide) => transfer(&self.medium[new], &mut self.wide, at, factor),
         }
         self.extend_last(fitted);
     }
@@ -174,19 +179,19 @@ impl Values {
         let fitted @ ChunkInfo { scale, .. } = self.fit(mixed.len(), bound, mixed.places);
         // The padding is not within the bound, so these casts must not check it.
         let new = self.last.end..self.last.end + mixed.padded_len();
-        match Size::of(fitted.bound) {
-            Size::Short => {
+        match ElementType::of(fitted.bound) {
+            ElementType::Short => {
                 mixed.write_scaled(scale, reach(self.short.get_mut(), new), |x| x as i32)
             }
-            Size::Medium => {
+            ElementType::Medium => {
                 mixed.write_scaled(scale, reach(self.medium.get_mut(), new), |x| x as i64)
             }
-            Size::Wide => mixed.write_scaled(scale, reach(self.wide.get_mut(), new), |x| x),
+            ElementType::Wide => mixed.write_scaled(scale, reach(self.wide.get_mut(), new), |x| x),
         }
         self.extend_last(fitted);
     }
 
-    /// What the last chunk will be with `count` more values, whose size times 10^`places` is at most
+    /// What the last chunk will be with `count` more values, whose magnitude times 10^`places` is at most
     /// `bound`. It may start a new chunk for them.
     #[inline(always)]
     fn fit(&mut self, count: usize, bound: u128, places: u8) -> ChunkInfo {
@@ -196,12 +201,14 @@ impl Values {
             let bound = raised(bound, places).max(raised(last.bound, last.scale));
             ChunkInfo { start: last.start, end: last.end + count, scale, bound }
         };
-        let starts_chunk = match Size::of(self.last.bound) {
+        let starts_chunk = match ElementType::of(self.last.bound) {
             // The margin keeps values near the limit from changing chunks at every segment.
-            Size::Wide => count >= MIN_CHUNK && Size::of(bound << 4) != Size::Wide,
+            ElementType::Wide => {
+                count >= MIN_CHUNK && ElementType::of(bound << 4) != ElementType::Wide
+            }
             _ => {
                 self.last.end - self.last.start >= MIN_CHUNK
-                    && Size::of(joined(self.last).bound) == Size::Wide
+                    && ElementType::of(joined(self.last).bound) == ElementType::Wide
             }
         };
         if starts_chunk && self.chunk_count() < MAX_CHUNKS {
@@ -211,41 +218,43 @@ impl Values {
         joined(self.last)
     }
 
-    /// Converts the last chunk's older values to the size and the scale of `fitted`.
+    /// Converts the last chunk's older values to the type and the scale of `fitted`.
     #[inline(always)]
     fn extend_last(&mut self, fitted: ChunkInfo) {
         let last = std::mem::replace(&mut self.last, fitted);
-        let sizes = (Size::of(last.bound), Size::of(fitted.bound));
-        if last.end > last.start && (sizes.0 != sizes.1 || last.scale != fitted.scale) {
-            self.rescale(last.start..last.end, sizes, power_of_ten(fitted.scale - last.scale));
+        let types = (ElementType::of(last.bound), ElementType::of(fitted.bound));
+        if last.end > last.start && (types.0 != types.1 || last.scale != fitted.scale) {
+            self.rescale(last.start..last.end, types, power_of_ten(fitted.scale - last.scale));
         }
     }
 
-    fn rescale(&mut self, old: Range<usize>, sizes: (Size, Size), factor: u64) {
+    fn rescale(&mut self, old: Range<usize>, types: (ElementType, ElementType), factor: u64) {
         let start = old.start;
-        match sizes {
-            (Size::Short, Size::Medium) => {
+        match types {
+            (ElementType::Short, ElementType::Medium) => {
                 transfer(&self.short[old], &mut self.medium, start, factor)
             }
-            (Size::Short, Size::Wide) => transfer(&self.short[old], &mut self.wide, start, factor),
-            (Size::Medium, Size::Wide) => {
+            (ElementType::Short, ElementType::Wide) => {
+                transfer(&self.short[old], &mut self.wide, start, factor)
+            }
+            (ElementType::Medium, ElementType::Wide) => {
                 transfer(&self.medium[old], &mut self.wide, start, factor)
             }
-            (Size::Short, _) => multiply(&mut self.short.get_mut()[old], factor),
-            (Size::Medium, _) => multiply(&mut self.medium.get_mut()[old], factor),
-            (Size::Wide, _) => multiply(&mut self.wide.get_mut()[old], factor),
+            (ElementType::Short, _) => multiply(&mut self.short.get_mut()[old], factor),
+            (ElementType::Medium, _) => multiply(&mut self.medium.get_mut()[old], factor),
+            (ElementType::Wide, _) => multiply(&mut self.wide.get_mut()[old], factor),
         }
     }
 }
 
 impl ValueSink for Values {
     fn short(&mut self, len: usize) -> &mut [i32] {
-        let start = self.sink_start(Size::Short);
+        let start = self.sink_start(ElementType::Short);
         reach(self.short.get_mut(), start..start + len)
     }
 
     fn long(&mut self, len: usize) -> &mut [i64] {
-        let start = self.sink_start(Size::Medium);
+        let start = self.sink_start(ElementType::Medium);
         reach(self.medium.get_mut(), start..start + len)
     }
 

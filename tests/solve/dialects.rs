@@ -117,7 +117,7 @@ fn a_hash_starts_a_comment_at_the_start_of_a_line_or_before_a_blank() {
 fn a_spreadsheets_error_value_is_never_a_comment() {
     solve_at_every_cut("roy", "2\n1 #N/A\n2\n1 3\n").refuses("", "<stdin>:2:3: …spreadsheet…");
     solve_at_every_cut("roy", "1\n#N/A\n5\n").refuses("", "<stdin>:2:1: …spreadsheet…");
-    for error in ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#WERT!", "#Н/Д"] {
+    for error in ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#WERT!", "#Div/0!", "#Н/Д"] {
         solve("roy", format!("{error}\n1\n5\n")).refuses("", "<stdin>:1:1: …spreadsheet…");
     }
 }

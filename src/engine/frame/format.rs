@@ -17,6 +17,7 @@ pub(crate) struct CaseFormat {
 
 impl CaseFormat {
     pub fn of<S: Solver>() -> CaseFormat {
+        debug_assert!(S::HEADER.len() == 2 || S::value_count([7, 0]) == Ok(7));
         CaseFormat { header: S::HEADER, numbers: S::NUMBERS, value_count: S::value_count }
     }
 
@@ -31,7 +32,7 @@ impl CaseFormat {
         ends: &mut [u32],
     ) -> usize {
         let len = chunk.values.len();
-        // Each end waits for the one before, so tiny cases need this as short as it can be.
+        // The loop is one chain of dependent loads, so for tiny cases every instruction counts.
         if self.header.len() == 1 && chunk.scale == 0 && !view.tokens.has_rounded_to_whole() {
             return follow(start, ends, |at| {
                 let count: i128 = (*chunk.values.get(at)?).into();

@@ -107,7 +107,7 @@ impl Framer {
                 (Some((_, position)), ..) => at(position, Cause::Input(EMPTY_CELL.into())),
                 (_, Some((offset, cause)), _) => {
                     let position = view.position_at(offset);
-                    at(position, with_title_hint(cause, position, block.has_numbered_title))
+                    at(position, with_title_hint(cause, position, block.looks_like_title))
                 }
                 (.., Some(Ending::Failure(cause))) => at(view.position_at(block.cut), cause),
                 (.., Some(Ending::EndOfInput)) => self.check_end().err(),

@@ -2,7 +2,7 @@
 
 use super::Start;
 use crate::number::Element;
-use crate::spill::Word;
+use crate::spill::Packable;
 
 /// The most columns that are added up at once.
 pub(super) const MAX_COLUMNS: usize = 2048;
@@ -12,7 +12,7 @@ const SHORT_ROW: usize = 128;
 
 /// Adds `values` to `totals` pairwise, and returns the number of pairs.
 #[inline(always)]
-pub(super) fn add_to<T: Word, V: Copy + Into<i128>>(totals: &mut [T], values: &[V]) -> usize {
+pub(super) fn add_to<T: Packable, V: Copy + Into<i128>>(totals: &mut [T], values: &[V]) -> usize {
     for (total, &value) in totals.iter_mut().zip(values) {
         *total += T::truncate(value.into());
     }
@@ -23,7 +23,7 @@ pub(super) struct ColumnSums<T> {
     totals: Vec<T>,
 }
 
-impl<T: Word> ColumnSums<T> {
+impl<T: Packable> ColumnSums<T> {
     pub fn new() -> ColumnSums<T> {
         ColumnSums { totals: Vec::with_capacity(MAX_COLUMNS) }
     }
@@ -86,7 +86,7 @@ impl Minimum {
     }
 
     #[inline(always)]
-    pub fn consider<T: Word>(&mut self, totals: &[T]) {
+    pub fn consider<T: Packable>(&mut self, totals: &[T]) {
         // Finding a minimum vectorises and finding its index does not, so that is done rarely.
         for totals in totals.chunks(512) {
             let least = totals.iter().fold(totals[0], |least, &total| least.min(total));

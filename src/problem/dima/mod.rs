@@ -54,7 +54,7 @@ impl Solver for Dima {
     type Answer = Start;
     type Answers = Vec<Start>;
     type Summary = ChunkTotals;
-    type Open = Totals;
+    type CaseState = Totals;
 
     fn new(_: usize, _: Backend) -> Dima {
         Dima { narrow: ColumnSums::new(), wide: ColumnSums::new() }
@@ -64,7 +64,7 @@ impl Solver for Dima {
         ChunkTotals { narrow: LazyVec::new(MAX_COLUMNS), wide: LazyVec::new(MAX_COLUMNS) }
     }
 
-    fn new_open(memory: usize) -> Totals {
+    fn new_case_state(memory: usize) -> Totals {
         Totals::new(memory)
     }
 
@@ -149,7 +149,7 @@ impl Answer for Start {
         push_integer(out, self.index);
     }
 
-    fn push_reason(&self, out: &mut Vec<u8>) {
+    fn push_json_fields(&self, out: &mut Vec<u8>) {
         out.extend_from_slice(b",\"total\":");
         push_integer(out, self.total);
     }

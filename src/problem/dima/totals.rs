@@ -4,7 +4,7 @@ use super::Start;
 use super::columns::{Minimum, add_to};
 use crate::error::Cause;
 use crate::problem::Header;
-use crate::spill::{SpillArray, Word};
+use crate::spill::{Packable, SpillArray};
 
 /// A column's total is the sum of its entries in both arrays. Most cases need only `narrow`.
 pub(crate) struct Totals {
@@ -54,7 +54,7 @@ impl Totals {
     }
 
     #[inline(always)]
-    fn add_in<T: Word, V: Copy + Into<i128>>(
+    fn add_in<T: Packable, V: Copy + Into<i128>>(
         &mut self,
         array: impl Fn(&mut Totals) -> &mut SpillArray<T>,
         [len, step]: Header,

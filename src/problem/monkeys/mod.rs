@@ -69,7 +69,7 @@ impl Solver for Monkeys {
     type Answer = Winner;
     type Answers = Vec<Winner>;
     type Summary = Rows;
-    type Open = OpenCase;
+    type CaseState = OpenCase;
 
     fn new(_: usize, _: Backend) -> Monkeys {
         Monkeys
@@ -79,7 +79,7 @@ impl Solver for Monkeys {
         Rows::default()
     }
 
-    fn new_open(_: usize) -> OpenCase {
+    fn new_case_state(_: usize) -> OpenCase {
         OpenCase::default()
     }
 
@@ -215,7 +215,7 @@ impl Answer for Winner {
         push_integer(out, self.index);
     }
 
-    fn push_reason(&self, out: &mut Vec<u8>) {
+    fn push_json_fields(&self, out: &mut Vec<u8>) {
         push_mean_fields(out, &self.mean);
     }
 }

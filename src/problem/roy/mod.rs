@@ -71,7 +71,7 @@ impl Solver for Roy {
     type Answer = Suffix;
     type Answers = Suffixes;
     type Summary = EdgeList;
-    type Open = EdgeStack;
+    type CaseState = EdgeStack;
 
     fn new(max_chunk: usize, backend: Backend) -> Roy {
         Roy {
@@ -86,7 +86,7 @@ impl Solver for Roy {
         EdgeList::new(max_chunk)
     }
 
-    fn new_open(memory: usize) -> EdgeStack {
+    fn new_case_state(memory: usize) -> EdgeStack {
         EdgeStack::new(memory)
     }
 

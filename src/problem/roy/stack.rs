@@ -41,7 +41,7 @@ impl EdgeStack {
         for (edge, packed, later) in next.iter() {
             if edge.run.is_some() {
                 self.push_run(edge, packed)?;
-            } else if !self.push_plain(edge.mean, AtRun::Unpack)? {
+            } else if !self.push_edge(edge.mean, AtRun::Unpack)? {
                 // The chunk's later edges are steeper still, so none of them pools either.
                 return self.records.push(later);
             }
@@ -50,7 +50,7 @@ impl EdgeStack {
     }
 
     /// Pools the edge with each before it that is at least as steep. Returns whether there was one.
-    fn push_plain(&mut self, mut mean: Mean, at_run: AtRun) -> Result<bool, Cause> {
+    fn push_edge(&mut self, mut mean: Mean, at_run: AtRun) -> Result<bool, Cause> {
         let count = mean.count;
         while let Some((top, len)) = self.top()?
             && top.mean.compare(&mean).is_ge()
@@ -77,7 +77,7 @@ impl EdgeStack {
         let pooled = top.mean.pooled(run.mean);
         if run.run.is_none_or(|min_max| single(min_max.max, &run).compare(&pooled).is_le()) {
             // No suffix of the run is steeper than the pooled edge, so no point of it is below that.
-            return self.push_plain(run.mean, AtRun::Unpack).map(drop);
+            return self.push_edge(run.mean, AtRun::Unpack).map(drop);
         }
         self.append(&run, packed)?;
         self.unpack_top()
@@ -91,7 +91,7 @@ impl EdgeStack {
         self.pop(&run, len);
         values
             .iter()
-            .try_for_each(|&value| self.push_plain(single(value, &run), AtRun::Stop).map(drop))
+            .try_for_each(|&value| self.push_edge(single(value, &run), AtRun::Stop).map(drop))
     }
 
     /// The mean of the best suffix. Leaves the stack empty for the next case.

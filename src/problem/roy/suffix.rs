@@ -27,7 +27,7 @@ impl Answer for Suffix {
         self.mean.push_fixed(out, places);
     }
 
-    fn push_reason(&self, out: &mut Vec<u8>) {
+    fn push_json_fields(&self, out: &mut Vec<u8>) {
         out.extend_from_slice(b",\"start\":");
         push_integer(out, self.start);
         out.extend_from_slice(b",\"length\":");

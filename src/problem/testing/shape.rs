@@ -65,7 +65,7 @@ impl Shape {
                 P::write_lines::<false>(header, rng, sink, |_, batch| batch.fill(value))
             }
             Shape::Extreme => {
-                // Sums overflow only where one end prevails.
+                // Sums overflow only if most values are the same extreme.
                 let highs_in_16 = [1, 8, 8, 15][rng.below(4) as usize];
                 let ends = [range.value(0), range.value(range.last)];
                 P::write_lines::<false>(header, rng, sink, |rng, batch| {

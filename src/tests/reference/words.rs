@@ -1,7 +1,7 @@
 //! A plain parser: the input into lines, comments off, and each line into words.
 
 use super::number::Exact;
-use crate::dialect::UNMARKED_ERRORS;
+use crate::dialect::KNOWN_ERRORS;
 use crate::{Comma, Nbsp, Options, Position};
 
 const MAX_TITLE: usize = 4096;
@@ -65,7 +65,7 @@ fn starts_with_error_value(text: &str) -> bool {
             && name.contains(is_capital)
             && name.chars().all(|c| is_capital(c) || "/._0¡¿".contains(c))
     };
-    let mut after_known = UNMARKED_ERRORS.iter().filter_map(|error| text.strip_prefix(error));
+    let mut after_known = KNOWN_ERRORS.iter().filter_map(|error| text.strip_prefix(error));
     after_known.any(|rest| !rest.starts_with(char::is_alphabetic))
         || text[1..].split_once(['!', '?']).is_some_and(|(name, _)| is_name(name))
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::buffer::reach;
 use crate::simd::{Backend, LEAD_IN};
-use crate::tokenize::bitmaps::Word;
+use crate::tokenize::bitmaps::Classes;
 use crate::tokenize::bits::{SEGMENT_WORDS, advance, shifted};
 use crate::tokenize::fixed_scale::{FixedScale, Width, convert, scratch_len};
 use crate::tokenize::{SINK_CAPACITY, ValueSink};
@@ -42,7 +42,7 @@ impl Exponents {
         backend: Backend,
         buffer: &[u8],
         words: Range<usize>,
-        classes: impl Iterator<Item = Word>,
+        classes: impl Iterator<Item = Classes>,
     ) -> Option<()> {
         let ends = &mut [0; SEGMENT_WORDS + 1][..=words.len()];
         let (mut carry, mut last_numeric, mut last_marks, mut last_plain, mut misfits) =

@@ -9,7 +9,7 @@ mod split;
 use std::ops::Range;
 
 use super::Bitmaps;
-use super::bitmaps::Word;
+use super::bitmaps::Classes;
 use super::bits::{SEGMENT_TOKENS, SEGMENT_WORDS, advance, shifted};
 use crate::buffer::{LazyVec, reach};
 use crate::number::{Decimal, MAX_PLACES, power_of_ten};
@@ -161,7 +161,7 @@ impl MixedValues {
     fn find_anchors(
         &mut self,
         words: Range<usize>,
-        classes: impl Iterator<Item = Word>,
+        classes: impl Iterator<Item = Classes>,
     ) -> Option<()> {
         let anchors = reach(&mut self.anchors, 0..32 * words.len().min(SEGMENT_WORDS) + GROUP);
         let (mut count, mut previous, mut second_points) = (0, 0, 0);
@@ -259,16 +259,16 @@ impl MixedValues {
         let inverse = INVERSE_OF_FIVE.wrapping_pow(dropped.into());
         let fraction =
             |parts: &Parts, lane: usize| (parts.fraction[lane] >> dropped).wrapping_mul(inverse);
-        let signed = |size: u128, sign: i64| {
-            narrow((size as i128 ^ i128::from(sign)).wrapping_sub(sign.into()))
+        let signed = |magnitude: u128, sign: i64| {
+            narrow((magnitude as i128 ^ i128::from(sign)).wrapping_sub(sign.into()))
         };
         let groups = values.as_chunks_mut::<GROUP>().0.iter_mut().zip(&self.groups);
         if self.mantissa_places.is_none() {
             for (values, parts) in groups {
                 for (lane, value) in values.iter_mut().enumerate() {
-                    let size = u128::from(parts.whole[lane]) * u128::from(unit)
+                    let magnitude = u128::from(parts.whole[lane]) * u128::from(unit)
                         + u128::from(fraction(parts, lane));
-                    *value = signed(size, parts.sign[lane]);
+                    *value = signed(magnitude, parts.sign[lane]);
                 }
             }
             return;
@@ -279,9 +279,9 @@ impl MixedValues {
                 let mantissa =
                     parts.whole[lane].wrapping_mul(unit).wrapping_add(fraction(parts, lane));
                 let zeros = exponents[lane] + i32::from(scale) - i32::from(places);
-                let size =
+                let magnitude =
                     u128::from(mantissa).wrapping_mul(WIDE_POWERS_OF_TEN[zeros as usize % 64]);
-                *value = signed(size, parts.sign[lane]);
+                *value = signed(magnitude, parts.sign[lane]);
             }
         }
     }
