@@ -62,6 +62,15 @@ fn decimals_are_compared_within_the_tolerance() {
 }
 
 #[test]
+fn the_case_of_letters_counts_unless_it_is_ignored() {
+    let run = |options| stress(&folder(), &format!("n=1..9 --runs 1 --brute 'echo Yes' {options}"));
+    run("-- echo YES")
+        .expect(1, "note: if the judge ignores the case of letters, add --ignore-case");
+    run("--ignore-case -- echo YES").expect(0, "ok");
+    assert!(!run("--ignore-case -- echo no").expect(1, "wrong answer").stdout.contains("note"));
+}
+
+#[test]
 fn inputs_start_tiny_and_reach_every_corner() {
     let folder = folder();
     folder.write("two", "n=1..30 m=2..40; a[n]=-900..700; b[m]=-900..700");
@@ -206,6 +215,35 @@ fn the_output_limit_says_what_a_flood_is() {
     stress(&folder, "n=1..9 --output-limit 1K -- yes")
         .expect(1, "flood of output: more than 1024 bytes");
     stress(&folder, "roy --output-limit 3 -- echo 1234").expect(1, "more than 3 bytes");
+}
+
+#[test]
+#[ignore = "needs g++, Java and Python"]
+fn any_program_may_be_a_source_file() {
+    let folder = Folder::with([
+        ("gen.py", "import sys\nprint(int(sys.argv[1]) % 90)"),
+        ("valid.c", "int main(void) { return 42; }"),
+        (
+            "brute.cpp",
+            "#include <iostream>\nint main() { int n; std::cin >> n; std::cout << n / 10; }",
+        ),
+        (
+            "check.rs",
+            "fn main() { let file = |at| std::fs::read(std::env::args().nth(at).unwrap()).unwrap();
+                         std::process::exit((file(2) != file(3)).into()) }",
+        ),
+        ("a.java", "class A { public static void main(String[] a) { System.out.print(0); } }"),
+    ]);
+    let options = "--gen gen.py --validator valid.c --brute brute.cpp --checker check.rs";
+    assert_eq!(stress(&folder, &format!("n=0..99 {options} -- a.java")).section("input"), "10");
+}
+
+#[test]
+fn a_program_that_does_not_compile_is_exit_2() {
+    let folder = Folder::with([("a.c", "int main(void) { return missing; }")]);
+    for options in ["-- a.c", "--brute a.c -- true", "--checker 'a.c x' -- true"] {
+        stress(&folder, &format!("n=1..9 {options}")).expect(2, "cannot compile a.c: ");
+    }
 }
 
 #[test]

@@ -152,7 +152,7 @@ fn several_given_cases_get_a_warning_where_the_statement_has_one() {
 }
 
 #[test]
-fn a_mend_that_stress_has_no_option_for_is_explained() {
+fn a_fix_that_stress_has_no_option_for_is_explained() {
     for (input, option) in
         [("2\n1,2\n", "--comma"), ("1\n1\u{a0}000\n", "--nbsp"), ("Test 1\n1\n1\n", "--skip-lines")]
     {

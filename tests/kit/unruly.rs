@@ -193,6 +193,20 @@ fn a_program_that_stalls_once_is_not_reported() {
 }
 
 #[test]
+fn ctrl_z_is_no_time_out() {
+    let script = "echo >>count; kill -TSTP $PPID; sleep 1; echo 1";
+    let folder = Folder::new();
+    let mut command = folder.command(&format!("stress {EASY} --runs 1 --timeout 6 -- sh -c"));
+    let running = Running::start(command.arg(script).to_std().process_group(0));
+    let id = running.child.id();
+    wait_until(|| std::fs::read_to_string(format!("/proc/{id}/stat")).unwrap().contains(") T "));
+    sleep(Duration::from_millis(6200));
+    folder.shell(&format!("kill -CONT {id}")).run().prints("");
+    running.finish().prints("ok: no failure in 1 run of seed 1\n");
+    assert_eq!(folder.read("count"), "\n");
+}
+
+#[test]
 fn a_signal_during_the_search_gives_the_seed_and_the_runs_passed() {
     let script = "echo >>count; [ $(wc -l <count) = 8 ] && kill -INT $PPID && sleep 600; echo 1";
     let ran = stress_script(&Folder::new(), "--jobs 1", script);

@@ -64,10 +64,10 @@ pub(super) struct Arguments {
 // Which answers count as right, for `check` and `stress`.
 #[derive(Args)]
 pub(super) struct Judging {
-    /// How far a mean may be from the exact one [default: 1e-6]
+    /// How far a decimal answer may be from the right one [default: 1e-6]
     #[arg(long, value_name = "E", value_parser = parse_tolerance, allow_hyphen_values = true)]
     pub tolerance: Option<i128>,
-    /// Accept only the very tokens that `solve` prints
+    /// Accept only the very tokens that `solve`, or the brute force, prints
     #[arg(long, conflicts_with = "tolerance")]
     pub exact: bool,
 }

@@ -41,6 +41,9 @@ pub(in crate::cli) struct Arguments {
     /// A trusted solution, whose output is compared token by token
     #[arg(long, value_name = "CMD", value_parser = command)]
     pub(super) brute: Option<Command>,
+    /// Take `YES` and `yes` for the same token
+    #[arg(long, requires = "brute", conflicts_with = "checker")]
+    pub(super) ignore_case: bool,
     /// A judge, run as `CMD INPUT OUTPUT ANSWER`: exit 0 right, 1 wrong, 2 wrong format
     #[arg(long, value_name = "CMD", value_parser = command)]
     pub(super) checker: Option<Command>,
@@ -100,7 +103,7 @@ impl Arguments {
 
     /// A search that the time may cut short should not leave all large inputs to its end.
     pub(super) fn passes(&self) -> Passes {
-        Passes { runs: self.runs().unwrap_or(u64::MAX), starts_quick: self.time.is_some() }
+        Passes { runs: self.runs().unwrap_or(u64::MAX), are_quick: self.time.is_some() }
     }
 }
 

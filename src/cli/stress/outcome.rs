@@ -179,8 +179,8 @@ fn worded(note: Note) -> String {
         }
         Note::NoFormat => "give a schema as PROBLEM, and the input will be shrunk".into(),
         Note::Layout => {
-            "nothing simpler fails in the statement's layout; the file's own layout or \
-                         spelling may be the cause"
+            "nothing simpler fails in the statement's layout; the file's own layout or spelling \
+             may be the cause"
                 .into()
         }
         Note::AssumedSize { size, limit } => format!(
@@ -188,6 +188,7 @@ fn worded(note: Note) -> String {
              casemill's own choice. If your judge's N is smaller, say so, as in --size 1..{}",
             10u64.pow((size - 1).ilog10()),
         ),
+        Note::LetterCase => "if the judge ignores the case of letters, add --ignore-case".into(),
         Note::Stack(text) => text,
     }
 }

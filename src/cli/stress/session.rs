@@ -95,6 +95,7 @@ impl<'a> Session<'a> {
                 RunError::Other(format!("no folder for the checker's files: {error}"))
             })?,
             comparison: arguments.judging.comparison(),
+            ignores_case: arguments.ignore_case,
         };
         let usual_limit = self.output_limit;
         let subject = Subject {

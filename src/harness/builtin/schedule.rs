@@ -65,7 +65,7 @@ impl<P: Generator> Schedule<P> {
 
     /// A quick schedule of other inputs, of at most so many cases. `None` if `bounds` hold no case.
     pub(super) fn within(&self, bounds: Bounds, cases: u64) -> Option<Schedule<P>> {
-        let passes = Passes { runs: u64::MAX, starts_quick: true };
+        let passes = Passes { runs: u64::MAX, are_quick: true };
         let schedule = || Schedule::new(bounds, Interval::new(1, cases), None, !self.seed, passes);
         P::headers(&bounds).is_ok().then(schedule)
     }

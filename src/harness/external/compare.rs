@@ -2,7 +2,7 @@
 
 use crate::error::Excerpt;
 use crate::harness::judge::Comparison;
-use crate::harness::stress::{FailureKind, Fault};
+use crate::harness::stress::{FailureKind, Fault, Note};
 use crate::harness::tokens;
 use crate::number::{MAX_PLACES, MAX_TOKEN, Mean, Spelling, power_of_ten};
 use crate::problem::testing::Tolerance;
@@ -12,6 +12,7 @@ pub(super) fn first_difference(
     answer: &[u8],
     output: &[u8],
     comparison: Comparison,
+    ignores_case: bool,
 ) -> Option<Fault> {
     if answer == output {
         return None;
@@ -19,6 +20,7 @@ pub(super) fn first_difference(
     let (mut wanted, mut found) = (tokens(answer), tokens(output));
     let pairs = std::iter::repeat_with(|| (wanted.next(), found.next()));
     let (pair, number) = pairs.zip(1u64..).find(|(pair, _)| match *pair {
+        (Some(wanted), Some(found)) if ignores_case && wanted.eq_ignore_ascii_case(found) => false,
         (Some(wanted), Some(found)) => !is_same(wanted, found, comparison),
         _ => true,
     })?;
@@ -39,7 +41,10 @@ pub(super) fn first_difference(
     let before = pair.0.map(|token| &answer[..token.as_ptr().addr() - answer.as_ptr().addr()]);
     let answer_line = before.map(|text| memchr::memchr_iter(b'\n', text).count() as u64);
     let message = format!("token {number}: {difference}");
-    Some(Fault { answer_line, ..Fault::new(FailureKind::WrongAnswer, message) })
+    let is_case =
+        pair.0.zip(pair.1).is_some_and(|(wanted, found)| wanted.eq_ignore_ascii_case(found));
+    let note = is_case.then_some(Note::LetterCase);
+    Some(Fault { answer_line, note, ..Fault::new(FailureKind::WrongAnswer, message) })
 }
 
 fn is_same(wanted: &[u8], found: &[u8], comparison: Comparison) -> bool {
@@ -79,7 +84,7 @@ mod tests {
 
     fn difference(answer: &str, output: &str) -> Option<String> {
         let comparison = Comparison::Within(Tolerance::DEFAULT);
-        first_difference(answer.as_bytes(), output.as_bytes(), comparison)
+        first_difference(answer.as_bytes(), output.as_bytes(), comparison, false)
             .map(|fault| fault.message)
     }
 

@@ -18,6 +18,7 @@ pub(crate) struct UserOracle<'a> {
     pub brute: Option<Brute<'a>>,
     pub checker: Option<Checker<'a>>,
     pub comparison: Comparison,
+    pub ignores_case: bool,
 }
 
 impl Oracle for UserOracle<'_> {
@@ -29,7 +30,9 @@ impl Oracle for UserOracle<'_> {
             (Some(checker), None) if self.brute.is_none() => {
                 checker.check(question, output, b"")?
             }
-            (None, Some(answer)) => compare::first_difference(answer, output, self.comparison),
+            (None, Some(answer)) => {
+                compare::first_difference(answer, output, self.comparison, self.ignores_case)
+            }
             (_, None) => return Ok(Judgement::Unknown),
         };
         Ok(fault.map_or(Judgement::Right, |fault| Judgement::Wrong(fault, expected)))

@@ -49,18 +49,12 @@ impl<'a> Schedule<'a> {
         amounts.dedup();
         let generators: Vec<_> =
             amounts.into_iter().map(|amount| Generator::new(schema, amount)).collect();
-        let corners = if shape.is_none() { generators[0].corners() } else { Vec::new() };
-        Schedule {
-            generators,
-            corners,
-            shape,
-            seed,
-            passes: Passes { starts_quick: true, ..passes },
-        }
+        let corners = if shape.is_none() { corners(&generators[0]) } else { Vec::new() };
+        Schedule { generators, corners, shape, seed, passes: Passes { are_quick: true, ..passes } }
     }
 
     /// The input of the run with this number, from 0.
-    pub(super) fn input(&self, run: u64) -> Result<Vec<u8>, GenerateError> {
+    pub fn input(&self, run: u64) -> Result<Vec<u8>, GenerateError> {
         let mut rng = Rng::new(self.seed, run);
         let profile = match self.passes.turn(run, &self.corners) {
             Turn::Corner(profile) => profile,
@@ -111,8 +105,24 @@ impl<'a> Schedule<'a> {
             (_, 7) => Values::Extreme,
             _ => Values::Any,
         };
-        Profile { sizes, values, shape: self.shape }
+        // Left to chance, few vertices and many edges seldom meet, so complete graphs would be rare.
+        let is_dense = stage >= TINY_SIZES && rng.one_in(8);
+        Profile { sizes, values, shape: self.shape.or(is_dense.then_some(Shape::Dense)) }
     }
+}
+
+/// The generator's corners, and then the inputs at full size that are most often a solution's worst
+/// case. Equal values are often its best.
+fn corners(generator: &Generator<'_>) -> Vec<Profile> {
+    let worst_cases = [
+        (Values::Large, Shape::Random),
+        (Values::Wide, Shape::Rising),
+        (Values::Wide, Shape::Falling),
+        (Values::Large, Shape::Path),
+        (Values::Large, Shape::Star),
+    ]
+    .map(|(values, shape)| Profile { sizes: Sizes::Greatest, values, shape: Some(shape) });
+    generator.corners().into_iter().chain(worst_cases).collect()
 }
 
 /// What grows about geometrically from `from` to `to` during `stages` has reached at `stage`.

@@ -37,11 +37,12 @@ pub(crate) struct Fault {
     pub case: Option<u64>,
     /// The line of the right output at which the program's differs, from 0.
     pub answer_line: Option<u64>,
+    pub note: Option<Note>,
 }
 
 impl Fault {
     pub fn new(kind: FailureKind, message: String) -> Fault {
-        Fault { kind, message, case: None, answer_line: None }
+        Fault { kind, message, case: None, answer_line: None, note: None }
     }
 }
 
@@ -62,6 +63,8 @@ pub(crate) enum Note {
     Layout,
     /// The failure needs a large case, under a limit that is not the statement's.
     AssumedSize { size: u64, limit: u64 },
+    /// The first tokens that differ do so only in the case of their letters.
+    LetterCase,
     /// Says that a small stack may have caused the crash.
     Stack(String),
 }

@@ -153,6 +153,7 @@ impl Stress<'_> {
         history.shrink_runs = smaller.is_some().then_some(runs);
         history.isolated = isolated;
         let mut best = smaller.unwrap_or(found);
+        notes.extend(best.failure.fault.note.take());
         if let FailureKind::Crash(status) = best.failure.fault.kind {
             notes.extend(self.subject.supervisor.stack_note(status).map(Note::Stack));
         }
