@@ -24,8 +24,11 @@ pub(super) const MAX_PARSED_TEXT: usize = 32 << 20;
 /// A result of up to this many tokens is compared with fresh inputs.
 const FEW_TOKENS: usize = 80;
 
-/// How many of those are drawn, and how many of the shorter ones are run.
+/// How many of those are drawn.
 const FRESH_DRAWS: usize = 300;
+
+/// How many of the shorter ones are run: for each token of the result, and at most.
+const FRESH_RUNS_PER_TOKEN: u64 = 6;
 const FRESH_RUNS: u64 = 64;
 
 /// Holds for an input on which the program fails in the same way as on the best so far.
@@ -157,7 +160,7 @@ impl<'a> Reducer<'a> {
             .collect();
         // The longest are the likeliest to fail.
         shorter.sort_by_key(|(len, _)| Reverse(*len));
-        let last_run = self.runs + FRESH_RUNS;
+        let last_run = self.runs + FRESH_RUNS.min(FRESH_RUNS_PER_TOKEN * len as u64);
         for (_, fresh) in shorter {
             if self.runs < last_run && self.holds(&fresh)? {
                 return Ok(true);

@@ -13,7 +13,8 @@ const FEW_POSITIONS: usize = 16;
 /// How many groups are given other values to make up for each removal.
 const MAX_GROUPS: usize = 4;
 
-/// How many random changes are tried before shrinking ends.
+/// How many random changes are tried before shrinking ends: for each atom, and at most.
+const TRIES_PER_ATOM: u64 = 10;
 const RANDOM_TRIES: u64 = 100;
 
 impl<'a> Input<'a> {
@@ -63,8 +64,8 @@ impl<'a> Input<'a> {
         edit.finish()
     }
 
-    /// Gives a group the values that most often strain a program.
-    fn strained(&self, group: Group, pattern: Pattern) -> Option<Input<'a>> {
+    /// Gives a group the values on which programs most often fail.
+    fn with_pattern(&self, group: Group, pattern: Pattern) -> Option<Input<'a>> {
         let atoms = self.members(group);
         let mut values: Vec<_> = atoms.iter().map(|&atom| self.values[atom]).collect();
         match pattern {
@@ -155,7 +156,7 @@ impl Shrinker<'_, Input<'_>> {
                 };
                 for &group in groups.iter().take(MAX_GROUPS) {
                     for pattern in [High, Low, Outward, Falling, Rising] {
-                        if this.offer(shorter.strained(group, pattern))? {
+                        if this.offer(shorter.with_pattern(group, pattern))? {
                             return Ok(());
                         }
                     }
@@ -227,7 +228,7 @@ impl Shrinker<'_, Input<'_>> {
     /// The last resort, where a shorter input fails only with other values.
     pub(super) fn remove_and_mutate(&mut self) -> Result<(), Stopped> {
         let mut rng = Rng::new(0, self.best().size());
-        for _ in 0..RANDOM_TRIES {
+        for _ in 0..RANDOM_TRIES.min(TRIES_PER_ATOM * self.best().size()) {
             if self.offer(self.best().mutated(&mut rng))? {
                 break;
             }

@@ -65,6 +65,7 @@ impl Shrinker<'_, Input<'_>> {
 
     fn remove_parts(&mut self) -> Result<(), Stopped> {
         self.remove_halves()?;
+        self.shorten_equal_strings()?;
         if self.is_small() {
             self.remove_ranges()?;
             self.merge_neighbours()?;

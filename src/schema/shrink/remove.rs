@@ -1,11 +1,12 @@
 //! The steps that remove cases, rounds, elements, characters, edges and vertices.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::dimension::Dimension;
 use super::edit::Edit;
 use super::graph::Adjacency;
-use super::input::Input;
+use super::input::{Input, Site};
 use super::positions::Renumber;
 use crate::shrink::{Shrinkable, Shrinker, Stopped};
 
@@ -67,6 +68,28 @@ impl<'a> Input<'a> {
         }
         let others = (0..*len).rev().filter(|&position| !is_referenced[position]);
         is_referenced.contains(&true).then(|| self.removing(id, others, Renumber::Shift))??.finish()
+    }
+
+    /// The dimensions of the strings that occur more than once, for each text.
+    fn equal_strings(&self) -> Vec<Vec<usize>> {
+        let mut by_text: BTreeMap<&[i128], Vec<usize>> = BTreeMap::new();
+        for (id, dimension) in self.dimensions().iter().enumerate() {
+            if dimension.spare > 0 && matches!(self.domain(dimension.count).site, Site::Length(_)) {
+                let list = &self.lists[dimension.extents[0].list];
+                by_text.entry(&self.values[list.start.atom..list.end.atom]).or_default().push(id);
+            }
+        }
+        by_text.into_values().filter(|ids| ids.len() > 1).collect()
+    }
+
+    fn without_in_each(&self, ids: &[usize], range: Range<usize>) -> Option<Input<'a>> {
+        let mut edit = self.edit();
+        for &id in ids {
+            let dimension = self.dimensions().get(id).filter(|one| range.len() <= one.spare)?;
+            let is_removed: Vec<_> = (0..dimension.len).map(|at| range.contains(&at)).collect();
+            edit.remove(dimension, &is_removed, Renumber::Shift);
+        }
+        edit.finish()
     }
 
     fn deepest_first(&self, id: usize) -> Option<Vec<usize>> {
@@ -146,6 +169,17 @@ impl Shrinker<'_, Input<'_>> {
             }
             Ok(())
         })
+    }
+
+    /// Equal strings may have to stay equal, as the uses of one key do.
+    pub(super) fn shorten_equal_strings(&mut self) -> Result<(), Stopped> {
+        for ids in self.best().equal_strings().into_iter().take(self.max_tries()) {
+            self.edit_ranges(
+                |input| input.len_of(ids[0]),
+                |input, range| input.without_in_each(&ids, range),
+            )?;
+        }
+        Ok(())
     }
 
     /// Labels are often shuffled, and then no range of them is a branch.

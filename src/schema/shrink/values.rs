@@ -367,6 +367,11 @@ impl Shrinker<'_, Input<'_>> {
             }
             passes = passes.max(distance / 2);
         }
+        // If only the shortest step helps, as when a sum was one above its limit, that is the end.
+        if fails == distance - 1 && fails - passes > 2 {
+            *if self.offer_values(change(fails - 1))? { &mut fails } else { &mut passes } =
+                fails - 1;
+        }
         let slack = |fails: i128| if precision == Precision::Exact { 1 } else { 1 + fails / 4 };
         while fails < distance && fails - passes > slack(fails) {
             // Most faults need small values, so the number of digits is found first.

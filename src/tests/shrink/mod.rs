@@ -1,4 +1,4 @@
-//! The shrinking of schemas' inputs, with predicates in place of programs.
+//! The search and the shrinking of schemas' inputs, with predicates in place of programs.
 
 mod arrays;
 mod graphs;
@@ -9,10 +9,15 @@ mod strings;
 use std::collections::HashSet;
 
 use super::schemas::parse;
+use crate::harness::schema::Schedule;
+use crate::harness::stress::Passes;
 use crate::rng::Rng;
 use crate::schema::generate::{Generator, Profile, Sizes};
 use crate::schema::{self, Schema};
 use crate::shrink::{Predicate, Stopped};
+
+/// As `stress` makes by default.
+const RUNS: u64 = 1000;
 
 /// Reads an input as a solution would.
 struct Tokens<'a>(std::str::SplitAsciiWhitespace<'a>);
@@ -88,19 +93,24 @@ fn length(text: &str) -> usize {
     tokens.map(|token| if token.parse::<f64>().is_ok() { 1 } else { token.len() }).sum()
 }
 
-/// Failing inputs of several sizes.
+/// The first input of a default search on which `bug` fails, and failing inputs of several sizes.
 fn starts(schema: &Schema, bug: Bug<'_>) -> Vec<String> {
-    let generator = Generator::new(schema, None);
-    let each: usize = std::env::var("STARTS").map_or(2, |starts| starts.parse().unwrap());
+    let text = |input: Result<Vec<u8>, _>| String::from_utf8(input.unwrap()).unwrap();
+    let schedule = Schedule::new(schema, None, None, 1, Passes { runs: RUNS, are_quick: true });
+    // The bugs here are written plainly, and take as long as a brute force.
+    let mut searched =
+        (0..RUNS).map(|run| text(schedule.input(run))).filter(|input| input.len() < 3000);
+    let found = searched.find(|input| fails(bug, input)).expect("the search finds the bug");
+
+    let generator = &Generator::new(schema, None);
     let of_size = |size| {
         let profile = Profile { sizes: Sizes::UpTo(size), ..Profile::default() };
-        let generator = &generator;
-        let inputs = (0..20_000 / size)
-            .map(move |seed| generator.input(Rng::new(seed, size), &profile, 1 << 20));
-        let inputs = inputs.map(|input| String::from_utf8(input.unwrap()).unwrap());
-        inputs.filter(|input| fails(bug, input)).take(each)
+        (0..20_000 / size)
+            .map(move |seed| text(generator.input(Rng::new(seed, size), &profile, 1 << 20)))
+            .filter(|input| fails(bug, input))
+            .take(2)
     };
-    [8, 40, 300].into_iter().flat_map(of_size).collect()
+    [8, 40, 300].into_iter().flat_map(of_size).chain([found]).collect()
 }
 
 /// From every start, `bug` shrinks to at most `slack` more than `least`, which is a shortest input
@@ -110,31 +120,11 @@ fn shrinks_to(schema: &str, least: &str, slack: usize, bug: Bug<'_>) {
     let schema = parse(schema);
     schema::validate(&schema, &mut least.as_bytes(), false).unwrap();
     assert!(fails(bug, least), "the bug does not fail on {least}");
-    let starts = starts(&schema, bug);
-    assert!(starts.len() >= 2, "too few inputs fail");
-    let mut all: Vec<_> =
-        starts.iter().map(|start| shrunk(&schema, start, |text| fails(bug, text))).collect();
-    all.sort_by_key(|o| (length(&o.best), o.best.len()));
-    let over: Vec<_> = all.iter().map(|o| length(&o.best) as i64 - length(least) as i64).collect();
-    let cut = |s: &str| s.replace('\n', "/").chars().take(70).collect::<String>();
-    println!(
-        "STAT {:34} n={:2} runs {:4}/{:4} over {}x max {} [{}] [{}]",
-        std::thread::current()
-            .name()
-            .unwrap()
-            .rsplit(':')
-            .next()
-            .unwrap()
-            .chars()
-            .take(34)
-            .collect::<String>(),
-        all.len(),
-        all.iter().map(|o| o.runs).sum::<usize>() / all.len(),
-        all.iter().map(|o| o.runs).max().unwrap(),
-        over.iter().filter(|&&o| o > 0).count(),
-        over[over.len() - 1],
-        cut(&all[0].best),
-        cut(&all[all.len() - 1].best)
-    );
-    let _ = slack;
+    for start in starts(&schema, bug) {
+        let Outcome { best, runs } = shrunk(&schema, &start, |text| fails(bug, text));
+        assert!(
+            length(&best) <= length(least) + slack && runs < 2000,
+            "{runs} runs, from\n{start:.300}\nto\n{best}"
+        );
+    }
 }

@@ -12,17 +12,7 @@ fn from_largest(schema: &str, shape: Shape, bug: Bug<'_>) -> Outcome {
     let generator = Generator::new(&schema, None);
     let inputs = (0..20).map(|seed| generator.input(Rng::new(seed, 0), &profile, 1 << 26).unwrap());
     let start = inputs.map(|input| String::from_utf8(input).unwrap()).find(|text| fails(bug, text));
-    let t = std::time::Instant::now();
-    let outcome = shrunk(&schema, &start.unwrap(), |text| fails(bug, text));
-    println!(
-        "STAT {:40} runs {} len {} {:.1?} [{}]",
-        std::thread::current().name().unwrap().rsplit(':').next().unwrap(),
-        outcome.runs,
-        length(&outcome.best),
-        t.elapsed(),
-        outcome.best.replace('\n', "/").chars().take(60).collect::<String>()
-    );
-    outcome
+    shrunk(&schema, &start.unwrap(), |text| fails(bug, text))
 }
 
 fn repeated(token: &str, times: usize) -> String {
