@@ -2,10 +2,10 @@
 #include <stdio.h>
 
 int main(void) {
-    int n, value, sum = 0;
-    long long best = -1e18;
+    int n, sum = 0;
+    long long value, best = -1e18;
     for (scanf("%d", &n); n > 0; n--) {
-        scanf("%d", &value);
+        scanf("%lld", &value);
         sum = (sum > 0 ? sum : 0) + value;
         if (sum > best) best = sum;
     }
