@@ -62,6 +62,7 @@ pub(super) enum Cause {
     /// The name is that of a file in this folder, which is not on the search path.
     NotOnPath,
     /// The system does not know the file's format.
+    #[cfg_attr(not(unix), expect(dead_code))]
     NoShebang,
     CarriageReturn,
     NoInterpreter(OsString),
