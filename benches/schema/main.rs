@@ -43,23 +43,27 @@ fn saved(command: &Line, schema: &str) -> PathBuf {
 }
 
 fn arrays() {
-    print_header("Arrays: MB/s", &["command", "`roy`", "its schema", "ratio"]);
-    let row = |name: &str, [built_in, schema]: [f64; 2]| {
-        let speeds = [built_in, schema].map(|speed| format!("{speed:.0}"));
-        print_row(&[&[name.into()], &speeds[..], &[format!("{:.2}×", schema / built_in)]].concat());
+    print_header("Arrays: MB/s", &["command", "`roy`", "its schema", "ratio", "target"]);
+    let row = |name: &str, target: f64, speeds: [f64; 2]| {
+        let [built_in, schema] = speeds.map(|speed| format!("{speed:.0}"));
+        let ratio = format!("{:.2}×", speeds[1] / speeds[0]);
+        print_row(&[name.into(), built_in, schema, ratio, format!("at least {target}×")]);
     };
     let built_in = generate("roy", "--bytes 200MB");
     let input = saved(&built_in, ROY);
     for (name, options) in [("`gen --shape random`", "--shape random"), ("`gen`, all shapes", "")] {
         let schema = generate(ROY, &format!("--bytes 200MB {options}"));
-        row(name, speeds(&input, &[built_in.clone(), schema]));
+        row(name, 0.5, speeds(&input, &[built_in.clone(), schema]));
     }
     let validate = |problem| casemill(&["validate", problem, text(&input)]);
-    row("`validate`", speeds(&input, &[validate("roy"), validate(ROY)]));
+    row("`validate`", 1.0, speeds(&input, &[validate("roy"), validate(ROY)]));
 }
 
 fn graphs() {
-    print_header("Trees and graphs: milliseconds", &["input", "C++", "`gen`", "ratio"]);
+    print_header(
+        "Trees and graphs: milliseconds (target: at most 2×)",
+        &["input", "C++", "`gen`", "ratio"],
+    );
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/schema/peer.cpp");
     let peer = folder().join("graph-peer");
     run(&line(&["g++", "-O2", "-std=c++17", text(&source), "-o", text(&peer)]));
@@ -79,7 +83,7 @@ fn graphs() {
 
 fn sizes() {
     print_header(
-        "Nanoseconds a token, at n = 2·10^5 and at ten times that",
+        "Nanoseconds a token, at n = 2·10^5 and at ten times that (target: at most 1.5×)",
         &["after `n`", "`gen`", "10×", "ratio", "`validate`", "10×", "ratio"],
     );
     for body in [
@@ -88,6 +92,7 @@ fn sizes() {
         "a[n]=1..1e9 where increasing(a)",
         "a[n]=0..1e9 where sum(a)<=1e9",
         "repeat(n){ 1 l=1..n r=l..n | 2 v=1..n }",
+        "a[n]=1..n; repeat(n){ x=1..n where count(a, x)>0 }",
         "tree(1..n){ w=1..1e9 }",
         "graph(1..n/2, n, connected)",
     ] {

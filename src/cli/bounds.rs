@@ -45,10 +45,11 @@ impl BoundsOptions {
             ("counted", self.counted),
         ];
         options.iter().find(|(_, is_given)| *is_given).map_or(Ok(()), |(option, _)| {
-            Err(format!(
-                "--{option} is for the built-in problems; narrow a schema with --set, as in \
-                 --set n=1..8"
-            ))
+            let instead = match *option {
+                "counted" => "a schema counts its cases with cases(t), and --set t=1..8 narrows t",
+                _ => "narrow a schema with --set, as in --set n=1..8",
+            };
+            Err(format!("--{option} is for the built-in problems; {instead}"))
         })
     }
 

@@ -1,8 +1,12 @@
-//! The held values of one array.
+//! The values that are held of one array or string.
 
+use std::cell::{Cell, OnceCell, RefCell};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::expr::EvalError;
+
+/// How often an array is scanned for a count before it is worth sorting.
+const MAX_SCANS: u8 = 32;
 
 /// Numbers, or strings laid end to end.
 #[derive(Clone, Debug, Default)]
@@ -10,6 +14,41 @@ pub(crate) struct Column {
     /// For strings, where each one ends in `characters`.
     numbers: Vec<i128>,
     characters: Vec<u8>,
+    /// With a `count` for each query, scans alone would take quadratic time.
+    sorted: OnceCell<Vec<i128>>,
+    scans: Cell<u8>,
+}
+
+/// The last value of a string or a word.
+#[derive(Clone, Debug, Default)]
+pub(super) struct HeldText {
+    characters: Vec<u8>,
+    /// The letters that have been counted, since each of many queries may ask again.
+    counts: RefCell<Vec<(u8, usize)>>,
+}
+
+impl HeldText {
+    pub fn characters(&self) -> &[u8] {
+        &self.characters
+    }
+
+    pub fn set(&mut self, text: &[u8]) -> Result<(), EvalError> {
+        self.counts.get_mut().clear();
+        self.characters.clear();
+        self.characters.try_reserve(text.len())?;
+        self.characters.extend_from_slice(text);
+        Ok(())
+    }
+
+    pub fn count(&self, letter: u8) -> usize {
+        let mut counts = self.counts.borrow_mut();
+        if let Some(&(_, count)) = counts.iter().find(|(counted, _)| *counted == letter) {
+            return count;
+        }
+        let count = memchr::memchr_iter(letter, &self.characters).count();
+        counts.push((letter, count));
+        count
+    }
 }
 
 /// One token's value.
@@ -40,6 +79,21 @@ impl Column {
         }
     }
 
+    /// How many of the numbers equal `wanted`.
+    pub fn count(&self, wanted: i128) -> Result<usize, EvalError> {
+        if self.scans.get() < MAX_SCANS {
+            self.scans.update(|scans| scans + 1);
+        } else if self.sorted.get().is_none() {
+            let mut sorted = filled(self.numbers.iter().copied())?;
+            sorted.sort_unstable();
+            self.sorted.get_or_init(|| sorted);
+        }
+        let sorted = self.sorted.get().map_or(&[][..], Vec::as_slice);
+        let from_wanted = &sorted[sorted.partition_point(|&value| value < wanted)..];
+        let scanned = self.numbers[sorted.len()..].iter().filter(|&&value| value == wanted);
+        Ok(from_wanted.partition_point(|&value| value == wanted) + scanned.count())
+    }
+
     #[inline]
     pub fn push_number(&mut self, value: i128) -> Result<(), EvalError> {
         self.numbers.try_reserve(1)?;
@@ -54,9 +108,13 @@ impl Column {
     }
 
     pub fn truncate(&mut self, len: usize) {
-        if len < self.len() && !self.characters.is_empty() {
+        if len >= self.len() {
+            return;
+        }
+        if !self.characters.is_empty() {
             self.characters.truncate(self.text_start(len));
         }
+        (self.sorted, self.scans) = Default::default();
         self.numbers.truncate(len);
     }
 

@@ -34,17 +34,15 @@ impl State<'_> {
                 }
                 total.value
             }
-            Expr::Count(id, wanted) => {
-                let wanted = self.number(wanted)?;
-                self.columns[*id].numbers().iter().filter(|&&value| value == wanted).count() as i128
-            }
+            Expr::Count(id, wanted) => self.columns[*id].count(self.number(wanted)?)? as i128,
             Expr::Len(text) => match **text {
                 Text::Variable(id) => self.numbers[id],
                 _ => self.text(text)?.len() as i128,
             },
-            Expr::CountCharacter(text, wanted) => {
-                memchr::memchr_iter(*wanted, self.text(text)?).count() as i128
-            }
+            Expr::CountCharacter(text, wanted) => match **text {
+                Text::Variable(id) => self.texts[id].count(*wanted) as i128,
+                _ => memchr::memchr_iter(*wanted, self.text(text)?).count() as i128,
+            },
             Expr::Indicator(test) => self.test(test)?.into(),
             Expr::Abs(inner) => self.number(inner)?.checked_abs().ok_or(EvalError::Overflow)?,
             Expr::Binary(operator, left, right) => {
@@ -56,7 +54,7 @@ impl State<'_> {
     pub fn text<'a>(&'a self, text: &'a Text) -> Result<&'a [u8], EvalError> {
         Ok(match text {
             Text::Constant(text) => text,
-            Text::Variable(id) => &self.texts[*id],
+            Text::Variable(id) => self.texts[*id].characters(),
             Text::Element(id, subscript) => self.columns[*id].text(self.place(*id, subscript)?),
             Text::Character(text, subscript) => {
                 let text = self.text(text)?;

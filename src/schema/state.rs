@@ -7,7 +7,7 @@
 //!           for k in 0..len { set_index(count, k); push_number(item, value) }
 //! ```
 
-use super::column::{Column, Value};
+use super::column::{Column, HeldText, Value};
 use super::expr::{AggregateId, ArrayId, EvalError, IndexId, Operator, VariableId};
 use super::model::{Alternative, Block, BlockId, Count, Fold, Item, ROOT, Schema, Trigger};
 
@@ -16,7 +16,7 @@ pub(crate) struct State<'a> {
     pub schema: &'a Schema,
     /// Each variable's last value. For a string, its length.
     pub(super) numbers: Vec<i128>,
-    pub(super) texts: Vec<Vec<u8>>,
+    pub(super) texts: Vec<HeldText>,
     pub(super) indices: Vec<IndexState>,
     pub(super) columns: Vec<Column>,
     pub(super) totals: Vec<Total>,
@@ -100,7 +100,7 @@ impl<'a> State<'a> {
         State {
             schema,
             numbers: vec![0; schema.variables.len()],
-            texts: vec![Vec::new(); schema.variables.len()],
+            texts: vec![HeldText::default(); schema.variables.len()],
             indices: vec![IndexState::default(); schema.indices.len()],
             columns: vec![Column::default(); schema.arrays.len()],
             totals: vec![Total::default(); schema.aggregates.len()],
@@ -180,9 +180,7 @@ impl<'a> State<'a> {
         let Some(variable) = item.variable else { return Ok(()) };
         self.numbers[variable] = text.len() as i128;
         if self.schema.variables[variable].needs_characters {
-            self.texts[variable].clear();
-            self.texts[variable].try_reserve(text.len())?;
-            self.texts[variable].extend_from_slice(text);
+            self.texts[variable].set(text)?;
         }
         for &array in &self.on_value[item.id].arrays {
             self.columns[array].push_text(text)?;
@@ -241,7 +239,8 @@ impl<'a> State<'a> {
             Fold::Min => Operator::Min,
             Fold::Max => Operator::Max,
             Fold::Order { variable, strict, .. } => {
-                self.totals[id].follow(self.numbers[variable], &self.texts[variable], strict);
+                let text = self.texts[variable].characters();
+                self.totals[id].follow(self.numbers[variable], text, strict);
                 return Ok(());
             }
         };

@@ -29,6 +29,11 @@ fn conditions_are_built_at_sizes_where_chance_would_not_meet_them() {
         "n=3000; repeat(n){ s=string(1..1e6, \"a-z\") } where sum(len(s))<=4000",
         "n=3000; a[n]=0..1e9; b[i=1..n]=0..1e9 where a[i]<b[i] and b[i]!=b[i-1]",
         "a[50]=1..1e18; x=1..1e18 where count(a, x)>=1",
+        "n=3000; a[n]=1..1e9; b[i=1..n]=1..1e9 where count(a, b[i])>0",
+        "s=string(3000, \"01\"); repeat(3000){ k=1..count(s, \"1\") }",
+        "repeat(2000){ x=-1e18..1e18 y=-1e18..1e18 where x*x+y^2<=1e6 }",
+        "repeat(300){ x=-99..99 y=-99..99 where x*x+y*y==25 }",
+        "repeat(i=1..200){ s=string(200, \"01\") where s[i][i]==\"0\" }",
         "repeat(2000){ n=1..1e9 m=1..1e9 where n*m<=1e4 }",
         "repeat(2000){ a=1..1e9 b=1..1e9 c=1..1e9 where c==a+b }",
         "repeat(300){ n=1..1e18 k=1..n where n%k==0 }",
@@ -88,6 +93,7 @@ fn every_input_of_a_small_schema_is_drawn() {
         ("a[4]=0..1 where count(a, 1)>=1", 15),
         ("s=string(4, \"abc\") where count(s, \"a\")==2", 24),
         ("n=1..6 m=1..6 where n*m<=6", 14),
+        ("x=-9..9 y=-9..9 where x*x+y*y<=4", 13),
         ("graph(1..3, 1, directed, loops)", 9),
     ] {
         let text = generate(schema, "--seed 1 --cases 4000").stdout;
@@ -125,6 +131,8 @@ fn what_cannot_be_held_is_refused_at_once() {
     for schema in [
         "n=1e15; p[n]=1..n where distinct(p)",
         "n=1e15; tree(1..n)",
+        "n=1e15; a[n]=1..9; tree(1..n)",
+        "n=1e15; s=string(n, \"ab\"); m=n..2*n; p[m]=1..m where distinct(p)",
         "n=1e9; repeat(n){ a[n]=1..1e30 } where distinct(a)",
         "s=string(1e15, \"ab\") where count(s, \"a\")==1",
     ] {

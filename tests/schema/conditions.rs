@@ -50,6 +50,26 @@ fn an_index_ranges_over_its_values_and_skips_what_is_outside() {
 }
 
 #[test]
+fn counts_stay_right_over_many_queries_and_cases() {
+    let case = |array: &str, answers: &str| format!("{array}/{}", answers.repeat(50));
+    let first = case("5 -1 5 9", "5 2/-1 1/7 0/9 1/");
+    judge(
+        "cases{ a[4]=-9..9; repeat(200){ x=-9..9 k=count(a, x) } }",
+        &[
+            (&(first.clone() + &case("7 7 7 5", "5 1/-1 0/7 3/9 0/")), ""),
+            (&(first + &case("7 7 7 5", "5 1/-1 0/7 3/9 1/")), "206:3: case 2: k = 1 is not 0"),
+        ],
+    );
+    judge(
+        r#"cases{ s=string(3, "ab"); repeat(2){ a=count(s, "a") b=count(s, "b") } }"#,
+        &[
+            ("aab/2 1/2 1/bbb/0 3/0 3/", ""),
+            ("aab/2 1/2 1/bbb/2 1/", "5:1: case 2: a = 2 is not 0"),
+        ],
+    );
+}
+
+#[test]
 fn distinct_names_the_first_repeat() {
     judge(
         "p[4]=1..1e30 where distinct(p)",

@@ -191,3 +191,21 @@ fn the_words_of_functions_blocks_and_options_are_names_too() {
                   graph(1..tree, connected, connected); repeat=sum";
     judge(schema, &[("1 2 2 1 1 1 1/1 2/1/", "")]);
 }
+
+#[test]
+fn long_arrays_are_held_to_their_bounds_exactly() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let powers = (1..=17).map(|digits| 10i64.pow(digits));
+    for (power, slack) in powers.flat_map(|power| [(power, 1), (power, 2), (power, 0)]) {
+        let high = power - slack;
+        let low = rng.choice([-high, 1 - high, -1, 0, 1, 2]).unwrap();
+        for outside in [low - 1, high + 1] {
+            let mut values = vec![7; 200];
+            let at = rng.usize(..150);
+            values[at] = outside;
+            let words: Vec<_> = values.iter().map(i64::to_string).collect();
+            let message = format!("1:{}: a[{}] = {outside} is outside …", 2 * at + 1, at + 1);
+            judge(&format!("a[200]={low}..{high}"), &[(&(words.join(" ") + "/"), &message)]);
+        }
+    }
+}

@@ -154,6 +154,7 @@ fn conditions() {
         ("a[5]=1..9 «distinct»(a)", "expected an item", "where distinct(a)"),
         ("a[5]=1..9 where «distinct»", "not known", "distinct(a)"),
         ("a[5]=1..9 where sorted «a»", "found `a`", "sorted(a)"),
+        (r#"s=string(5, "ab") where sorted(«s»)"#, "name of an array", "not the characters"),
         ("x=1 y=2 where distinct(«x», y)", "name of an array", "x!=y"),
         (r#"s=string(1, "0") where «s==0»"#, "a string with a number", "len(s)"),
         (r#"s=string(5, "ab") where count(s, «"ab"»)>0"#, "one character", r#""A""#),

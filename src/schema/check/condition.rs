@@ -1,10 +1,10 @@
 //! Checks a `where`.
 
-use super::names::{Checker, Values};
+use super::names::{Checker, Meaning, Values};
 use super::value::{ONE_ROUND_HELP, misused};
 use crate::schema::expr::{Comparison, Expr, IndexId, Test, Use};
 use crate::schema::mistake::{Mistake, Span};
-use crate::schema::model::{Condition, Fold, Typed};
+use crate::schema::model::{Condition, Fold, Typed, ValueType};
 use crate::schema::syntax::{Ast, Form};
 
 impl Checker<'_> {
@@ -94,10 +94,17 @@ impl Checker<'_> {
     }
 
     fn required_array(&self, ast: &Ast<'_>) -> Result<Values, Mistake> {
-        self.array(ast)?.ok_or_else(|| {
-            Mistake::new(ast.span, "expected the name of an array")
-                .help(format!("{ONE_ROUND_HELP}; for two values, write x!=y or x<=y"))
-        })
+        if let Some(values) = self.array(ast)? {
+            return Ok(values);
+        }
+        let other_cause = match ast.name().map(|name| self.resolve(name)) {
+            Some(Ok(Meaning::Single(id))) if self.kind(id) == ValueType::String => {
+                "whole strings are compared, not the characters of one"
+            }
+            _ => "for two values, write x!=y or x<=y",
+        };
+        Err(Mistake::new(ast.span, "expected the name of an array")
+            .help(format!("{ONE_ROUND_HELP}; {other_cause}")))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::bounds::{ANY, Bounds};
 use super::budget::{Split, triangular};
 use super::failure::{Failure, GenerateError, Stop};
-use super::graph::{BYTES_PER_EDGE, MAX_EDGES, Request};
+use super::graph::Request;
 use super::memory;
 use super::outline::{Action, INPUT, Loop, StepId};
 use super::output::TextMark;
@@ -13,12 +13,6 @@ use super::term::Progress;
 use super::token::BATCH_LEN;
 use super::walk::Walk;
 use crate::schema::{Cases, CasesEnd, Checkpoint, Count, Expr, Fold, Graph, Item, Kind};
-
-/// A held value, with room for its array to grow.
-const BYTES_PER_VALUE: u128 = 32;
-
-/// What `distinct` adds to that.
-const BYTES_PER_DISTINCT: u128 = 32;
 
 /// The most cases that are drawn where nothing counts them, without and with a limit on their sum.
 const OPEN_CASES: [i128; 2] = [10, 10_000];
@@ -58,8 +52,9 @@ impl<'a> Walk<'a> {
             return Err(GenerateError::TooLarge.into());
         }
         if !generator.info[id].held.is_empty() {
-            self.check_held(id)?;
+            self.check_held(id, &generator.info[id].held)?;
         }
+        self.check_memory_ahead(id, rounds)?;
         for &budget in &generator.plan.rules[id].budgets {
             self.start_budget(id, budget, rounds)?;
         }
@@ -70,17 +65,6 @@ impl<'a> Walk<'a> {
             self.scale = (self.scale / (rounds / 4)).max(self.scale.min(6));
         }
         Ok(())
-    }
-
-    fn check_held(&self, id: StepId) -> Result<(), GenerateError> {
-        let held = self.generator.info[id].held.iter();
-        let counts = held.map(|values| values.evaluate(self.context(), ANY).low.max(0) as u128);
-        let values = counts.fold(0, u128::saturating_add);
-        let mut inside = self.generator.plan.rules[id..self.outline.steps[id].end].iter();
-        let distinct =
-            if inside.any(|rules| !rules.unique.is_empty()) { BYTES_PER_DISTINCT } else { 0 };
-        let bytes = values.saturating_mul(BYTES_PER_VALUE + distinct);
-        memory::check(bytes, self.outline.span(id), || format!("holding {values} values"))
     }
 
     fn start_budget(&mut self, id: StepId, budget_id: BudgetId, rounds: u64) -> Result<(), Stop> {
@@ -197,14 +181,7 @@ impl<'a> Walk<'a> {
         if edges > u128::from(self.max_bytes) && self.max_bytes < u64::MAX {
             return Err(GenerateError::TooLarge.into());
         }
-        let per_edge = if graph.edges.is_some() { BYTES_PER_EDGE } else { BYTES_PER_EDGE / 3 };
-        memory::check(edges.saturating_mul(per_edge.into()), graph.span, || {
-            format!("{edges} edges")
-        })?;
-        if edges > u128::from(MAX_EDGES) {
-            let message = format!("a graph can have at most {MAX_EDGES} edges");
-            return Err(memory::refusal(graph.span, message).into());
-        }
+        memory::check_graph(graph, edges)?;
         self.begin_loop(id, edges as u64)?;
         self.list_values(id)?;
         let (shape, may_keep_order) = (self.style.shape(), self.style.is_for_search());

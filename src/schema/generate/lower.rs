@@ -69,6 +69,10 @@ impl<'a> Lowering<'a> {
             }
             Expr::Aggregate(id) => self.aggregate(*id),
             Expr::Abs(inner) => self.expr(inner, at).abs(),
+            // As a product of two intervals, a square could be negative.
+            Expr::Binary(Operator::Multiply, left, right) if left == right => {
+                Term::binary(Operator::Power, self.expr(left, at), Term::number(2))
+            }
             Expr::Binary(operator, left, right) => {
                 let term = Term::binary(*operator, self.expr(left, at), self.expr(right, at));
                 // Intervals alone would let `r-l` be negative after `r=l..n`.

@@ -1,10 +1,74 @@
 //! Refuses what cannot be held, before any time is spent on it.
 
+use super::bounds::ANY;
 use super::failure::GenerateError;
-use crate::schema::{Mistake, Span};
+use super::graph::{BYTES_PER_EDGE, MAX_EDGES};
+use super::lower::Unknown;
+use super::outline::{Loop, StepId};
+use super::role::held_counts;
+use super::term::Term;
+use super::walk::Walk;
+use crate::schema::{Graph, Mistake, Span};
 
 /// Less is taken for granted.
 const SMALL: u128 = 64 << 20;
+
+/// A held value, with room for its array to grow.
+const BYTES_PER_VALUE: u128 = 32;
+
+/// What `distinct` adds to that.
+const BYTES_PER_DISTINCT: u128 = 32;
+
+/// Fewer rounds or characters are drawn too quickly to delay a refusal.
+const LONG_STEP: u64 = 1 << 22;
+
+impl Walk<'_> {
+    /// `counts` are the numbers of values that the loop `id` will hold.
+    pub fn check_held(&self, id: StepId, counts: &[Term]) -> Result<(), GenerateError> {
+        let values = counts.iter().map(|count| self.least(count)).fold(0, u128::saturating_add);
+        let mut inside = self.generator.plan.rules[id..self.outline.steps[id].end].iter();
+        let distinct =
+            if inside.any(|rules| !rules.unique.is_empty()) { BYTES_PER_DISTINCT } else { 0 };
+        let bytes = values.saturating_mul(BYTES_PER_VALUE + distinct);
+        check(bytes, self.outline.span(id), || format!("holding {values} values"))
+    }
+
+    /// Before the step `now` draws `len` rounds or characters, checks the loops that must follow.
+    #[inline]
+    pub fn check_memory_ahead(&self, now: StepId, len: u64) -> Result<(), GenerateError> {
+        if len < LONG_STEP {
+            return Ok(());
+        }
+        let (plan, steps) = (&self.generator.plan, &self.outline.steps);
+        let around = self.outline.outwards(steps[now].place);
+        let siblings = around.flat_map(|place| &steps[place.owner].branches[place.branch]);
+        for &id in siblings.filter(|&&id| id > now) {
+            if let Some(kind @ Loop::Graph(graph)) = self.outline.loop_at(id)
+                && let Some(edges) = kind.rounds()
+            {
+                check_graph(
+                    graph,
+                    self.least(&plan.lowering(now, Unknown::None).expr(&edges, id)),
+                )?;
+            }
+            self.check_held(id, &held_counts(plan, id, now))?;
+        }
+        Ok(())
+    }
+
+    fn least(&self, count: &Term) -> u128 {
+        count.evaluate(self.context(), ANY).low.max(0) as u128
+    }
+}
+
+pub(super) fn check_graph(graph: &Graph, edges: u128) -> Result<(), GenerateError> {
+    let per_edge = if graph.edges.is_some() { BYTES_PER_EDGE } else { BYTES_PER_EDGE / 3 };
+    check(edges.saturating_mul(per_edge.into()), graph.span, || format!("{edges} edges"))?;
+    if edges > u128::from(MAX_EDGES) {
+        return Err(refusal(graph.span, format!("a graph can have at most {MAX_EDGES} edges")));
+    }
+    Ok(())
+}
 
 /// `what` needs about that many bytes at once.
 pub(super) fn check(

@@ -36,7 +36,7 @@ pub(super) struct Rules {
     pub preconditions: Vec<Test>,
     /// The arrays that testing it goes through.
     pub scanned: Vec<ArrayId>,
-    /// The same, if its constraints go through them too, for a `count`.
+    /// The arrays in which it may count a value.
     pub counted: Vec<ArrayId>,
     /// A condition that holds by construction.
     pub is_built: bool,
@@ -156,15 +156,16 @@ impl<'a> Plan<'a> {
 
     fn add_condition(&mut self, id: StepId, condition: &Condition) {
         let whole = Expr::Indicator(condition.test.clone().into());
-        if scans(&whole) || !condition.for_all.is_empty() {
-            let array = |used| if let Use::Array(array) = used { Some(array) } else { None };
-            self.rules[id].scanned = whole.uses().into_iter().filter_map(array).collect();
+        let array = |used| if let Use::Array(array) = used { Some(array) } else { None };
+        let arrays: Vec<ArrayId> = whole.uses().into_iter().filter_map(array).collect();
+        if has_distinct(&condition.test) || !condition.for_all.is_empty() {
+            self.rules[id].scanned = arrays.clone();
         }
         if let Test::Distinct(arrays) = &condition.test {
             return self.add_unique(id, arrays);
         }
         if scans(&whole) {
-            self.rules[id].counted = self.rules[id].scanned.clone();
+            self.rules[id].counted = arrays;
         }
         for requirement in self.outline.requirements(id, condition) {
             self.add_order(&requirement);
@@ -367,6 +368,14 @@ struct Demand {
     /// The step before which its names are read.
     at: StepId,
     cause: StepId,
+}
+
+fn has_distinct(test: &Test) -> bool {
+    match test {
+        Test::And(tests) | Test::Or(tests) => tests.iter().any(has_distinct),
+        Test::Not(test) => has_distinct(test),
+        _ => matches!(test, Test::Distinct(_)),
+    }
 }
 
 fn extent(outline: &Outline, extents: &[Bounds], id: StepId) -> Bounds {

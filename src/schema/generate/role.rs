@@ -95,15 +95,22 @@ pub(super) fn info(plan: &Plan) -> (Vec<StepInfo>, usize) {
             }
         }
     }
-    for (id, array) in outline.schema.arrays.iter().enumerate() {
-        if let Some(owner) = outline.array_loop(id)
-            && let token = outline.definitions[array.variable][0]
-            && let Some(values) = outline.values(owner, token)
-        {
-            info[owner].held.push(plan.lowering(owner, Unknown::None).expr(&values, token));
-        }
+    for (id, step) in info.iter_mut().enumerate().filter(|(id, _)| outline.loop_at(*id).is_some()) {
+        step.held = held_counts(plan, id, id);
     }
     (info, sizes)
+}
+
+/// How many values each array that the loop `owner` fills will hold, as seen from the step `now`.
+pub(super) fn held_counts(plan: &Plan, owner: StepId, now: StepId) -> Vec<Term> {
+    let outline = &plan.outline;
+    let arrays = outline.schema.arrays.iter().enumerate();
+    let own = arrays.filter(|&(id, _)| outline.array_loop(id) == Some(owner));
+    let count = |token| {
+        let values = outline.values(owner, token)?;
+        Some(plan.lowering(now, Unknown::None).expr(&values, token))
+    };
+    own.filter_map(|(_, array)| count(outline.definitions[array.variable][0])).collect()
 }
 
 fn assign_roles(plan: &Plan, info: &mut [StepInfo]) -> usize {

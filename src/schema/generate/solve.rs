@@ -63,8 +63,8 @@ impl Walk<'_> {
             self.state.assume(variable, value);
         }
         for constraint in query.constraints {
-            self.effort.work +=
-                1 + self.scan_work(&self.generator.plan.rules[constraint.cause].counted) / 16;
+            let counts = self.generator.plan.rules[constraint.cause].counted.len();
+            self.effort.work += 1 + counts as u64;
             let possible = constraint.term.evaluate(self.context(), values);
             if possible.intersect(self.goal(constraint)).is_empty() {
                 return Some(constraint.cause);

@@ -23,6 +23,7 @@ impl<'a> Walk<'a> {
         failures: u64,
     ) -> Result<(), Stop> {
         let len = self.length(id, len, failures)?;
+        self.check_memory_ahead(id, len)?;
         let schema = self.outline.schema;
         let is_held = |variable: usize| {
             schema.variables[variable].needs_characters

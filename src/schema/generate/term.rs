@@ -230,6 +230,9 @@ fn operand_goals(operator: Operator, goal: Bounds, left: Bounds, right: Bounds) 
         Operator::Divide if right.low > 0 => {
             [goal.times(right).plus(Bounds::new(0, right.high - 1)), ANY]
         }
+        Operator::Power if right.point() == Some(2) && goal.high >= 0 => {
+            [Bounds::new(-goal.high.isqrt(), goal.high.isqrt()), ANY]
+        }
         // An operand must be the result if the other cannot be.
         Operator::Min => {
             [right, left].map(|other| if other.low > goal.high { goal } else { at_least(goal.low) })

@@ -327,16 +327,11 @@ impl<'a> Walk<'a> {
         if rules.is_built {
             return Ok(());
         }
-        self.effort.work += self.scan_work(&rules.scanned);
+        let work = |&array: &ArrayId| self.state.column(array).len() as u64 / 2;
+        self.effort.work += rules.scanned.iter().map(work).sum::<u64>();
         match self.state.holds(condition).map_err(Failure::of_error(id))? {
             true => Ok(()),
             false => Err(Failure::by_chance(id, id)),
         }
-    }
-
-    /// The work of going through all of `arrays`.
-    #[inline]
-    pub fn scan_work(&self, arrays: &[ArrayId]) -> u64 {
-        arrays.iter().map(|&array| self.state.column(array).len() as u64 / 2).sum()
     }
 }

@@ -57,13 +57,17 @@ impl<'a> Reader<'a> {
         let mut before = 0;
         while before < len {
             self.begin_token(Label::Item(item, before))?;
-            let (run, mut taken) = (self.input.peek_run(len - before, allowed, places)?, Ok(()));
-            if let run_len @ 1.. = run.len() {
-                if is_wanted {
-                    taken = (before..).zip(run).try_for_each(|(before, &value)| {
-                        take(&mut self.state, before, value.into())
-                    });
-                }
+            let mut taken = Ok(());
+            let run_len = if is_wanted {
+                let run = self.input.peek_run(len - before, allowed, places)?;
+                taken = (before..)
+                    .zip(run)
+                    .try_for_each(|(before, &value)| take(&mut self.state, before, value.into()));
+                run.len()
+            } else {
+                self.input.measure_run(len - before, allowed, places)?
+            };
+            if run_len > 0 {
                 self.input.advance_in_run(run_len);
                 before += run_len as u64;
                 self.previous = Some(Label::Item(item, before - 1));

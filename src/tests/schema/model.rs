@@ -123,7 +123,9 @@ fn text(nodes: &[Node]) -> String {
                 let body = joined(alternatives.iter().map(|nodes| self::text(nodes)), " | ");
                 match header {
                     Header::Graph { .. } if body.is_empty() => header.to_string(),
-                    Header::Cases(End::Line(line)) => format!("{header}{{ {body} }} until {line}"),
+                    Header::Cases(End::Line(line)) => {
+                        format!("{header}{{ {body} }} until {}", line.replace("end", "\"end\""))
+                    }
                     _ => format!("{header}{{ {body} }}"),
                 }
             }
