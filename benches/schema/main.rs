@@ -92,7 +92,7 @@ fn sizes() {
         "a[n]=1..1e9 where increasing(a)",
         "a[n]=0..1e9 where sum(a)<=1e9",
         "repeat(n){ 1 l=1..n r=l..n | 2 v=1..n }",
-        "a[n]=1..n; repeat(n){ x=1..n where count(a, x)>0 }",
+        "a[n]=0..1e9 where count(a, 0)==n/2",
         "tree(1..n){ w=1..1e9 }",
         "graph(1..n/2, n, connected)",
     ] {

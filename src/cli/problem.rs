@@ -104,7 +104,7 @@ impl TypedValueParser for ProblemParser {
         };
         let (path, text) = (Path::new(value), value.to_string_lossy());
         // Only a schema of blocks alone, such as `tree(1..9)`, has no `=`.
-        let has_block = ["tree(", "graph(", "repeat(", "cases{"].iter().any(|it| text.contains(it));
+        let has_block = text.contains(['(', '{']);
         if path.exists() {
             Ok(ProblemArgument::File(path.to_owned()))
         } else if text.contains('=') || has_block {

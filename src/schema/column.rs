@@ -1,12 +1,13 @@
 //! The values that are held of one array or string.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::expr::EvalError;
 
-/// How often an array is scanned for a count before it is worth sorting.
-const MAX_SCANS: u8 = 32;
+/// How often an array is scanned for a count before it is worth a hash table.
+const MAX_SCANS: u64 = 32;
 
 /// Numbers, or strings laid end to end.
 #[derive(Clone, Debug, Default)]
@@ -14,9 +15,16 @@ pub(crate) struct Column {
     /// For strings, where each one ends in `characters`.
     numbers: Vec<i128>,
     characters: Vec<u8>,
-    /// With a `count` for each query, scans alone would take quadratic time.
-    sorted: OnceCell<Vec<i128>>,
-    scans: Cell<u8>,
+    tally: RefCell<Tally>,
+}
+
+/// With a `count` for each query, scans alone would take quadratic time.
+#[derive(Clone, Debug, Default)]
+struct Tally {
+    queries: u64,
+    /// How often each value occurs among the first `len`.
+    counts: HashMap<i128, usize>,
+    len: usize,
 }
 
 /// The last value of a string or a word.
@@ -81,17 +89,17 @@ impl Column {
 
     /// How many of the numbers equal `wanted`.
     pub fn count(&self, wanted: i128) -> Result<usize, EvalError> {
-        if self.scans.get() < MAX_SCANS {
-            self.scans.update(|scans| scans + 1);
-        } else if self.sorted.get().is_none() {
-            let mut sorted = filled(self.numbers.iter().copied())?;
-            sorted.sort_unstable();
-            self.sorted.get_or_init(|| sorted);
+        let mut tally = self.tally.borrow_mut();
+        tally.queries += 1;
+        if tally.queries <= MAX_SCANS {
+            return Ok(self.numbers.iter().filter(|&&value| value == wanted).count());
         }
-        let sorted = self.sorted.get().map_or(&[][..], Vec::as_slice);
-        let from_wanted = &sorted[sorted.partition_point(|&value| value < wanted)..];
-        let scanned = self.numbers[sorted.len()..].iter().filter(|&&value| value == wanted);
-        Ok(from_wanted.partition_point(|&value| value == wanted) + scanned.count())
+        while let Some(&value) = self.numbers.get(tally.len) {
+            tally.counts.try_reserve(1)?;
+            *tally.counts.entry(value).or_default() += 1;
+            tally.len += 1;
+        }
+        Ok(tally.counts.get(&wanted).copied().unwrap_or(0))
     }
 
     #[inline]
@@ -114,7 +122,9 @@ impl Column {
         if !self.characters.is_empty() {
             self.characters.truncate(self.text_start(len));
         }
-        (self.sorted, self.scans) = Default::default();
+        if self.tally.get_mut().queries > 0 {
+            self.tally.take();
+        }
         self.numbers.truncate(len);
     }
 

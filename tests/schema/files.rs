@@ -69,3 +69,10 @@ fn a_problem_is_a_built_in_name_else_a_file_else_text() {
     folder.run("validate folder").expect(2, "folder: cannot read");
     folder.run("validate folder/file").expect(2, "the schema has no line of input");
 }
+
+#[test]
+fn a_schema_of_blocks_alone_needs_no_equals_sign() {
+    for schema in ["tree(1..2)", "tree (1..2)", "cases { 1 2 }"] {
+        crate::judge(schema, &[("1 2/", "")]);
+    }
+}

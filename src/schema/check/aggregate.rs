@@ -3,7 +3,8 @@
 //! A term is checked as if it stood where it is evaluated: just after the last of its arrays'
 //! items, or at the end of a round if it needs that round's arrays whole.
 
-use super::names::{Checker, Definition, Meaning, Place, Values, intern};
+use super::Checker;
+use super::names::{Definition, Meaning, Place, Values, intern};
 use super::value::ONE_ROUND_HELP;
 use crate::schema::expr::{AggregateId, Comparison, Expr, Test, Text, Use};
 use crate::schema::mistake::Mistake;

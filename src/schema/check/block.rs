@@ -1,6 +1,7 @@
 //! Checks statements and blocks.
 
-use super::names::{Checker, Level, Meaning};
+use super::Checker;
+use super::names::{Level, Meaning, OPTIONS};
 use crate::schema::expr::IndexId;
 use crate::schema::mistake::{Mistake, Span, nearest};
 use crate::schema::model::{
@@ -213,8 +214,6 @@ impl<'a> Checker<'a> {
         ast.name().is_some_and(|name| OPTIONS.contains(&name.text) && self.resolve(name).is_err())
     }
 }
-
-pub(super) const OPTIONS: [&str; 5] = ["directed", "loops", "multi", "connected", "acyclic"];
 
 fn graph_options(words: &[Ast<'_>]) -> Result<GraphOptions, Mistake> {
     let mut options = GraphOptions::default();

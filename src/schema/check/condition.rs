@@ -1,6 +1,7 @@
 //! Checks a `where`.
 
-use super::names::{Checker, Meaning, Values};
+use super::Checker;
+use super::names::{Meaning, Values};
 use super::value::{ONE_ROUND_HELP, misused};
 use crate::schema::expr::{Comparison, Expr, IndexId, Test, Use};
 use crate::schema::mistake::{Mistake, Span};

@@ -1,6 +1,7 @@
 //! Checks the items of a line.
 
-use super::names::{Checker, Definition};
+use super::Checker;
+use super::names::Definition;
 use super::value::{Rounding, failed, misused};
 use crate::number::MAX_PLACES;
 use crate::schema::expr::{Expr, Use};

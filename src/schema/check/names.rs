@@ -1,33 +1,15 @@
 //! What a name means at each place in a schema.
 
-use std::collections::HashMap;
-
-use super::block::OPTIONS;
-use super::setting::Setting;
-use super::value::PERMUTATION_HELP;
+use super::Checker;
 use crate::schema::expr::{ArrayId, IndexId, VariableId};
 use crate::schema::mistake::{Mistake, Span, nearest};
-use crate::schema::model::{
-    AlternativeId, Array, BlockId, ItemId, ROOT, Schema, ValueType, Variable,
-};
+use crate::schema::model::{AlternativeId, Array, BlockId, ItemId, ROOT, ValueType, Variable};
 use crate::schema::syntax::Name;
 
-pub(super) struct Checker<'a> {
-    pub schema: Schema,
-    pub settings: &'a [Setting],
-    pub place: Place,
-    variable_ids: HashMap<&'a str, VariableId>,
-    /// Of each variable.
-    pub definitions: Vec<Vec<Definition>>,
-    /// Where each alternative ends.
-    pub alternative_ends: HashMap<AlternativeId, Place>,
-    /// The first value of each index, if that is a constant.
-    pub index_starts: Vec<Option<i128>>,
-    /// The name of the item whose count and bounds are being checked.
-    pub defining: Option<&'a str>,
-    /// How many operations the current item or condition has that could not be folded.
-    pub operations: usize,
-}
+/// Of `graph`.
+pub(super) const OPTIONS: [&str; 5] = ["directed", "loops", "multi", "connected", "acyclic"];
+
+pub(super) const PERMUTATION_HELP: &str = "write p[n]=1..n where distinct(p)";
 
 /// A point in the schema, as far as names are concerned.
 #[derive(Clone, Default)]
@@ -99,20 +81,6 @@ impl Place {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(source: &str, settings: &'a [Setting]) -> Checker<'a> {
-        Checker {
-            schema: Schema { source: source.to_owned(), block_count: 1, ..Schema::default() },
-            settings,
-            place: Place::default(),
-            variable_ids: HashMap::new(),
-            definitions: Vec::new(),
-            alternative_ends: HashMap::new(),
-            index_starts: Vec::new(),
-            defining: None,
-            operations: 0,
-        }
-    }
-
     pub fn variable_id(&self, name: &str) -> Option<VariableId> {
         self.variable_ids.get(name).copied()
     }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::names::Checker;
+use super::Checker;
 use super::value::{Rounding, failed};
 use crate::schema::expr::{Expr, Operator};
 use crate::schema::mistake::Mistake;

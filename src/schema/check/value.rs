@@ -1,6 +1,7 @@
 //! Checks expressions whose value is a number or a string.
 
-use super::names::{Checker, Meaning, Values};
+use super::Checker;
+use super::names::{Meaning, PERMUTATION_HELP, Values};
 use crate::schema::expr::{EvalError, Expr, Operator, Text, Use, VariableId};
 use crate::schema::mistake::{Mistake, Span, nearest};
 use crate::schema::model::{Fold, Scaled, Typed, ValueType};
@@ -334,8 +335,6 @@ impl Checker<'_> {
         Ok(Some(Values { variable, scope, index, spans_cases }))
     }
 }
-
-pub(super) const PERMUTATION_HELP: &str = "write p[n]=1..n where distinct(p)";
 
 pub(super) const ONE_ROUND_HELP: &str =
     "inside a block a name is one round's value; move this after the `}`, where it is them all";

@@ -6,8 +6,8 @@
 
 use std::collections::HashSet;
 
-use super::profile::Shape;
 use super::sequence::{self, FastHash};
+use super::shape::{Shape, sequence_shapes};
 use super::tree::Tree;
 use crate::number::Interval;
 use crate::rng::Rng;
@@ -132,7 +132,8 @@ impl Placement {
             Some(Shape::Dense) => clique,
             Some(Shape::Cycle) => Placement::Cycle,
             Some(Shape::Components) => components,
-            Some(_) => Placement::Anywhere,
+            Some(Shape::Random | Shape::Sparse | Shape::Caterpillar | Shape::Binary)
+            | Some(sequence_shapes!()) => Placement::Anywhere,
             None => rng.weighted(&[
                 (6, Placement::Anywhere),
                 (2, Placement::Near(degree.saturating_add(few))),

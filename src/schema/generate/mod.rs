@@ -3,21 +3,17 @@
 //! | part | files |
 //! | --- | --- |
 //! | once for a schema: what each draw must respect | `outline`, `requirement`, `lower`, `plan`, `role` |
-//! | which values a draw may take | `bounds`, `term`, `solve`, `budget` |
-//! | which of them it takes | `profile`, `style`, `pattern`, `sequence`, `tree`, `graph` |
-//! | once for an input: drawing, and going back | `walk`, `loops`, `token`, `string`, `distinct`, `order`, `failure`, `memory`, `output` |
+//! | which values a draw may take | `bounds`, `term`, `budget` |
+//! | which of them it takes | `profile`, `shape`, `style`, `pattern`, `sequence`, `tree`, `graph` |
+//! | once for an input: drawing, and going back | `walk/`, `failure`, `output` |
 //!
 //! Only integers, and no order of a hash table, decide the bytes, so they are the same everywhere.
 
 mod bounds;
 mod budget;
-mod distinct;
 mod failure;
 mod graph;
-mod loops;
 mod lower;
-mod memory;
-mod order;
 mod outline;
 mod output;
 mod pattern;
@@ -26,11 +22,9 @@ mod profile;
 mod requirement;
 mod role;
 mod sequence;
-mod solve;
-mod string;
+mod shape;
 mod style;
 mod term;
-mod token;
 mod tree;
 mod walk;
 
@@ -39,8 +33,9 @@ use std::io::Write;
 pub(crate) use failure::GenerateError;
 use output::Output;
 use plan::Plan;
-pub(crate) use profile::{Amount, Profile, Shape, Sizes, Values};
+pub(crate) use profile::{Amount, Profile, Sizes, Values};
 use role::StepInfo;
+pub(crate) use shape::Shape;
 use style::USUAL_SCALE;
 use walk::Walk;
 

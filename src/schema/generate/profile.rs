@@ -1,5 +1,7 @@
 //! What a caller may ask of an input. These are preferences: the schema's conditions come first.
 
+use super::shape::Shape;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Profile {
     pub sizes: Sizes,
@@ -42,50 +44,6 @@ pub(crate) enum Values {
     Extreme,
     Least,
     Greatest,
-}
-
-/// A pattern for numbers, strings, trees or graphs. What it does not apply to is drawn uniformly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
-    Random,
-    Rising,
-    Falling,
-    Equal,
-    Extreme,
-    Ties,
-    Spike,
-    Periodic,
-    Palindrome,
-    Path,
-    Star,
-    Caterpillar,
-    Binary,
-    Sparse,
-    Dense,
-    Cycle,
-    Components,
-}
-
-impl Shape {
-    pub const ALL: [Shape; 17] = [
-        Shape::Random,
-        Shape::Rising,
-        Shape::Falling,
-        Shape::Equal,
-        Shape::Extreme,
-        Shape::Ties,
-        Shape::Spike,
-        Shape::Periodic,
-        Shape::Palindrome,
-        Shape::Path,
-        Shape::Star,
-        Shape::Caterpillar,
-        Shape::Binary,
-        Shape::Sparse,
-        Shape::Dense,
-        Shape::Cycle,
-        Shape::Components,
-    ];
 }
 
 /// How many cases to write.

@@ -3,8 +3,9 @@
 
 use super::bounds::Bounds;
 use super::pattern::{Layout, Pattern, Window};
-use super::profile::{Profile, Shape, Sizes, Values};
+use super::profile::{Profile, Sizes, Values};
 use super::role::{Role, Size, SizeKind};
+use super::shape::Shape;
 use super::term::Context;
 use crate::number::power_of_ten;
 use crate::rng::Rng;
@@ -312,7 +313,15 @@ fn layout_of(shape: Shape, rng: &mut Rng) -> Layout {
         Shape::Spike => Layout::Spike,
         Shape::Periodic => Layout::Periodic,
         Shape::Palindrome => Layout::Palindrome,
-        _ => Layout::Uniform,
+        Shape::Random
+        | Shape::Path
+        | Shape::Star
+        | Shape::Caterpillar
+        | Shape::Binary
+        | Shape::Sparse
+        | Shape::Dense
+        | Shape::Cycle
+        | Shape::Components => Layout::Uniform,
     }
 }
 

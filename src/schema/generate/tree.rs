@@ -1,6 +1,6 @@
 //! Trees, as the parent of each vertex. Vertex 0 is the root, and a parent precedes its children.
 
-use super::profile::Shape;
+use super::shape::{Shape, sequence_shapes};
 use crate::rng::Rng;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,8 @@ impl Tree {
             Some(Shape::Star) => Tree::Star,
             Some(Shape::Caterpillar) => Tree::Caterpillar(spine),
             Some(Shape::Binary) => Tree::Complete(2),
-            Some(_) => Tree::Uniform,
+            Some(Shape::Random | Shape::Sparse | Shape::Dense | Shape::Components)
+            | Some(sequence_shapes!()) => Tree::Uniform,
             None => rng.weighted(&[
                 (3, Tree::Path),
                 (3, Tree::Star),

@@ -1,13 +1,13 @@
 //! Refuses what cannot be held, before any time is spent on it.
 
-use super::bounds::ANY;
-use super::failure::GenerateError;
-use super::graph::{BYTES_PER_EDGE, MAX_EDGES};
-use super::lower::Unknown;
-use super::outline::{Loop, StepId};
-use super::role::held_counts;
-use super::term::Term;
-use super::walk::Walk;
+use super::Walk;
+use crate::schema::generate::bounds::ANY;
+use crate::schema::generate::failure::GenerateError;
+use crate::schema::generate::graph::{BYTES_PER_EDGE, MAX_EDGES};
+use crate::schema::generate::lower::Unknown;
+use crate::schema::generate::outline::{Loop, StepId};
+use crate::schema::generate::role::held_counts;
+use crate::schema::generate::term::Term;
 use crate::schema::{Graph, Mistake, Span};
 
 /// Less is taken for granted.

@@ -1,17 +1,17 @@
 //! Runs the loops: arrays, `repeat`, graphs and cases.
 
-use super::bounds::{ANY, Bounds};
-use super::budget::{Split, triangular};
-use super::failure::{Failure, GenerateError, Stop};
-use super::graph::Request;
+use super::Walk;
 use super::memory;
-use super::outline::{Action, INPUT, Loop, StepId};
-use super::output::TextMark;
-use super::plan::{BudgetId, Order};
-use super::profile::{Amount, Profile, Sizes};
-use super::term::Progress;
 use super::token::BATCH_LEN;
-use super::walk::Walk;
+use crate::schema::generate::bounds::{ANY, Bounds};
+use crate::schema::generate::budget::{Split, triangular};
+use crate::schema::generate::failure::{Failure, GenerateError, Stop};
+use crate::schema::generate::graph::Request;
+use crate::schema::generate::outline::{Action, INPUT, Loop, StepId};
+use crate::schema::generate::output::TextMark;
+use crate::schema::generate::plan::{BudgetId, Order};
+use crate::schema::generate::profile::{Amount, Profile, Sizes};
+use crate::schema::generate::term::Progress;
 use crate::schema::{Cases, CasesEnd, Checkpoint, Count, Expr, Fold, Graph, Item, Kind};
 
 /// The most cases that are drawn where nothing counts them, without and with a limit on their sum.

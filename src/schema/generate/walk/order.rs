@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::bounds::Bounds;
-use super::failure::{Failure, Stop};
+use super::Walk;
 use super::memory;
-use super::outline::StepId;
-use super::plan::Order;
-use super::sequence::gap;
-use super::walk::Walk;
+use crate::schema::generate::bounds::Bounds;
+use crate::schema::generate::failure::{Failure, Stop};
+use crate::schema::generate::outline::StepId;
+use crate::schema::generate::plan::Order;
+use crate::schema::generate::sequence::gap;
 use crate::schema::{Item, Kind};
 
 impl Walk<'_> {

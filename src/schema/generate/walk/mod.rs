@@ -3,11 +3,17 @@
 //! A round first draws again the last of its steps that the failure depends on, and then earlier
 //! ones too. If that does not help, or none is to blame, its loop fails in the round around it.
 
+mod distinct;
+mod loops;
+mod memory;
+mod order;
+mod solve;
+mod string;
+mod token;
+
 use super::Generator;
 use super::budget::BudgetState;
-use super::distinct::Used;
 use super::failure::{Effort, Failure, GenerateError, Stop};
-use super::memory;
 use super::outline::{Action, INPUT, Loop, Outline, StepId};
 use super::output::{Output, TextMark};
 use super::pattern::Pattern;
@@ -15,9 +21,10 @@ use super::plan::{Budget, BudgetId};
 use super::profile::{Amount, Profile};
 use super::style::Style;
 use super::term::{Context, Progress};
-use super::token::Listed;
 use crate::rng::Rng;
 use crate::schema::{ArrayId, Checkpoint, Condition, EvalError, State};
+use distinct::Used;
+use token::Listed;
 
 /// How often a round may fail.
 const RETRIES: u64 = 64;
@@ -29,33 +36,33 @@ const RETRIES_PER_ROUND: u64 = 16;
 const LAST_STEP_TRIES: u64 = 3;
 
 pub(super) struct Walk<'a> {
-    pub generator: &'a Generator<'a>,
-    pub outline: &'a Outline<'a>,
-    pub profile: Profile,
+    generator: &'a Generator<'a>,
+    outline: &'a Outline<'a>,
+    profile: Profile,
     pub max_bytes: u64,
-    pub rng: Rng,
-    pub state: State<'a>,
+    rng: Rng,
+    state: State<'a>,
     pub output: Output<'a>,
-    pub effort: Effort,
+    effort: Effort,
 
     pub style: Style,
     /// How far above its least a size may be here.
     pub scale: u64,
     /// How often the round has failed that is drawing an enclosing loop again.
-    pub loop_failures: u64,
+    loop_failures: u64,
 
     /// By budget.
-    pub budget_states: Vec<BudgetState>,
+    budget_states: Vec<BudgetState>,
     /// These are by step.
-    pub progress: Vec<Progress>,
-    pub patterns: Vec<Option<Pattern>>,
-    pub listed: Vec<Listed>,
-    pub used: Vec<Vec<Used>>,
+    progress: Vec<Progress>,
+    patterns: Vec<Option<Pattern>>,
+    listed: Vec<Listed>,
+    used: Vec<Vec<Used>>,
     marks: Vec<Mark>,
     round_marks: Vec<Mark>,
     /// Reused from token to token.
-    pub batch: Vec<i128>,
-    pub string: Vec<u8>,
+    batch: Vec<i128>,
+    string: Vec<u8>,
 }
 
 #[derive(Clone, Default)]

@@ -1,14 +1,14 @@
 //! Draws one token: a number, a word or the length of a string.
 
-use super::bounds::Bounds;
-use super::failure::{Failure, Stop};
-use super::outline::{Loop, StepId};
-use super::pattern::Pattern;
-use super::role::Role;
-use super::style::USUAL_SCALE;
-use super::term::{Context, Progress};
-use super::walk::Walk;
+use super::Walk;
 use crate::rng::Rng;
+use crate::schema::generate::bounds::Bounds;
+use crate::schema::generate::failure::{Failure, Stop};
+use crate::schema::generate::outline::{Loop, StepId};
+use crate::schema::generate::pattern::Pattern;
+use crate::schema::generate::role::Role;
+use crate::schema::generate::style::USUAL_SCALE;
+use crate::schema::generate::term::{Context, Progress};
 use crate::schema::{Expr, Item, Kind, Range};
 
 /// How many elements of an array, or letters of a string, are drawn before any is written.

@@ -4,12 +4,12 @@
 use std::collections::HashSet;
 use std::hash::Hasher;
 
-use super::bounds::Bounds;
-use super::failure::{Failure, Stop};
-use super::outline::StepId;
-use super::sequence::{FastHash, WordHasher};
-use super::walk::Walk;
+use super::Walk;
 use crate::schema::Value;
+use crate::schema::generate::bounds::Bounds;
+use crate::schema::generate::failure::{Failure, Stop};
+use crate::schema::generate::outline::StepId;
+use crate::schema::generate::sequence::{FastHash, WordHasher};
 
 /// How often a value that repeats an earlier one is drawn again, at least, before its round is.
 const TRIES: u64 = 8;

@@ -1,11 +1,11 @@
 //! Finds values that a token's constraints allow.
 
-use super::bounds::{Bounds, TRUE};
-use super::failure::{Failure, Stop};
-use super::outline::StepId;
-use super::plan::Constraint;
-use super::walk::Walk;
+use super::Walk;
 use crate::schema::VariableId;
+use crate::schema::generate::bounds::{Bounds, TRUE};
+use crate::schema::generate::failure::{Failure, Stop};
+use crate::schema::generate::outline::StepId;
+use crate::schema::generate::plan::Constraint;
 
 /// The intervals that a search may test: enough to bisect 128 bits several times.
 const SEARCH_LIMIT: u32 = 1024;

@@ -1,13 +1,13 @@
 //! Draws strings. One whose characters nothing reads is written as it is drawn.
 
-use super::bounds::{Bounds, at_least};
-use super::failure::{Failure, GenerateError, Stop};
+use super::Walk;
 use super::memory;
-use super::outline::StepId;
-use super::term::Progress;
 use super::token::{BATCH_LEN, Listed};
-use super::walk::Walk;
 use crate::rng::Rng;
+use crate::schema::generate::bounds::{Bounds, at_least};
+use crate::schema::generate::failure::{Failure, GenerateError, Stop};
+use crate::schema::generate::outline::StepId;
+use crate::schema::generate::term::Progress;
 use crate::schema::{Item, Range, Value};
 
 /// A held character is in our buffer, the state and an array, which may have room to grow.
