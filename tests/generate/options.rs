@@ -10,7 +10,10 @@ const COUNTED: &str = "t=1..100; cases(t){ n=2..50 } where sum(n)<=120";
 fn the_seed_decides_the_bytes() {
     let schema = "n=3..6; p[n]=1..n where distinct(p); tree(1..n){ s=string(1..4, \"ab\") }";
     // The same on every platform. A release may change them.
-    assert_eq!(input(schema, "--seed 7"), "EXPECTED");
+    assert_eq!(
+        input(schema, "--seed 7"),
+        "6\n2 3 4 5 1 6\n6 1 abbb\n6 3 bbab\n5 2 bbbb\n4 5 abab\n4 6 baab\n"
+    );
     let unseeded = generate(OPEN, "");
     let seed = unseeded.stderr.trim_end().strip_prefix("note: using ").unwrap();
     assert_eq!(input(OPEN, seed), unseeded.stdout);

@@ -6,6 +6,9 @@ use super::sequence;
 use super::term::Progress;
 use crate::rng::{Rng, scrambled};
 
+/// How many boundaries are drawn for a batch to pick from.
+const BOUNDARY_SAMPLE: usize = 32;
+
 /// The values within `reach` of a center.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Window {
@@ -137,11 +140,11 @@ impl Pattern {
     #[inline]
     pub fn next(&mut self, range: Bounds, at: Progress, rng: &mut Rng) -> i128 {
         let (window, stride) = self.multiples(range);
-        self.value(window, at, rng) * stride
+        self.value(self.layout, window, at, rng) * stride
     }
 
     /// Draws the values from the place `at` on.
-    pub fn fill(&mut self, range: Bounds, mut at: Progress, batch: &mut [i128], rng: &mut Rng) {
+    pub fn fill(&mut self, range: Bounds, at: Progress, batch: &mut [i128], rng: &mut Rng) {
         let (window, stride) = self.multiples(range);
         match self.layout {
             _ if window.low == window.high => batch.fill(window.low),
@@ -150,19 +153,51 @@ impl Pattern {
                 let ends = [window.low, window.high];
                 rng.fill(63, batch, |draw| ends[usize::from(draw < u128::from(highs))]);
             }
-            _ => {
-                // A copy stays in registers.
-                let mut copy = rng.clone();
-                for slot in batch.iter_mut() {
-                    *slot = self.value(window, at, &mut copy);
-                    at.done += 1;
-                }
-                *rng = copy;
+            Layout::Pool(size) if batch.len() > size.into() => {
+                let pool = |rank| window.nth(self.keyed(rank, window.width()));
+                pick_from(&(0..size.into()).map(pool).collect::<Vec<_>>(), batch, rng);
             }
+            // There are few boundaries, and each takes many draws.
+            Layout::Boundaries if batch.len() > BOUNDARY_SAMPLE => {
+                pick_from(&[(); BOUNDARY_SAMPLE].map(|()| boundary(window, rng)), batch, rng);
+            }
+            Layout::Spike if !(at.done..at.done + batch.len() as u64).contains(&self.length) => {
+                batch.fill(self.value(Layout::Spike, window, at, rng));
+            }
+            // A constant layout gets a loop of its own.
+            Layout::Rising => self.fill_each(Layout::Rising, window, at, batch, rng),
+            Layout::Falling => self.fill_each(Layout::Falling, window, at, batch, rng),
+            Layout::Peak => self.fill_each(Layout::Peak, window, at, batch, rng),
+            Layout::Palindrome => self.fill_each(Layout::Palindrome, window, at, batch, rng),
+            Layout::OftenEnds => self.fill_each(Layout::OftenEnds, window, at, batch, rng),
+            layout => self.fill_each(layout, window, at, batch, rng),
         }
         if stride != 1 {
             batch.iter_mut().for_each(|value| *value *= stride);
         }
+    }
+
+    #[inline(always)]
+    fn fill_each(
+        &mut self,
+        layout: Layout,
+        window: Bounds,
+        at: Progress,
+        batch: &mut [i128],
+        rng: &mut Rng,
+    ) {
+        // Copies stay in registers.
+        let (mut pattern, mut copy) = (self.clone(), rng.clone());
+        for (done, slot) in (at.done..).zip(batch) {
+            *slot = pattern.value(layout, window, Progress { done, ..at }, &mut copy);
+        }
+        (*self, *rng) = (pattern, copy);
+    }
+
+    /// A rank up to `last`, which is always the same for one `number`.
+    #[inline(always)]
+    fn keyed(&self, number: u64, last: u128) -> u128 {
+        scaled(scrambled(self.key.wrapping_add(number)), last)
     }
 
     /// The window, in multiples of the stride that is returned with it.
@@ -178,16 +213,22 @@ impl Pattern {
     }
 
     #[inline(always)]
-    fn value(&mut self, window: Bounds, Progress { done, total }: Progress, rng: &mut Rng) -> i128 {
-        let (width, key) = (window.width(), self.key);
-        let keyed = |number: u64| scaled(scrambled(key.wrapping_add(number)), width);
+    fn value(
+        &mut self,
+        layout: Layout,
+        window: Bounds,
+        Progress { done, total }: Progress,
+        rng: &mut Rng,
+    ) -> i128 {
+        let width = window.width();
+        let keyed = |number| self.keyed(number, width);
         // The second is half of the window away from the first, so they differ.
         let one_of_two = |is_second: bool| match (keyed(0), width / 2 + 1) {
             (first, _) if !is_second || width == 0 => first,
             (first, half) => first.checked_sub(half).unwrap_or_else(|| (first + half).min(width)),
         };
         let mirrored = || done.min(total - 1 - done);
-        window.nth(match self.layout {
+        window.nth(match layout {
             Layout::Uniform => rng.up_to(width),
             Layout::Skewed => {
                 let reach = rng.skewed(width);
@@ -217,6 +258,13 @@ impl Pattern {
                 width * u128::from(closes)
             }
         })
+    }
+}
+
+fn pick_from(values: &[i128], batch: &mut [i128], rng: &mut Rng) {
+    match values {
+        [only] => batch.fill(*only),
+        _ => rng.fill(values.len() as u128 - 1, batch, |at| values[at as usize]),
     }
 }
 
