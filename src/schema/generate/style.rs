@@ -114,17 +114,18 @@ impl Style {
         };
         match (&size.kind, self.shape()) {
             (SizeKind::Exponent, _) => scale = scale.max(1).ilog2() as u128 + 1,
-            _ if self.is_corner() => {}
-            (SizeKind::Cases, _) => return Some(range.nth(cases(range.width().min(scale), rng))),
-            (SizeKind::Bound, _) if !is_greatest && rng.one_in(4) => return None,
             (&SizeKind::Vertices(edges), shape)
-                if shape == Some(Shape::Dense) || shape.is_none() && rng.one_in(6) =>
+                if shape == Some(Shape::Dense)
+                    || shape.is_none() && !self.is_corner() && rng.one_in(6) =>
             {
                 // Few enough for the edges to make the graph complete.
                 let complete =
                     (edges.max(0) as u128).min(scale.saturating_mul(8)).saturating_mul(2).isqrt();
                 scale = scale.min((complete as i128).saturating_sub(range.low).max(0) as u128);
             }
+            _ if self.is_corner() => {}
+            (SizeKind::Cases, _) => return Some(range.nth(cases(range.width().min(scale), rng))),
+            (SizeKind::Bound, _) if !is_greatest && rng.one_in(4) => return None,
             (SizeKind::Edges(vertices), shape) => {
                 let vertices = vertices.evaluate(context, range).high;
                 let own = [Shape::Sparse, Shape::Cycle, Shape::Dense, Shape::Random, Shape::Random];
