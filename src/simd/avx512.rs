@@ -78,6 +78,8 @@ impl Simd for Avx512 {
         let steps = self.load(&steps).0;
         let mut previous = self.splat_row(*text.first_chunk().expect("a lead-in")).0;
         let mut out = lanes.as_mut_ptr();
+        let most = || ends.iter().fold(0, |most, ends| ends.count_ones().max(most));
+        let is_sparse = WIDTH == 16 && most() <= 4;
         for (&ends, current) in ends.iter().zip(text[LEAD_IN..].as_chunks::<64>().0) {
             let (current, len) = (self.load(current).0, WIDTH * ends.count_ones() as usize);
             // SAFETY: `self` proves VBMI2. `out` moves one lane for each bit, and the stores end
@@ -86,7 +88,8 @@ impl Simd for Avx512 {
                 // The zeroing form waits for its destination on Zen 4.
                 let packed = _mm512_mask_compress_epi8(offsets, ends, offsets);
                 let mut written = 0;
-                // Two vectors at a time, needed or not: a loop on the count would be mispredicted.
+                // Two vectors at a time, unless no word needs two: a loop on the count would be
+                // mispredicted.
                 loop {
                     for _ in 0..2 {
                         let tokens =
@@ -96,8 +99,11 @@ impl Simd for Avx512 {
                         let bytes = _mm512_permutex2var_epi8(previous, indices, current);
                         _mm512_storeu_si512(out.add(written).cast(), bytes);
                         written += 64;
+                        if is_sparse {
+                            break;
+                        }
                     }
-                    if WIDTH == 4 || written >= len {
+                    if WIDTH == 4 || is_sparse || written >= len {
                         break;
                     }
                 }
@@ -106,6 +112,25 @@ impl Simd for Avx512 {
             previous = current;
         }
         (out.addr() - lanes.as_ptr().addr()) / WIDTH
+    }
+
+    #[inline(always)]
+    fn list_bits(self, bits: u64, base: u32, offsets: &mut [u32; 64]) {
+        let places = self.load(&bytes!(at => at)).0;
+        // SAFETY: `self` proves VBMI2.
+        let mut packed = unsafe { _mm512_mask_compress_epi8(places, bits, places) };
+        for (index, offsets) in offsets.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+            if index == 2 && bits.count_ones() <= 32 {
+                break;
+            }
+            // SAFETY: `self` proves AVX-512, and the store fills an array of 64 bytes.
+            unsafe {
+                let places = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed));
+                let sums = _mm512_add_epi32(places, _mm512_set1_epi32(base as i32));
+                _mm512_storeu_si512(offsets.as_mut_ptr().cast(), sums);
+                packed = _mm512_alignr_epi32::<4>(packed, packed);
+            }
+        }
     }
 
     #[inline(always)]

@@ -52,6 +52,21 @@ pub(crate) trait Simd: Copy {
         extract_bits(bits, mask)
     }
 
+    /// Writes `base` plus the place of each set bit, from the lowest. Later entries may change too.
+    #[inline(always)]
+    fn list_bits(self, mut bits: u64, base: u32, offsets: &mut [u32; 64]) {
+        // Eight at a time, whether or not they exist, for fewer mispredicted branches.
+        for offsets in offsets.as_chunks_mut::<8>().0 {
+            if bits == 0 {
+                break;
+            }
+            for offset in offsets {
+                *offset = base + bits.trailing_zeros();
+                bits &= bits.wrapping_sub(1);
+            }
+        }
+    }
+
     /// The start of `from`.
     #[inline(always)]
     fn load<T: Plain>(self, from: &[T]) -> Self::Vector {

@@ -51,7 +51,7 @@ pub fn each_case(
     writer: impl Write,
     case: impl FnMut(&mut Scanner<Input<'_>>, &mut Writer<Output<'_>>) -> Result<(), Error>,
 ) -> Result<u64, Error> {
-    let (buffer, writer) = (&RefCell::new(Buffer::new()), &RefCell::new(writer));
+    let (buffer, writer) = (&*Box::new(RefCell::new(Buffer::new())), &RefCell::new(writer));
     let shared = || Output { buffer, sink: SharedSink(writer) };
     let mut text = decode(FlushingReader { reader, output: shared() });
     let mut output = Writer::shared(shared(), |output| (output.buffer, &mut output.sink));

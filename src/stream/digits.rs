@@ -57,23 +57,33 @@ fn groups<const N: usize>(text: &[u8; 40], len: usize) -> Option<[u64; N]> {
     (non_digits & (EACH_BYTE * 0x80) == 0).then_some(groups)
 }
 
-/// The digits of `12.34` or `12` as one number, and how many of them follow the point. `None` for
-/// any other spelling, or beyond 64 bits or 19 places. The text needs 8 bytes after `token`.
+/// `1.25e-3` as the digits 125 and 5 places. `None` for any other spelling than one digit, a point,
+/// more digits and a short exponent, or beyond 64 bits.
 #[inline(always)]
-pub(super) fn parse_decimal(text: &[u8], token: Range<usize>) -> Option<(u64, u8)> {
-    // Digits have this bit, and neither a point nor white space has.
-    let non_digits = !u64::from_le_bytes(*text[token.start..].first_chunk()?) & (EACH_BYTE * 0x10);
-    let whole_len = match non_digits {
-        0 => text[token.clone()].iter().take_while(|byte| byte.is_ascii_digit()).count(),
-        _ => non_digits.trailing_zeros() as usize / 8,
+pub(super) fn parse_scientific(text: &[u8], token: Range<usize>) -> Option<(u64, u8)> {
+    let [first @ b'0'..=b'9', b'.', rest @ ..] = &text[token.clone()] else { return None };
+    let digit = |byte: u8| i32::from(byte - b'0');
+    let (exponent, rest) = match *rest {
+        [ref rest @ .., tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
+            (10 * digit(tens) + digit(ones), rest)
+        }
+        [ref rest @ .., ones @ b'0'..=b'9'] => (digit(ones), rest),
+        _ => return None,
     };
-    let point = token.start + whole_len;
-    let fraction = token.end.min(point + 1)..token.end;
-    let places = fraction.end - fraction.start;
-    if ((point != token.end) & (text[point] != b'.')) || places > 19 || whole_len + places == 0 {
+    let (exponent, len) = match rest {
+        [fraction @ .., b'e' | b'E'] => (exponent, fraction.len()),
+        // The two signs lie on either side of the comma.
+        [fraction @ .., b'e' | b'E', sign @ (b'+' | b'-')] => {
+            (exponent * (i32::from(b',') - i32::from(*sign)), fraction.len())
+        }
+        _ => return None,
+    };
+    if len > 18 {
         return None;
     }
-    let whole = u64::try_from(parse_digits(text, token.start..point)?).ok()?;
-    let fraction = parse_digits(text, fraction)? as u64;
-    Some((whole.checked_mul(power_of_ten(places as u8))?.checked_add(fraction)?, places as u8))
+    let fraction = parse_digits(text, token.start + 2..token.start + 2 + len)? as u64;
+    let (digits, places) =
+        (digit(*first) as u64 * power_of_ten(len as u8) + fraction, len as i32 - exponent);
+    let zeros = u8::try_from(-places.min(0)).ok().filter(|&zeros| zeros <= 19)?;
+    Some((digits.checked_mul(power_of_ten(zeros))?, places.max(0) as u8))
 }

@@ -9,9 +9,9 @@ pub(super) struct Bracket {
     pub scale: f64,
 }
 
-/// Brackets `digits` / 10^`places`, for up to 19 places, with about 61 bits.
+/// Brackets `digits` / 10^`places`, with about 61 bits. `None` above 19 places.
 #[inline(always)]
-pub(super) fn bracket(digits: u64, places: u8) -> Bracket {
+pub(super) fn bracket(digits: u64, places: u8) -> Option<Bracket> {
     /// ⌊2^(63 + bits) / 10^places⌋, and the `bits` that make it 64 bits long.
     static RECIPROCALS: [(u64, u32); 20] = {
         let (mut table, mut places) = ([(0, 0); 20], 0);
@@ -24,9 +24,9 @@ pub(super) fn bracket(digits: u64, places: u8) -> Bracket {
         table
     };
     let ((reciprocal, bits), zeros) =
-        (RECIPROCALS[usize::from(places)], (digits | 1).leading_zeros());
+        (*RECIPROCALS.get(usize::from(places))?, (digits | 1).leading_zeros());
     // The reciprocal's truncation loses less than 1/4 here, and the shift less than 1.
     let low = ((u128::from(digits << zeros) * u128::from(reciprocal)) >> 66) as i64;
     let scale = f64::from_bits(u64::from(1023 + 3 - bits - zeros) << 52);
-    Bracket { low, high: low + 2 * i64::from(digits != 0), scale }
+    Some(Bracket { low, high: low + 2 * i64::from(digits != 0), scale })
 }

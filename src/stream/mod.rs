@@ -1,16 +1,18 @@
 //! The library for anyone's own batch program: [`Scanner`], [`Writer`] and [`each_case`].
 //!
-//! A scanner reads into a [`window`], takes a [`batch`] of tokens from it at a time, and keeps its
-//! place with [`tokens`].
+//! A scanner reads into a [`window`], fills a [`queue`] of tokens from it, and keeps its place with
+//! [`tokens`]. The queue finds its tokens' [`edges`], and parses the [`plain`] numbers.
 
-mod batch;
 mod cases;
 mod decode;
 mod digits;
+mod edges;
 mod fixed;
 mod float;
 mod number;
+mod plain;
 mod printer;
+mod queue;
 mod readable;
 mod scanner;
 mod tokens;

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::digits::{parse_decimal, parse_digits, split_minus};
+use super::digits::{parse_digits, parse_scientific, split_minus};
 use super::float::{Bracket, bracket};
 use crate::error::Flaw;
 use crate::number::{MAX_TOKEN, Spelling};
@@ -21,10 +21,13 @@ pub trait Sealed: Copy {
     /// `value` / 10^`places`. An integer type is only given 0 places.
     fn from_converted(value: i64, places: u8) -> Option<Self>;
 
+    /// `digits` / 10^`places`, negated if `is_negative`.
+    fn from_digits(is_negative: bool, digits: u64, places: u8) -> Option<Self>;
+
     /// `value as Self`.
     fn from_fitting(value: i64) -> Self;
 
-    /// Reads a token like `-12` or `1.5` quickly. `text` has a margin on each side of it.
+    /// Reads a token in a usual spelling quickly. `text` has a margin on each side of it.
     fn from_plain_token(text: &[u8], token: Range<usize>) -> Option<Self>;
 
     fn from_token(token: &[u8]) -> Result<Self, Refusal>;
@@ -47,6 +50,13 @@ macro_rules! integers {
             #[inline(always)]
             fn from_converted(value: i64, _: u8) -> Option<Self> {
                 Self::try_from(value).ok()
+            }
+
+            #[inline(always)]
+            fn from_digits(is_negative: bool, digits: u64, places: u8) -> Option<Self> {
+                let magnitude = Self::try_from(digits).ok()?;
+                (places == 0 && !(is_negative && Self::MIN == 0))
+                    .then(|| select_unpredictable(is_negative, magnitude.wrapping_neg(), magnitude))
             }
 
             #[inline(always)]
@@ -82,15 +92,7 @@ macro_rules! integers {
 integers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
 
 macro_rules! floats {
-    ($($float:ty, $nearest:ident;)*) => {$(
-        /// The float nearest to `digits` / 10^`places`, unless that is very near a tie.
-        #[inline(always)]
-        fn $nearest(is_negative: bool, digits: u64, places: u8) -> Option<$float> {
-            let Bracket { low, high, scale } = bracket(digits, places);
-            let sign = f64::from_bits(u64::from(is_negative) << 63);
-            (low as $float == high as $float).then(|| low as $float * scale.copysign(sign) as $float)
-        }
-
+    ($($float:ty),*) => {$(
         impl Number for $float {}
 
         impl Sealed for $float {
@@ -99,7 +101,15 @@ macro_rules! floats {
             #[inline(always)]
             fn from_converted(value: i64, places: u8) -> Option<Self> {
                 // Only the text of a zero has its sign.
-                (value != 0).then(|| $nearest(value < 0, value.unsigned_abs(), places))?
+                (value != 0).then(|| Self::from_digits(value < 0, value.unsigned_abs(), places))?
+            }
+
+            /// Gives up very near a tie.
+            #[inline(always)]
+            fn from_digits(is_negative: bool, digits: u64, places: u8) -> Option<Self> {
+                let Bracket { low, high, scale } = bracket(digits, places)?;
+                let sign = f64::from_bits(u64::from(is_negative) << 63);
+                (low as Self == high as Self).then(|| low as Self * scale.copysign(sign) as Self)
             }
 
             #[inline(always)]
@@ -110,8 +120,8 @@ macro_rules! floats {
             #[inline(always)]
             fn from_plain_token(text: &[u8], token: Range<usize>) -> Option<Self> {
                 let (is_negative, rest) = split_minus(text, token.clone());
-                match parse_decimal(text, rest) {
-                    Some((digits, places)) => $nearest(is_negative, digits, places),
+                match parse_scientific(text, rest) {
+                    Some((digits, places)) => Self::from_digits(is_negative, digits, places),
                     None => Self::from_token(&text[token]).ok(),
                 }
             }
@@ -129,7 +139,4 @@ macro_rules! floats {
         }
     )*};
 }
-floats! {
-    f32, nearest_f32;
-    f64, nearest_f64;
-}
+floats!(f32, f64);

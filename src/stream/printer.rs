@@ -13,13 +13,13 @@ const STEP: usize = 64;
 
 pub(super) struct Buffer {
     /// Past the capacity it has space for the numbers that are printed at once.
-    bytes: Box<[u8; CAPACITY + STEP * size_of::<Slot>()]>,
+    bytes: [u8; CAPACITY + STEP * size_of::<Slot>()],
     len: usize,
 }
 
 impl Buffer {
     pub fn new() -> Buffer {
-        Buffer { bytes: Box::new([0; _]), len: 0 }
+        Buffer { bytes: [0; _], len: 0 }
     }
 
     /// Writes all the bytes. After a failure, those that were not written are still here.

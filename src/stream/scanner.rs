@@ -36,8 +36,13 @@ use crate::tokenize::Backend;
 /// for an error, except for a `String`, a `Vec`, a line that is longer than its capacity, and a
 /// message of your own. It reads only when it lacks what was asked for, so it suits interactive use.
 pub struct Scanner<R> {
+    /// No call that is not inlined needs the address of this pointer, so it can stay in a register.
+    state: Box<State<R>>,
+}
+
+struct State<R> {
     reader: R,
-    tokens: Box<Tokens>,
+    tokens: Tokens,
 }
 
 /// A type that [`Scanner::get`] can read: a [`Number`], a `char`, a `String`, a tuple or an array of
@@ -95,13 +100,13 @@ impl<R: Read> Scanner<R> {
     }
 
     /// A scanner for tokens of up to `capacity` bytes, and 1 GiB at most. It takes about 1.5 times
-    /// that much memory, and 300 KiB more. A `String` or a line may be longer than the capacity.
+    /// that much memory, and 350 KiB more. A `String` or a line may be longer than the capacity.
     pub fn with_capacity(capacity: usize, reader: R) -> Scanner<R> {
         Scanner::with_backend(capacity, Backend::fastest(), reader)
     }
 
     pub(crate) fn with_backend(capacity: usize, backend: Backend, reader: R) -> Scanner<R> {
-        Scanner { reader, tokens: Box::new(Tokens::new(capacity, backend)) }
+        Scanner { state: Box::new(State { reader, tokens: Tokens::new(capacity, backend) }) }
     }
 
     /// Reads a value that must be there.
@@ -161,9 +166,9 @@ impl<R: Read> Scanner<R> {
     /// ```
     #[inline(always)]
     pub fn read<T: Number>(&mut self) -> Result<Option<T>, Error> {
-        match self.tokens.take_number() {
+        match self.state.tokens.take_number() {
             Some(value) => Ok(Some(value)),
-            None => self.tokens.read_number(&mut self.reader),
+            None => self.state.tokens.read_number(&mut self.state.reader),
         }
     }
 
@@ -176,9 +181,9 @@ impl<R: Read> Scanner<R> {
     ///
     /// As for [`Scanner::read`]. [`Error::values_read`] says how much of `values` was filled.
     pub fn read_into<T: Number>(&mut self, values: &mut [T]) -> Result<usize, Error> {
-        let (mut filled, backend) = (0, self.tokens.window.backend);
+        let (mut filled, backend) = (0, self.state.tokens.window.backend);
         loop {
-            filled += self.tokens.batch.take_integers(backend, &mut values[filled..]);
+            filled += self.state.tokens.queue.take_integers(backend, &mut values[filled..]);
             let Some(slot) = values.get_mut(filled) else { return Ok(filled) };
             match self.read() {
                 Ok(Some(value)) => (*slot, filled) = (value, filled + 1),
@@ -195,9 +200,9 @@ impl<R: Read> Scanner<R> {
     /// The token is longer than the scanner's capacity, or the reader failed.
     #[inline]
     pub fn token(&mut self) -> Result<Option<&[u8]>, Error> {
-        let tokens = &mut *self.tokens;
-        let Some(token) = tokens.peek(&mut self.reader, tokens.capacity)? else { return Ok(None) };
-        tokens.batch.taken += 1;
+        let State { reader, tokens } = &mut *self.state;
+        let Some(token) = tokens.peek(reader, tokens.capacity)? else { return Ok(None) };
+        tokens.queue.taken += 1;
         Ok(Some(&tokens.window.bytes()[token]))
     }
 
@@ -222,8 +227,8 @@ impl<R: Read> Scanner<R> {
     /// # Ok::<(), casemill::Error>(())
     /// ```
     pub fn line(&mut self) -> Result<Option<&[u8]>, Error> {
-        let line = self.tokens.line(&mut self.reader)?;
-        Ok(line.map(|line| &self.tokens.window.bytes()[line]))
+        let line = self.state.tokens.line(&mut self.state.reader)?;
+        Ok(line.map(|line| &self.state.tokens.window.bytes()[line]))
     }
 
     /// Whether only white space is left. It consumes nothing, but may wait for input.
@@ -233,17 +238,18 @@ impl<R: Read> Scanner<R> {
     /// The reader failed.
     #[inline(always)]
     pub fn is_at_end(&mut self) -> Result<bool, Error> {
-        match self.tokens.batch.taken < self.tokens.batch.len {
+        match self.state.tokens.queue.taken < self.state.tokens.queue.len {
             true => Ok(false),
-            false => self.tokens.is_at_end(&mut self.reader),
+            false => self.state.tokens.is_at_end(&mut self.state.reader),
         }
     }
 
     /// The place just after the last token or line that was read, or 1:1 before any.
     ///
     /// Lines are counted on demand, so this costs far more than reading a value.
+    #[inline]
     pub fn position(&self) -> Position {
-        self.tokens.position()
+        self.state.tokens.position()
     }
 
     /// An error of your own, at the start of the last token or line that was read.
@@ -256,7 +262,11 @@ impl<R: Read> Scanner<R> {
     /// # Ok::<(), casemill::Error>(())
     /// ```
     pub fn error(&self, message: impl fmt::Display) -> Error {
-        Error::at(self.tokens.last_position(), None, Cause::Input(Escaped(message).to_string()))
+        Error::at(
+            self.state.tokens.last_position(),
+            None,
+            Cause::Input(Escaped(message).to_string()),
+        )
     }
 
     /// Reads a token of any length, if `parse` accepts it as the `expected` thing.
@@ -266,29 +276,32 @@ impl<R: Read> Scanner<R> {
         expected: &'static str,
         parse: impl FnOnce(&str) -> Option<T>,
     ) -> Result<T, Error> {
-        let token =
-            self.tokens.peek(&mut self.reader, MAX_LEN)?.ok_or_else(|| self.ended(expected))?;
-        let text = &self.tokens.window.bytes()[token.clone()];
+        let token = self
+            .state
+            .tokens
+            .peek(&mut self.state.reader, MAX_LEN)?
+            .ok_or_else(|| self.ended(expected))?;
+        let text = &self.state.tokens.window.bytes()[token.clone()];
         let fault = match str::from_utf8(text).map(parse) {
             Ok(Some(value)) => {
-                self.tokens.batch.taken += 1;
+                self.state.tokens.queue.taken += 1;
                 return Ok(value);
             }
             Ok(None) => ScanFault::Unexpected(expected, Excerpt::new(text)),
             Err(_) => ScanFault::NotUtf8(Excerpt::new(text)),
         };
-        Err(self.tokens.error_at(token.start, Cause::Scan(fault)))
+        Err(self.state.tokens.error_at(token.start, Cause::Scan(fault)))
     }
 
-    #[cold]
+    #[inline(always)]
     pub(super) fn ended(&self, expected: &'static str) -> Error {
-        Error::at(self.position(), None, Cause::Scan(ScanFault::Ended(expected)))
+        self.state.tokens.ended(expected)
     }
 
     /// A count that rises whenever anything is consumed.
     #[inline(always)]
     pub(super) fn progress(&self) -> u64 {
-        self.tokens.progress()
+        self.state.tokens.progress()
     }
 }
 

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use memchr::memchr2;
 
-use super::batch::Batch;
 use super::number::Number;
+use super::queue::Queue;
 use super::window::{MAX_LEN, MAX_WHITE_SPACE, Window};
 use crate::error::{Cause, Error, Excerpt, Position, ScanFault};
 use crate::number::MAX_TOKEN;
@@ -17,13 +17,13 @@ use crate::tokenize::{Backend, MARGIN};
 /// All of a scanner that does not depend on its reader's type.
 pub(super) struct Tokens {
     pub window: Window,
-    pub batch: Batch,
+    pub queue: Queue,
     /// The longest token that may be read without allocating.
     pub capacity: usize,
-    /// As it was when `batch.taken` was `cursor_taken`. Reading a token only counts it.
+    /// As it was when `queue.taken` was `cursor_taken`. Reading a token only counts it.
     cursor: Cursor,
     cursor_taken: usize,
-    /// The lines consumed, and the tokens of earlier batches.
+    /// The lines consumed, and the tokens consumed before the queue was last filled.
     consumed: u64,
 }
 
@@ -48,7 +48,7 @@ impl Tokens {
         let capacity = capacity.min(MAX_LEN);
         Tokens {
             window: Window::new(capacity, backend),
-            batch: Batch::new(backend),
+            queue: Queue::new(backend),
             capacity,
             cursor: Cursor { offset: MARGIN, last_len: None, dropped: None },
             cursor_taken: 0,
@@ -59,39 +59,42 @@ impl Tokens {
     /// A count that rises whenever anything is consumed.
     #[inline(always)]
     pub fn progress(&self) -> u64 {
-        self.consumed + self.batch.taken as u64
+        self.consumed + self.queue.taken as u64
     }
 
-    /// Consumes the next token if it is in the batch, and a `T` in a usual spelling.
+    /// Consumes the next token if it is in the queue, and a `T` in a usual spelling.
     #[inline(always)]
     pub fn take_number<T: Number>(&mut self) -> Option<T> {
-        self.batch.take_value().or_else(|| self.parse_indexed())
+        self.queue.take_value().or_else(|| self.parse_indexed())
     }
 
     #[inline(never)]
     fn parse_indexed<T: Number>(&mut self) -> Option<T> {
+        if self.queue.awaits_parsing {
+            return None;
+        }
         let value = T::from_plain_token(self.window.bytes(), self.indexed_token(self.capacity)?)?;
-        self.batch.taken += 1;
+        self.queue.taken += 1;
         Some(value)
     }
 
     /// Consumes the next token as a `T`, whatever that takes.
     #[inline(never)]
     pub fn read_number<T: Number>(&mut self, reader: &mut dyn Read) -> Result<Option<T>, Error> {
-        if self.reach_token(reader, self.capacity)?
-            && let Some(value) = self.batch.take_value()
-        {
+        self.reach_token(reader, self.capacity)?;
+        self.queue.parse(&self.window);
+        if let Some(value) = self.queue.take_value() {
             return Ok(Some(value));
         }
         let Some(token) = self.peek(reader, self.capacity)? else { return Ok(None) };
         let text = &self.window.bytes()[token.clone()];
         let value = T::from_token(text)
             .map_err(|flaw| self.error_at(token.start, Cause::Token(flaw.0, Excerpt::new(text))))?;
-        self.batch.taken += 1;
+        self.queue.taken += 1;
         Ok(Some(value))
     }
 
-    /// The next token, of at most `limit` bytes. Adding 1 to `batch.taken` consumes it.
+    /// The next token, of at most `limit` bytes. Adding 1 to `queue.taken` consumes it.
     #[inline(always)]
     pub fn peek(
         &mut self,
@@ -106,7 +109,7 @@ impl Tokens {
 
     #[inline(always)]
     fn indexed_token(&self, limit: usize) -> Option<Range<usize>> {
-        self.batch.next_token().filter(|token| token.end - token.start <= limit)
+        self.queue.next_token().filter(|token| token.end - token.start <= limit)
     }
 
     fn index_and_peek(
@@ -115,25 +118,25 @@ impl Tokens {
         limit: usize,
     ) -> Result<Option<Range<usize>>, Error> {
         self.reach_token(reader, limit)?;
-        self.batch.index(&self.window);
-        match self.batch.next_token() {
+        self.queue.index(&self.window);
+        match self.queue.next_token() {
             Some(token) if token.len() > limit => Err(self.too_long(token, limit)),
             token => Ok(token),
         }
     }
 
-    /// Reads until the batch has a token, or returns `false` at the end of the input.
-    fn reach_token(&mut self, reader: &mut dyn Read, limit: usize) -> Result<bool, Error> {
+    /// Reads until the queue has a token, or the input has ended.
+    fn reach_token(&mut self, reader: &mut dyn Read, limit: usize) -> Result<(), Error> {
         while !self.has_token() {
             let partial = self.window.whole_end..self.window.end;
             if self.window.has_ended {
-                return Ok(false);
+                break;
             } else if partial.len() > limit {
                 return Err(self.too_long(partial, limit));
             }
             self.read_past_white_space(reader)?;
         }
-        Ok(true)
+        Ok(())
     }
 
     /// Whether only white space is left. The first byte of a token is enough to tell.
@@ -147,21 +150,21 @@ impl Tokens {
         Ok(false)
     }
 
-    /// Whether the batch has a token, after it is filled from the window if need be.
+    /// Whether the queue has a token, after it is filled from the window if need be.
     fn has_token(&mut self) -> bool {
-        if self.batch.taken == self.batch.len {
-            self.clear_batch();
+        if self.queue.taken == self.queue.len {
+            self.clear_queue();
             let rest = self.cursor.offset..self.window.whole_end;
             let Some(start) = self.window.bitmaps.find(rest, false) else { return false };
             // Conversion does not check a token's length against a capacity that small.
-            self.batch.fill(&self.window, start, self.capacity >= MAX_TOKEN);
+            self.queue.fill(&self.window, start, self.capacity >= MAX_TOKEN);
         }
         true
     }
 
-    fn clear_batch(&mut self) {
+    fn clear_queue(&mut self) {
         (self.cursor, self.cursor_taken, self.consumed) = (self.cursor(), 0, self.progress());
-        self.batch.clear();
+        self.queue.clear();
     }
 
     /// Reads once more, when no whole token follows the cursor.
@@ -177,8 +180,8 @@ impl Tokens {
 
     /// Consumes the rest of the line, or the next line if only white space is left of this one.
     pub fn line(&mut self, reader: &mut dyn Read) -> Result<Option<Range<usize>>, Error> {
-        self.batch.index(&self.window);
-        (self.cursor, self.cursor_taken) = (self.cursor(), self.batch.taken);
+        self.queue.index(&self.window);
+        (self.cursor, self.cursor_taken) = (self.cursor(), self.queue.taken);
         if let Some(position) = self.cursor.dropped {
             let cause = Cause::Scan(ScanFault::WhiteSpaceDropped(MAX_WHITE_SPACE));
             return Err(Error::at(position, None, cause));
@@ -190,23 +193,23 @@ impl Tokens {
                 Some(line) => break line,
                 None if self.window.has_ended => return Ok(None),
                 None => {
-                    self.clear_batch();
+                    self.clear_queue();
                     let keep = std::mem::replace(&mut self.cursor.offset, MARGIN);
                     self.window.refill(reader, keep, |new| line_len(new).is_some())?;
                 }
             }
         };
-        while self.batch.next_token().is_some_and(|token| token.start < line.end) {
-            self.batch.taken += 1;
+        while self.queue.next_token().is_some_and(|token| token.start < line.end) {
+            self.queue.taken += 1;
         }
-        (self.cursor, self.cursor_taken) = (Cursor::after(line.clone()), self.batch.taken);
+        (self.cursor, self.cursor_taken) = (Cursor::after(line.clone()), self.queue.taken);
         self.consumed += 1;
         Ok(Some(line))
     }
 
     fn cursor(&self) -> Cursor {
-        let has_moved = self.batch.taken > self.cursor_taken;
-        let token = has_moved.then(|| self.batch.last_token(&self.window)).flatten();
+        let has_moved = self.queue.taken > self.cursor_taken;
+        let token = has_moved.then(|| self.queue.last_token(&self.window)).flatten();
         token.map_or(self.cursor, Cursor::after)
     }
 
@@ -225,6 +228,11 @@ impl Tokens {
     #[cold]
     pub fn error_at(&self, offset: usize, cause: Cause) -> Error {
         Error::at(self.window.position_of(offset), None, cause)
+    }
+
+    #[cold]
+    pub fn ended(&self, expected: &'static str) -> Error {
+        Error::at(self.position(), None, Cause::Scan(ScanFault::Ended(expected)))
     }
 
     fn too_long(&self, token: Range<usize>, limit: usize) -> Error {

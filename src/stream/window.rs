@@ -68,6 +68,17 @@ impl Window {
         self.bitmaps.find(at..self.whole_end, true).unwrap_or(self.whole_end)
     }
 
+    /// Where the whole tokens end that lie within `bytes` with the byte after them, if there is one.
+    pub fn last_token_end(&self, bytes: Range<usize>) -> Option<usize> {
+        if self.whole_end < bytes.end {
+            return Some(self.whole_end);
+        }
+        self.bytes()[bytes.clone()]
+            .iter()
+            .rposition(u8::is_ascii_whitespace)
+            .map(|at| bytes.start + at)
+    }
+
     /// The position of a byte up to `whole_end`.
     pub fn position_of(&self, offset: usize) -> Position {
         match offset {

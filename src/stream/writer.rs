@@ -36,7 +36,7 @@ pub struct Writer<W: Write> {
 type Share<W> = fn(&mut W) -> (&RefCell<Buffer>, &mut dyn Write);
 
 enum Storage<W> {
-    Own(Buffer),
+    Own(Box<Buffer>),
     /// The reader of `each_case` flushes the buffer too. That is reached through `W`, so that a
     /// `Writer` is `Send` and `Sync` for any other `W` that is.
     Shared(Share<W>),
@@ -45,7 +45,7 @@ enum Storage<W> {
 impl<W: Write> Writer<W> {
     /// A writer that collects its output, and passes it to `writer` in large pieces.
     pub fn new(writer: W) -> Writer<W> {
-        Writer { inner: writer, storage: Storage::Own(Buffer::new()) }
+        Writer { inner: writer, storage: Storage::Own(Box::new(Buffer::new())) }
     }
 
     pub(super) fn shared(inner: W, share: Share<W>) -> Writer<W> {

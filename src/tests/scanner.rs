@@ -313,7 +313,7 @@ impl Trial<'_> {
 /// Runs of tokens of one kind, of the kinds that the built-in problems lack.
 #[cfg(test)]
 fn any_text(rng: &mut Rng) -> String {
-    let kinds: [fn(&mut Rng) -> String; 12] = [
+    let kinds: [fn(&mut Rng) -> String; 17] = [
         |rng| rng.u64(..).to_string(),
         |rng| rng.i64(..).to_string(),
         |rng| rng.i128(..).to_string(),
@@ -322,6 +322,24 @@ fn any_text(rng: &mut Rng) -> String {
         |rng| format!("{:.3}", rng.f64() * 0.1 - 0.05),
         |rng| (rng.f64() * 10f64.powi(rng.i32(-4..20))).to_string(),
         |rng| format!("{:e}", f32::from_bits(rng.u32(..))),
+        |rng| {
+            let (mark, exponent) = (pick(rng, &["e", "E+", "e-", "e-0", "e,"]), rng.u8(..24));
+            format!("{:.*}{mark}{exponent}", rng.usize(..21), rng.f64() * 21.0 - 10.5)
+        },
+        // Every length, sign and place of the point.
+        |rng| {
+            let (most, sign) = (pick(rng, &[6, 14, 26]), pick(rng, &["", "-"]));
+            let mut digits: String = (0..rng.usize(1..most)).map(|_| rng.digit(10)).collect();
+            digits.insert_str(rng.usize(..=digits.len()), pick(rng, &["", "."]));
+            format!("{sign}{digits}")
+        },
+        |rng| format!("{:.*}", rng.usize(..3), rng.f64() * 200.0 - 100.0),
+        |rng| {
+            (rng.i128(-99..99) + pick(rng, &[1 << 63, -1 << 63, 1 << 64, 1844 * 10i128.pow(16)]))
+                .to_string()
+        },
+        // Whole, or very nearly.
+        |rng| format!("7.{}{}", pick(rng, &["0", "9"]).repeat(rng.usize(..25)), rng.u8(..2)),
         // Exactly between two floats, or nearly.
         |rng| {
             format!(
@@ -331,7 +349,16 @@ fn any_text(rng: &mut Rng) -> String {
             )
         },
         |rng| format!("{}.{}", rng.u64(1 << 52..1 << 53), pick(rng, &["5", "499", "501"])),
-        |rng| pick(rng, &["add", "x", "é", "#.#", "-", ".", "1.2.3", "1-", "-0", "\x0b"]).into(),
+        |rng| {
+            pick(
+                rng,
+                &[
+                    "add", "x", "é", "#.#", "-", ".", "1.2.3", "1-", "-0", "\x0b", "-.", "--1",
+                    "\x005",
+                ],
+            )
+            .into()
+        },
         |rng| (0..rng.usize(1..45)).map(|_| pick(rng, b"0000123456789.-/:") as char).collect(),
     ];
     let gaps = [" ", "\n", "\r\n", "\r", "\t", " \n", "\n\n", "\r\n\r\n", "\n\r", "\n \x0c\n  "];

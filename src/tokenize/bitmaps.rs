@@ -157,10 +157,15 @@ impl Bitmaps {
         offsets.find(|&at| at >= bytes.start).filter(|&at| at < bytes.end)
     }
 
-    /// The ASCII white space in one word.
+    /// Whether every token is sure to be digits, with or without a minus sign.
+    pub fn has_only_integers(&self) -> bool {
+        !self.seen.irregular && !self.seen.points
+    }
+
+    /// The ASCII white space in each of `words`.
     #[inline(always)]
-    pub fn white_space(&self, word: usize) -> u64 {
-        self.word(word).white_space()
+    pub fn white_space(&self, words: Range<usize>) -> impl Iterator<Item = u64> {
+        self.words(words).map(Word::white_space)
     }
 
     /// The first of `bytes` that is white space, or the first that is not.
@@ -168,7 +173,7 @@ impl Bitmaps {
     pub fn find(&self, bytes: Range<usize>, white_space: bool) -> Option<usize> {
         let mut at = bytes.start;
         while at < bytes.end {
-            let spaces = self.white_space(at / 64);
+            let spaces = self.word(at / 64).white_space();
             let found = if white_space { spaces } else { !spaces } >> (at % 64);
             if found != 0 {
                 return Some(at + found.trailing_zeros() as usize).filter(|&at| at < bytes.end);
@@ -307,7 +312,7 @@ const fn byte_set(members: &[u8]) -> [u8; 16] {
 }
 
 /// The bytes that [`u8::is_ascii_whitespace`] accepts, for [`Vector::is_in`].
-pub(super) const WHITE_SPACE: [u8; 16] = byte_set(b" \t\n\x0c\r");
+pub(crate) const WHITE_SPACE: [u8; 16] = byte_set(b" \t\n\x0c\r");
 
 #[inline(always)]
 pub(super) fn is_between<S: Simd>(simd: S, bytes: S::Vector, first: u8, last: u8) -> S::Vector {
@@ -348,14 +353,5 @@ fn classify(backend: Backend, text: &[[u8; 64]], planes: [&mut [u64]; 3]) {
 pub(super) fn find_byte(backend: Backend, text: &[[u8; 64]], byte: u8, bitmap: &mut [u64]) {
     with_simd!(backend, simd => {
         scan(simd, text, [bitmap], #[inline(always)] |bytes| [bytes.eq8(simd.splat8(byte))]);
-    });
-}
-
-/// Marks each byte of `text` that [`u8::is_ascii_whitespace`] accepts.
-#[cfg(feature = "cli")]
-pub(crate) fn white_space(backend: Backend, text: &[[u8; 64]], bitmap: &mut [u64]) {
-    with_simd!(backend, simd => {
-        let set = simd.splat_row(WHITE_SPACE);
-        scan(simd, text, [bitmap], #[inline(always)] |bytes| [bytes.is_in(set)]);
     });
 }

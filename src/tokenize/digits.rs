@@ -22,14 +22,14 @@ pub(super) fn non_digits<S: Simd>(simd: S, lanes: S::Vector) -> S::Vector {
 
 /// The mask of the 64-bit lanes that hold only digits.
 #[inline(always)]
-pub(super) fn is_full<S: Simd>(simd: S, lanes: S::Vector) -> S::Vector {
+pub(crate) fn is_full<S: Simd>(simd: S, lanes: S::Vector) -> S::Vector {
     non_digits(simd, lanes).eq64(simd.splat64(0))
 }
 
 /// The digits that start each lane of `WIDTH` bytes, a byte each, and a positive number in each
 /// lane in which a minus sign follows them.
 #[inline(always)]
-pub(super) fn leading_digits<S: Simd, const WIDTH: usize>(
+pub(crate) fn leading_digits<S: Simd, const WIDTH: usize>(
     simd: S,
     lanes: S::Vector,
 ) -> (S::Vector, S::Vector) {
@@ -41,7 +41,7 @@ pub(super) fn leading_digits<S: Simd, const WIDTH: usize>(
 
 /// The values of the 64-bit lanes of two vectors of digits, each with its last digit first.
 #[inline(always)]
-pub(super) fn fold_eights<S: Simd>(simd: S, a: S::Vector, b: S::Vector) -> (S::Vector, S::Vector) {
+pub(crate) fn fold_eights<S: Simd>(simd: S, a: S::Vector, b: S::Vector) -> (S::Vector, S::Vector) {
     let both = a.fold_digits().fold_pairs(b.fold_digits());
     (both & simd.splat64(u32::MAX.into()), both.shr64(32))
 }

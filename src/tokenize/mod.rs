@@ -26,15 +26,14 @@ mod thousands;
 mod tokens;
 mod values;
 
-pub(crate) use bitmaps::Bitmaps;
-#[cfg(feature = "cli")]
-pub(crate) use bitmaps::white_space;
+pub(crate) use bitmaps::{Bitmaps, WHITE_SPACE};
 pub(crate) use block::{Block, Buffer, Ending, Filled, MARGIN};
 pub(crate) use cells::{CellState, EmptyCell};
 pub(crate) use cut::Cutter;
+pub(crate) use digits::{fold_eights, is_full, leading_digits};
 pub(crate) use fixed_scale::{Converted, SINK_CAPACITY, ValueSink};
 pub(crate) use line_starts::LineStarts;
-pub(crate) use mixed_scale::MixedValues;
+use mixed_scale::MixedValues;
 pub(crate) use segment::{Converter, Segment};
 pub(crate) use tokens::{Numbers, Tokens};
 pub(crate) use values::{MAX_CHUNKS, with_chunk};

@@ -19,15 +19,15 @@ use round::Unrounded;
 use split::{GROUP, Parts, UNREAD, split};
 
 /// Up to [`SEGMENT_TOKENS`] values, each as a whole part, 18 places and a sign.
-pub(crate) struct MixedValues {
+pub(super) struct MixedValues {
     groups: Vec<Parts>,
     len: usize,
     /// No whole part is larger than this.
-    pub(super) whole_bound: u64,
+    pub whole_bound: u64,
     /// No fraction has a digit other than 0 after this many places.
-    pub(super) places: u8,
+    pub places: u8,
     /// The ascending indices of the values that only rounding made whole.
-    pub(super) rounded_to_whole: LazyVec<u32>,
+    pub rounded_to_whole: LazyVec<u32>,
     /// The offset of each token's anchor.
     anchors: Vec<u32>,
     exponents: Exponents,
@@ -53,7 +53,7 @@ impl MixedValues {
         self.len
     }
 
-    pub(super) fn is_full(&self) -> bool {
+    pub fn is_full(&self) -> bool {
         self.len == SEGMENT_TOKENS
     }
 
@@ -63,12 +63,12 @@ impl MixedValues {
         self.places == 0 && self.rounded_to_whole.is_empty()
     }
 
-    pub(super) fn clear(&mut self) {
+    pub fn clear(&mut self) {
         (self.len, self.whole_bound, self.places, self.mantissa_places) = (0, 0, 0, None);
         self.rounded_to_whole.clear();
     }
 
-    pub(super) fn push(&mut self, value: Decimal) {
+    pub fn push(&mut self, value: Decimal) {
         reach(&mut self.groups, 0..self.len / GROUP + 1);
         self.len += 1;
         self.set(self.len - 1, value);
@@ -205,7 +205,7 @@ impl MixedValues {
     }
 
     /// Applies any deferred exponents, which shows whether the values are whole.
-    pub(super) fn apply_exponents(&mut self, buffer: &[u8]) {
+    pub fn apply_exponents(&mut self, buffer: &[u8]) {
         if let Some(places) = self.mantissa_places.take() {
             self.places = places;
             self.scale_and_round(buffer, true);
@@ -235,24 +235,14 @@ impl MixedValues {
         self.places = if fraction_bits == 0 { 0 } else { places.clamp(1, MAX_PLACES.into()) as u8 };
     }
 
-    /// Writes the values, which must be whole.
-    #[inline(always)]
-    pub fn write_whole(&self, values: &mut [i64]) {
-        for (values, Parts { whole, sign, .. }) in values.chunks_mut(GROUP).zip(&self.groups) {
-            for (value, (&whole, &sign)) in values.iter_mut().zip(whole.iter().zip(sign)) {
-                *value = (whole as i64 ^ sign).wrapping_sub(sign);
-            }
-        }
-    }
-
     /// How many entries [`MixedValues::write_scaled`] fills.
-    pub(super) fn padded_len(&self) -> usize {
+    pub fn padded_len(&self) -> usize {
         self.len.next_multiple_of(GROUP)
     }
 
     /// Writes the values times 10^`scale`, which must be whole.
     #[inline(always)]
-    pub(super) fn write_scaled<E>(&self, scale: u8, values: &mut [E], narrow: impl Fn(i128) -> E) {
+    pub fn write_scaled<E>(&self, scale: u8, values: &mut [E], narrow: impl Fn(i128) -> E) {
         // A fraction is a multiple of 10^dropped, and such a division is a shift and a product.
         let places = self.mantissa_places.unwrap_or(scale);
         let (unit, dropped) = (power_of_ten(places), MAX_PLACES - places);
