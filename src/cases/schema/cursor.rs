@@ -129,8 +129,18 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves to the start of the next token. Says whether there is one.
-    #[inline]
+    #[inline(always)]
     pub fn seek_token(&mut self) -> Flow<bool> {
+        // As a rule it is here or at the next byte.
+        match self.rest() {
+            [byte, ..] if !byte.is_ascii_whitespace() => {}
+            [_, byte, ..] if !byte.is_ascii_whitespace() => self.at += 1,
+            _ => return self.search_token(),
+        }
+        Ok(true)
+    }
+
+    fn search_token(&mut self) -> Flow<bool> {
         loop {
             if let Some(start) = self.window.find(self.at, false) {
                 self.at = start;
@@ -178,6 +188,19 @@ impl<'a> Cursor<'a> {
             }
             self.refill()?;
         }
+    }
+
+    /// The value and the length of the token at the cursor, if it is all in hand and up to 18 digits.
+    #[inline(always)]
+    pub fn peek_digits(&self) -> Option<(u64, usize)> {
+        let mut value = 0;
+        for (len, &byte) in self.rest().first_chunk::<19>()?.iter().enumerate() {
+            if !byte.is_ascii_digit() {
+                return byte.is_ascii_whitespace().then_some((value, len));
+            }
+            value = 10 * value + u64::from(byte - b'0');
+        }
+        None
     }
 
     #[inline]

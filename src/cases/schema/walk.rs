@@ -6,7 +6,7 @@ use super::window::LOOKAHEAD;
 use crate::cases::block::CaseCount;
 use crate::error::{Cause, Excerpt};
 use crate::number::{MAX_PLACES, Spelling, power_of_ten};
-use crate::schema::{Count, EvalError, Graph, Item, Kind, Span, State};
+use crate::schema::{Count, EvalError, Graph, Item, Kind, Span, State, VariableId};
 
 /// Skips are added up to this many tokens before the cursor moves. A wrong count of 10^18 rounds
 /// must meet the end of the input soon.
@@ -18,6 +18,7 @@ const MAX_EMPTY_ROUNDS: u64 = 1 << 24;
 pub(super) struct Walker<'a> {
     pub cursor: Cursor<'a>,
     pub state: State<'a>,
+    case_counter: Option<VariableId>,
     /// The tokens of this case so far, and those of them that the cursor has yet to skip.
     tokens: u64,
     pending: u64,
@@ -31,16 +32,16 @@ pub(super) struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     pub fn new(cursor: Cursor<'a>, state: State<'a>) -> Walker<'a> {
-        let text = Vec::new();
         Walker {
             cursor,
+            case_counter: case_counter(state.schema),
             state,
             tokens: 0,
             pending: 0,
             empty_lines: 0,
             empty_rounds: 0,
             start: 0,
-            text,
+            text: Vec::new(),
         }
     }
 
@@ -120,7 +121,7 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn begin_count(&mut self, count: &Count) -> Flow<u64> {
         self.state.begin_count(count).map_err(|why| self.bad_count(count.span, why))
     }
@@ -141,7 +142,7 @@ impl<'a> Walker<'a> {
         (self.empty_lines, self.empty_rounds) = (0, 0);
     }
 
-    #[inline]
+    #[inline(always)]
     fn skip(&mut self, tokens: u64) -> Flow {
         if tokens > 0 {
             self.count_tokens(tokens);
@@ -150,7 +151,7 @@ impl<'a> Walker<'a> {
         if self.pending < MAX_PENDING { Ok(()) } else { self.skip_pending() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn skip_pending(&mut self) -> Flow {
         if self.pending > 0
             && let missing @ 1.. = self.cursor.skip(std::mem::take(&mut self.pending))?
@@ -161,7 +162,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Moves to a token that is to be read.
-    #[inline]
+    #[inline(always)]
     fn next_token(&mut self) -> Flow {
         self.skip_pending()?;
         self.count_tokens(1);
@@ -182,7 +183,7 @@ impl<'a> Walker<'a> {
         Ok(chosen)
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_item(&mut self, item: &Item) -> Flow {
         let Some(count) = &item.count else { return self.read_value(item) };
         for done in 0..self.begin_count(count)? {
@@ -192,7 +193,7 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_value(&mut self, item: &Item) -> Flow {
         self.next_token()?;
         let pushed = match item.kind {
@@ -205,8 +206,18 @@ impl<'a> Walker<'a> {
         pushed.map_err(|why| self.bad_count(item.span, why))
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_number(&mut self, item: &Item, places: u8) -> Flow<i128> {
+        match self.cursor.peek_digits() {
+            Some((value, len)) if places == 0 && item.variable != self.case_counter => {
+                self.cursor.advance(len);
+                Ok(value.into())
+            }
+            _ => self.read_any_number(item, places),
+        }
+    }
+
+    fn read_any_number(&mut self, item: &Item, places: u8) -> Flow<i128> {
         let range = self.cursor.peek(0)?;
         let (token, schema) = (self.cursor.peeked(range.clone()), self.state.schema);
         let name = || item.variable.map_or("", |id| &schema.variables[id].name);
@@ -217,7 +228,7 @@ impl<'a> Walker<'a> {
             };
             return Err(self.bad_token(expected, token));
         };
-        if item.variable == case_counter(schema) {
+        if item.variable == self.case_counter {
             let bad = |_| self.bad_token("expected the number of cases".into(), token);
             let (value, start) =
                 (u64::try_from(value).map_err(bad)?, self.cursor.offset() - self.start);
@@ -275,11 +286,7 @@ impl<'a> Walker<'a> {
 }
 
 /// The token's value times 10^`places`, if that is an integer. Any spelling will do, as in `solve`.
-#[inline]
 fn parse_number(token: &[u8], places: u8) -> Option<i128> {
-    if places == 0 && token.len() <= 18 && token.iter().all(u8::is_ascii_digit) {
-        return Some(token.iter().fold(0, |sum, digit| 10 * sum + i64::from(digit - b'0')).into());
-    }
     let spelling = Spelling::parse(token).filter(|_| token.len() < LOOKAHEAD)?;
     let fraction = spelling.fraction_part();
     let (digits, unit) =

@@ -1,13 +1,11 @@
-//! The bytes in hand, with a bitmap of their white space.
+//! The bytes in hand, with bitmaps of their white space and line ends.
 
 use std::io::{self, Read};
 
-use memchr::{memchr, memchr_iter, memrchr2};
-
 use crate::error::Position;
 use crate::input::uninterrupted;
-use crate::simd::Backend;
-use crate::tokenize::white_space;
+use crate::simd::{Backend, Vector, with_simd};
+use crate::tokenize::WHITE_SPACE;
 
 /// The most bytes that stay in the window when it moves on. No fixed token of a schema is longer.
 pub(super) const LOOKAHEAD: usize = 64 << 10;
@@ -16,6 +14,10 @@ pub(super) struct Window {
     rows: Vec<[u8; 64]>,
     /// A word for each row in use. A bit is set for white space, and clear past the end.
     spaces: Vec<u64>,
+    /// Each LF and CR.
+    breaks: Vec<u64>,
+    /// Those without the LF of a CRLF.
+    line_ends: Vec<u64>,
     len: usize,
     read_size: usize,
     backend: Backend,
@@ -33,6 +35,8 @@ impl Window {
         Window {
             rows: vec![[0; 64]; (LOOKAHEAD + read_size).div_ceil(64)],
             spaces: Vec::new(),
+            breaks: Vec::new(),
+            line_ends: Vec::new(),
             len: 0,
             read_size,
             backend,
@@ -64,9 +68,28 @@ impl Window {
         self.len += read.as_ref().unwrap_or(&0);
         let rows = self.len.div_ceil(64);
         self.rows.as_flattened_mut()[self.len..64 * rows].fill(b'x');
-        self.spaces.resize(rows, 0);
-        white_space(self.backend, &self.rows[..rows], &mut self.spaces);
+        self.classify(rows);
         Ok(read? > 0)
+    }
+
+    fn classify(&mut self, rows: usize) {
+        let [spaces, breaks, line_ends] = [&mut self.spaces, &mut self.breaks, &mut self.line_ends]
+            .map(|bitmap| {
+                bitmap.resize(rows, 0);
+                bitmap.iter_mut()
+            });
+        let words = self.rows.iter().zip(spaces).zip(breaks.zip(line_ends));
+        with_simd!(self.backend, simd => {
+            let (set, mut after_return) = (simd.splat_row(WHITE_SPACE), u64::from(self.before == b'\r'));
+            for ((row, spaces), (breaks, line_ends)) in words {
+                let [white_space, feeds, returns] = simd.bitmaps(row, #[inline(always)] |bytes| {
+                    [bytes.is_in(set), bytes.eq8(simd.splat8(b'\n')), bytes.eq8(simd.splat8(b'\r'))]
+                });
+                (*spaces, *breaks) = (white_space, feeds | returns);
+                *line_ends = returns | feeds & !(returns << 1 | after_return);
+                after_return = returns >> 63;
+            }
+        });
     }
 
     #[inline]
@@ -96,7 +119,7 @@ impl Window {
             #[inline(always)]
             || {
                 let (mut passed, mut carry) = (!(u64::MAX << (at % 64)), u64::from(in_token));
-                for (row, word) in self.spaces.iter().enumerate().skip(at / 64) {
+                for (row, word) in (at / 64..).zip(&self.spaces[at / 64..]) {
                     let spaces = word | passed;
                     let mut ends = spaces & (!spaces << 1 | carry);
                     if count <= ends.count_ones().into() {
@@ -119,31 +142,30 @@ impl Window {
     }
 
     pub fn position(&self, at: usize) -> Position {
-        let text = &self.text()[..at];
-        let Some(last_break) = memrchr2(b'\n', b'\r', text) else {
-            return Position { column: self.start.column + at as u64, ..self.start };
-        };
-        let mut breaks = memchr_iter(b'\n', text).count();
-        if memchr(b'\r', text).is_some() {
-            breaks += self.backend.vectorize(
-                #[inline(always)]
-                || lone_returns(text),
-            );
-        }
-        // That line was counted at its CR.
-        breaks -= usize::from(self.before == b'\r' && text[0] == b'\n');
-        Position { line: self.start.line + breaks as u64, column: (at - last_break) as u64 }
+        self.backend.vectorize(
+            #[inline(always)]
+            || {
+                let (whole, part) = (at / 64, !(u64::MAX << (at % 64)));
+                let in_part = |bitmap: &[u64]| bitmap.get(whole).map_or(0, |word| word & part);
+                let (breaks, line_ends) = (&self.breaks[..whole], &self.line_ends[..whole]);
+                let (row, word) = match in_part(&self.breaks) {
+                    0 => breaks
+                        .iter()
+                        .rposition(|&word| word != 0)
+                        .map_or((0, 0), |row| (row, breaks[row])),
+                    word => (whole, word),
+                };
+                let Some(bit) = word.checked_ilog2() else {
+                    return Position { column: self.start.column + at as u64, ..self.start };
+                };
+                let ones = |word: &u64| u64::from(word.count_ones());
+                let lines =
+                    line_ends.iter().map(ones).sum::<u64>() + ones(&in_part(&self.line_ends));
+                Position {
+                    line: self.start.line + lines,
+                    column: (at - 64 * row) as u64 - u64::from(bit),
+                }
+            },
+        )
     }
-}
-
-/// The CRs that no LF follows. Counting in bytes lets the compiler use whole vectors.
-#[inline(always)]
-fn lone_returns(text: &[u8]) -> usize {
-    let mut count = usize::from(text.last() == Some(&b'\r'));
-    for (bytes, next) in text.chunks(128).zip(text[1..].chunks(128)) {
-        let pairs = bytes.iter().zip(next);
-        let lone = pairs.map(|(&byte, &next)| u8::from((byte == b'\r') & (next != b'\n')));
-        count += usize::from(lone.fold(0, u8::wrapping_add));
-    }
-    count
 }
