@@ -2,10 +2,8 @@
 //!
 //! `cargo bench --bench cases [-- count|split|each...]`. Needs a C compiler and GNU parallel.
 
-#[allow(dead_code, reason = "each benchmark uses a part")]
 mod common;
 
-use std::fmt::Write;
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
@@ -14,7 +12,9 @@ use fastrand::Rng;
 
 const MEGABYTES: usize = 200;
 
-const SCHEMA: &str = "'cases{ n=1..1e5; a[n]=-1e4..1e4 }'";
+const SCHEMA: &str = "'cases{ n=1..1e5; a[n]=decimal(-1e4..1e4, 18) }'";
+
+const INTEGERS: Token = Token::Integer(-10_000..=10_000);
 
 /// Reads one case, spins for as many million steps as its argument says, and prints the sum.
 const SUM: &str = r#"
@@ -56,16 +56,14 @@ fn seconds<const N: usize>(rounds: usize, scripts: [&str; N]) -> [f64; N] {
     median_seconds(rounds, &mut runners).try_into().unwrap()
 }
 
-/// Writes `roy` cases of `len` values to `in`, and returns its size in MB.
-fn write_input(cases: usize, len: usize) -> f64 {
-    let (mut rng, mut text) = (Rng::with_seed(1), String::new());
-    for _ in 0..cases {
-        let values: Vec<_> =
-            (0..len).map(|_| Token::Integer(-10_000..=10_000).draw(&mut rng)).collect();
-        writeln!(text, "{len}\n{}", values.join(" ")).unwrap();
-    }
-    fs::write("in", &text).unwrap();
-    text.len() as f64 / 1e6
+/// `roy` cases of `len` values each.
+fn cases_text(token: &Token, cases: usize, len: usize) -> String {
+    let mut rng = Rng::with_seed(1);
+    let mut case = || {
+        let values: Vec<_> = (0..len).map(|_| token.draw(&mut rng)).collect();
+        format!("{len}\n{}\n", values.join(" "))
+    };
+    (0..cases).map(|_| case()).collect()
 }
 
 /// A row of rates, each with its multiple of the first.
@@ -74,16 +72,28 @@ fn print_rates(label: &str, amount: f64, seconds: &[f64]) {
     print_row(&[vec![label.into()], seconds.iter().map(cell).collect()].concat());
 }
 
-/// Calls `measure` with a label, the number of cases and the size, for large and for small cases.
+/// Writes each kind of input to `in`, and calls `measure` with a label, its cases and its MB.
 fn for_each_input(measure: impl Fn(&str, usize, f64)) {
-    for len in [100_000, 10] {
-        let cases = MEGABYTES * 1_000_000 * 10 / (54 * len + 30);
-        measure(&format!("{len} values a case"), cases, write_input(cases, len));
+    for (name, token, len) in [
+        ("integers", INTEGERS, 100_000),
+        ("with three places", Token::Thousandths, 100_000),
+        ("with 0 to 3 places", Token::MixedPlaces, 100_000),
+        ("with 17 digits", Token::Double, 100_000),
+        ("integers", INTEGERS, 10),
+    ] {
+        let text = cases_text(&token, 1_000_000 / len, len);
+        let copies = MEGABYTES * 1_000_000 / text.len();
+        fs::write("in", text.repeat(copies)).unwrap();
+        let size = (copies * text.len()) as f64 / 1e6;
+        measure(&format!("{len} {name}"), copies * 1_000_000 / len, size);
     }
 }
 
 fn count() {
-    print_header("`count`: MB/s", &["input", "`solve`, 1 thread", "`count roy`", "`count SCHEMA`"]);
+    print_header(
+        "`count`: MB/s",
+        &["values in a case", "`solve`, 1 thread", "`count roy`", "`count SCHEMA`"],
+    );
     for_each_input(|label, cases, size| {
         let counts = ["roy", SCHEMA].map(|problem| format!("casemill count {problem} in"));
         assert!(counts.iter().all(|script| shell(script) == format!("{cases}\n")));
@@ -95,14 +105,14 @@ fn count() {
 fn split() {
     print_header(
         "`split` into 16 MiB: MB/s",
-        &["input", "`split -b`", "`split roy`", "`split SCHEMA`"],
+        &["values in a case", "`split -b`", "`split roy`", "`split SCHEMA`"],
     );
     for_each_input(|label, _, size| {
         let ours = |problem| format!("casemill split {problem} in --bytes 16M --output-dir p");
         let scripts = ["mkdir p && split -b 16M in p/".into(), ours("roy"), ours(SCHEMA)];
         // The pieces are removed outside the timed part, so the rounds are taken one by one.
         let mut times = [const { Vec::new() }; 3];
-        for round in 0..7 {
+        for round in 0..5 {
             for (script, times) in scripts.iter().zip(&mut times) {
                 times.extend(seconds(1, [script]));
                 if round == 0 {
@@ -114,7 +124,7 @@ fn split() {
         print_rates(
             label,
             size,
-            &times.map(|mut times| *times.select_nth_unstable_by(3, f64::total_cmp).1),
+            &times.map(|mut times| *times.select_nth_unstable_by(2, f64::total_cmp).1),
         );
     });
 }
@@ -124,7 +134,7 @@ fn each() {
     shell("cc -O2 -w sum.c -o sum");
 
     print_header("`each` with 2 jobs: runs a second", &["program", "GNU parallel", "`each`"]);
-    write_input(300, 10);
+    fs::write("in", cases_text(&INTEGERS, 300, 10)).unwrap();
     // It is given the pieces as files, which is its fastest way: `--pipe` takes longer.
     shell("casemill split roy in --cases 1 --output-dir p");
     let scripts = [
@@ -135,7 +145,8 @@ fn each() {
     print_rates("trivial C", 300.0, &seconds(3, scripts));
 
     print_header("`each` on CPU-bound work: runs a second", &["program", "1 job", "2 jobs"]);
-    write_input(40, 10);
+    fs::write("in", cases_text(&INTEGERS, 40, 10)).unwrap();
     let [one, two] = [1, 2].map(|jobs| format!("casemill each roy in --jobs {jobs} -- ./sum 30"));
+    assert_eq!(shell(&two), shell("casemill each roy in -- ./sum"));
     print_rates("30 million steps", 40.0, &seconds(3, [&one, &two]));
 }
