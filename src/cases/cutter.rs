@@ -28,7 +28,7 @@ enum State {
     Done,
 }
 
-pub(super) struct Cutter<'a> {
+pub(super) struct PieceCutter<'a> {
     wanted: RangeInclusive<u64>,
     size: PieceSize,
     wrapper: Wrapper,
@@ -73,14 +73,14 @@ impl Write for Body<'_> {
     }
 }
 
-impl<'a> Cutter<'a> {
+impl<'a> PieceCutter<'a> {
     pub fn new(
         wanted: RangeInclusive<u64>,
         size: PieceSize,
         wrapper: Wrapper,
         sink: &'a mut dyn Sink,
-    ) -> Cutter<'a> {
-        Cutter {
+    ) -> PieceCutter<'a> {
+        PieceCutter {
             case: *wanted.start(),
             origin: Origin { cases: wanted.clone(), line: 0 },
             wanted,

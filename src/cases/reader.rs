@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::ops::{ControlFlow, RangeInclusive};
 
 use super::block::OnBlock;
-use super::cutter::Cutter;
+use super::cutter::PieceCutter;
 use super::piece::{PieceSize, Sink, Wrapper};
 use super::{built_in, schema};
 use crate::engine::{Notify, Options, Tuning};
@@ -58,7 +58,7 @@ impl CaseReader<'_> {
             InputFormat::Schema(schema) => schema::closing_line(schema),
         };
         let (last, wrapper) = (*wanted.end(), Wrapper::new(self.options.skip_lines, closing_line));
-        let (mut cutter, mut written) = (Cutter::new(wanted, size, wrapper, sink), Ok(()));
+        let (mut cutter, mut written) = (PieceCutter::new(wanted, size, wrapper, sink), Ok(()));
         let found = self.frame(last, &mut |block| {
             written = cutter.feed(block);
             match written.is_err() || cutter.is_done() {

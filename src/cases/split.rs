@@ -15,7 +15,7 @@ const DIGITS: usize = 6;
 /// Writes all cases to `path`. A piece gets its name when it is whole, and never replaces a file.
 pub(crate) fn split(reader: CaseReader<'_>, size: PieceSize, path: &Path) -> Result<(), CaseError> {
     let folder = OutputFolder::create(path)
-        .and_then(|folder| folder.remove_stale(&[]).map(|()| folder))
+        .and_then(|folder| folder.remove_stale_if(is_file_name).map(|()| folder))
         .map_err(|error| CaseError::Output(about(path, "make the folder", error)))?;
     let mut files = Files { folder, path, number: 0, target: PathBuf::new(), open: None };
     reader.cut(ALL_CASES, size, &mut files).map(drop)
@@ -28,6 +28,11 @@ fn file_name(number: u64) -> String {
         0 => format!("{digits}.in"),
         more => format!("{}{digits}.in", char::from(b'a' + more as u8 - 1)),
     }
+}
+
+fn is_file_name(name: &str) -> bool {
+    let number = name.trim_matches(|character: char| !character.is_ascii_digit()).parse();
+    number.is_ok_and(|number| file_name(number) == name)
 }
 
 fn about(path: &Path, action: &str, error: io::Error) -> io::Error {
@@ -87,6 +92,6 @@ mod tests {
     fn names_sort_in_order_past_a_million() {
         let names = [1, 999_999, 1_000_000, 9_999_999, 10_000_000, u64::MAX].map(file_name);
         assert_eq!(names[..3], ["000001.in", "999999.in", "a1000000.in"]);
-        assert!(names.is_sorted());
+        assert!(names.is_sorted() && names.iter().all(|name| is_file_name(name)));
     }
 }

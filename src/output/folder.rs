@@ -4,7 +4,7 @@
 //! and the run holds a lock on `.casemill-RUN.lock` while it lives. So several runs can share a
 //! folder, and each can tell another's live files from those that a killed run left.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, RwLock};
@@ -74,10 +74,16 @@ impl OutputFolder {
 
     /// Removes the partial files that killed runs have left for `targets`.
     pub fn remove_stale(&self, targets: &[PathBuf]) -> io::Result<()> {
-        let mut partials = HashMap::<_, Vec<_>>::new();
+        let names: HashSet<_> = targets.iter().map(|target| short_name(target)).collect();
+        self.remove_stale_if(|name| names.contains(name))
+    }
+
+    /// Removes those for any target whose name `is_target` accepts.
+    pub fn remove_stale_if(&self, is_target: impl Fn(&str) -> bool) -> io::Result<()> {
+        let mut partials = Vec::new();
         for name in self.run.names()? {
-            if let Some((target, _)) = parse_partial(&name) {
-                partials.entry(target.to_owned()).or_default().push(name);
+            if parse_partial(&name).is_some_and(|(target, _)| is_target(target)) {
+                partials.push(name);
             } else if name.starts_with(LOCK_PREFIX)
                 && name.ends_with(LOCK_SUFFIX)
                 // Some file systems lock for a whole process, which would hide this run's own lock.
@@ -88,9 +94,7 @@ impl OutputFolder {
                 self.run.remove(&name);
             }
         }
-        for name in
-            targets.iter().filter_map(|target| partials.remove(&short_name(target))).flatten()
-        {
+        for name in partials {
             if parse_partial(&name)
                 .is_some_and(|(_, id)| !self.run.folder.join(lock_name(id)).exists())
             {

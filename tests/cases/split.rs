@@ -69,6 +69,12 @@ fn a_kill_leaves_no_part_of_a_piece_under_its_name() {
     let visible: Vec<_> =
         folder.list("p").into_iter().filter(|name| !name.starts_with('.')).collect();
     assert_eq!(visible, ["000001.in"]);
+
+    // The next run removes what this one left, but nothing else.
+    let foreign = ".notes.in.abcdefghijkl.partial";
+    folder.write(&format!("p/{foreign}"), "");
+    folder.feed("split roy --output-dir p --cases 1", "").prints("");
+    assert_eq!(folder.list("p"), [foreign, "000001.in"]);
 }
 
 #[test]
