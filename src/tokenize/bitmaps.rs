@@ -165,7 +165,7 @@ impl Bitmaps {
     /// The ASCII white space in each of `words`.
     #[inline(always)]
     pub fn white_space(&self, words: Range<usize>) -> impl Iterator<Item = u64> {
-        self.words(words).map(Word::white_space)
+        self.words(words).map(Classes::white_space)
     }
 
     /// The first of `bytes` that is white space, or the first that is not.

@@ -54,6 +54,15 @@ pub(crate) struct Converted {
     pub bound: u64,
 }
 
+impl Converted {
+    /// Puts zeros in the place of `count` unwanted values.
+    #[inline(always)]
+    pub(super) fn zeros(count: usize, sink: &mut dyn ValueSink) -> Converted {
+        sink.short(count).fill(0);
+        Converted { count, is_short: true, bound: 0 }
+    }
+}
+
 /// The scratch space that [`convert`] may use for that many words of ends.
 pub(crate) const fn scratch_len(words: usize, width: Width) -> usize {
     lanes_len(words, width as usize) + 64
@@ -73,8 +82,7 @@ pub(crate) fn convert(
     with_simd!(backend, simd => {
         let count = || tokens.ends.iter().map(|ends| ends.count_ones() as usize).sum::<usize>();
         if sink.unwanted() > 0 && let count = count() && sink.unwanted() >= count as u64 {
-            sink.short(count).fill(0);
-            Converted { count, is_short: true, bound: 0 }
+            Converted::zeros(count, sink)
         } else if tokens.has_signs {
             gather_and_fold::<_, true>(simd, tokens, lanes, sink)
         } else {

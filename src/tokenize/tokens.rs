@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::block::READ_OFFSET;
 use super::layout::Layout;
+use super::mixed_scale::count_valid;
 use super::normalize::normalize;
 use super::values::Values;
-use super::{Block, Buffer, Converter, MixedValues, Segment};
+use super::{Block, Buffer, Converted, Converter, MixedValues, Segment, ValueSink};
 use crate::buffer::LazyVec;
 use crate::dialect::{Context, Dialect, Incomplete, Item};
 use crate::error::{Cause, Excerpt, Flaw, Position};
@@ -131,7 +132,7 @@ impl Tokens {
                     end
                 }
                 Segment::FixedScale { end, .. } | Segment::MixedScale { end } => {
-                    if self.read_mixed_scale(block, text, at..end) {
+                    if self.skip_unwanted(at..end) || self.read_mixed_scale(block, text, at..end) {
                         end
                     } else {
                         self.lex(block, at..end)?
@@ -141,6 +142,22 @@ impl Tokens {
             };
         }
         Ok(())
+    }
+
+    /// Takes the values of a regular segment for 0, if all are unwanted and sure to be valid.
+    #[inline(always)]
+    fn skip_unwanted(&mut self, segment: Range<usize>) -> bool {
+        let (unwanted, may_have_point) =
+            (self.values.unwanted(), self.numbers == Numbers::Decimals);
+        if unwanted > 0
+            && let Some(count) = count_valid(self.layout.bitmaps.within(segment), may_have_point)
+            && count as u64 <= unwanted
+        {
+            let zeros = Converted::zeros(count, &mut self.values);
+            self.values.accept(zeros, 0);
+            return true;
+        }
+        false
     }
 
     /// Returns `false` if the segment must be left to the lexer after all.

@@ -94,3 +94,22 @@ fn a_full_disk_is_an_error_and_a_closed_pipe_is_not() {
         Running::start(casemill(line).to_std().stdout(closed)).feed("1 5\n").prints("");
     }
 }
+
+#[test]
+fn a_bad_value_deep_in_a_large_case_is_refused_as_solve_refuses_it() {
+    let too_long = format!("0.{}", "1".repeat(300));
+    let cases = ["1.2.3", "1.23456789012345678901234.5", "9223372036854775808", "1e19", &too_long]
+        .map(|bad| ("roy", "200000", "1.5 -0.25 ", bad));
+    let dima = ("dima", "200000 2", "5 123456789012345678 ", "1.5");
+    // The shifts put the bad value across the end of a 64-byte word.
+    for ((problem, header, pair, bad), shift) in
+        cases.into_iter().chain([dima]).flat_map(|case| [0, 16, 32, 48].map(|by| (case, by)))
+    {
+        let (before, after) = (pair.repeat(60_000) + &" ".repeat(shift), pair.repeat(39_999));
+        let input = |value: &str| format!("{header}\n{before}{value} 1 {after}\n");
+        let folder = Folder::with([("good", input("1").repeat(2)), ("bad", input(bad))]);
+        folder.run(&format!("count {problem} good")).prints("2\n");
+        let message = folder.run(&format!("solve {problem} bad")).expect(1, "case 1").stderr;
+        assert_eq!(folder.run(&format!("count {problem} bad")).expect(1, "").stderr, message);
+    }
+}

@@ -2,6 +2,7 @@
 //!
 //! Each is read outwards from its *anchor*: the first byte after its sign and its whole part.
 
+mod count;
 mod exponents;
 mod round;
 mod split;
@@ -14,6 +15,7 @@ use super::bits::{SEGMENT_TOKENS, SEGMENT_WORDS, advance, shifted};
 use crate::buffer::{LazyVec, reach};
 use crate::number::{Decimal, MAX_PLACES, power_of_ten};
 use crate::simd::Backend;
+pub(super) use count::count_valid;
 use exponents::Exponents;
 use round::Unrounded;
 use split::{GROUP, Parts, UNREAD, split};
