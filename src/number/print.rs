@@ -167,7 +167,14 @@ fn write_unsigned(slot: &mut Slot, at: usize, value: u128) -> usize {
         at + 8 * usize::from(high != 0)
     } else {
         let low = sixteen_digits(value % SIXTEEN_DIGITS).map(|digits| digits | ASCII_ZEROS);
-        let at = write_eight(slot, at, eight_digits(value / SIXTEEN_DIGITS));
+        // Later loads may wait for the length, and comparing gives it sooner than the digits do.
+        let len = 1 + [17, 18, 19]
+            .map(|zeros| usize::from(value >= 10u64.pow(zeros)))
+            .iter()
+            .sum::<usize>();
+        let high = FOUR_DIGITS[(value / SIXTEEN_DIGITS) as usize] | ASCII_ZEROS as u32;
+        slot[at..][..4].copy_from_slice(&(high >> (32 - 8 * len)).to_le_bytes());
+        let at = at + len;
         slot[at..][..16].copy_from_slice(low.map(u64::to_le_bytes).as_flattened());
         at + 16
     }
