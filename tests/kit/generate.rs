@@ -30,7 +30,7 @@ fn fingerprint(text: &str) -> u64 {
     text.bytes().fold(0xcbf2_9ce4_8422_2325, step)
 }
 
-/// People keep seeds instead of files. If this fails, mend the generator, never the table.
+/// People keep seeds instead of files. If this fails, fix the generator, never the table.
 #[test]
 fn a_seed_gives_the_same_bytes_for_ever() {
     for line in include_str!("frozen.txt").lines() {

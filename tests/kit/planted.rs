@@ -74,7 +74,8 @@ fn a_wrong_greedy_choice() {
 
 #[test]
 fn a_tree_bug_that_needs_depth() {
-    assert_shrinks_to(1 + 2 * 32, 0, TREE, ("depth + 1", "(depth + 1) % 32"));
+    let path: String = (1..33).map(|vertex| format!("{vertex} {}\n", vertex + 1)).collect();
+    assert_eq!(shrunk(TREE, &[("depth + 1", "(depth + 1) % 32")]), format!("33\n{path}"));
 }
 
 #[test]

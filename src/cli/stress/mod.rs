@@ -36,7 +36,7 @@ const SEVERAL_CASES: Interval<u64> = Interval::new(2, 4);
 const MAX_VALUES: u64 = 1 << 26;
 
 pub(super) fn run(arguments: &Arguments, backend: Backend) -> ExitCode {
-    // A given input needs no luck, and should shrink the same way each time.
+    // With `--input` the seed is fixed, so that a file shrinks the same way each time.
     let seed = arguments.seed.or(arguments.input.as_ref().map(|_| 0)).unwrap_or_else(fresh_seed);
     let session = Session::new(arguments, seed);
     let tuning = Tuning::new(backend);

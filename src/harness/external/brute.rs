@@ -20,19 +20,19 @@ const FEW_TOKENS: u64 = 16;
 
 pub(crate) struct Brute<'a> {
     helper: Helper<'a>,
-    experience: Mutex<Experience>,
+    history: Mutex<History>,
 }
 
 impl<'a> Brute<'a> {
     pub fn new(helper: Helper<'a>) -> Brute<'a> {
-        Brute { helper, experience: Mutex::default() }
+        Brute { helper, history: Mutex::default() }
     }
 
     /// Its output, or `None` if it timed out or probably would.
     pub(super) fn answer(&self, question: &Question<'_>) -> Result<Option<Vec<u8>>, RunError> {
         let (size, limit) = (Size::of(question.input), self.helper.timeout);
         let timeout = match question.may_skip {
-            true => lock(&self.experience).timeout_for(size, limit),
+            true => lock(&self.history).timeout_for(size, limit),
             false => Some(limit),
         };
         let Some(timeout) = timeout else { return Ok(None) };
@@ -42,7 +42,7 @@ impl<'a> Brute<'a> {
         if has_finished && exit_code(&outcome) != Some(0) {
             return Err(helper.failure(outcome, question.input));
         }
-        lock(&self.experience).add(size, outcome.wall_time, has_finished, limit);
+        lock(&self.history).add(size, outcome.wall_time, has_finished, limit);
         Ok(has_finished.then_some(outcome.written.output))
     }
 }
@@ -82,7 +82,7 @@ impl Size {
 
 /// How the runs so far went.
 #[derive(Default)]
-struct Experience {
+struct History {
     /// The largest inputs that it finished: none covers another.
     finished: Vec<Size>,
     /// An input that covers one of these is skipped.
@@ -92,7 +92,7 @@ struct Experience {
     slow_time: Duration,
 }
 
-impl Experience {
+impl History {
     /// `None` if the input is to be skipped.
     fn timeout_for(&self, size: Size, limit: Duration) -> Option<Duration> {
         let timeout = if self.has_budget(limit) { limit } else { self.slow_run(limit) };
@@ -139,12 +139,12 @@ mod tests {
 
     /// Each run is a length, a magnitude and milliseconds.
     fn after(runs: &[(u64, u64, u64)]) -> impl Fn(u64, u64) -> Option<Duration> + use<> {
-        let mut experience = Experience::default();
+        let mut history = History::default();
         for &(length, magnitude, time) in runs {
             let time = Duration::from_millis(time);
-            experience.add(Size { length, magnitude }, time, time < LIMIT, LIMIT);
+            history.add(Size { length, magnitude }, time, time < LIMIT, LIMIT);
         }
-        move |length, magnitude| experience.timeout_for(Size { length, magnitude }, LIMIT)
+        move |length, magnitude| history.timeout_for(Size { length, magnitude }, LIMIT)
     }
 
     #[test]

@@ -120,6 +120,7 @@ fn corners(generator: &Generator<'_>) -> Vec<Profile> {
         (Values::Wide, Shape::Falling),
         (Values::Large, Shape::Path),
         (Values::Large, Shape::Star),
+        (Values::Large, Shape::Dense),
     ]
     .map(|(values, shape)| Profile { sizes: Sizes::Greatest, values, shape: Some(shape) });
     generator.corners().into_iter().chain(worst_cases).collect()

@@ -3,35 +3,26 @@
 //! In `n=1..9; a[n]=0..5; tree(1..n); v=1..n`, the dimension of `n` has a *position* for each
 //! element of `a` and vertex of the tree. The endpoints and `v` are *references* to positions.
 
-use super::input::{Atom, Extent, ExtentKind, Input, ListId};
+use super::input::{Atom, Dimension, Extent, ExtentKind, Input, ListId, Reference};
 
 /// A graph can have far more vertices than the input has atoms. With this many more, they are left
 /// to the steps for values.
 const MAX_UNWRITTEN: usize = 1 << 20;
 
-pub(super) struct Dimension {
-    pub count: Atom,
-    /// How many positions there are.
-    pub len: usize,
-    /// How many positions go if the count falls by one: 2 for `a[2*n]`.
-    pub step: usize,
-    /// How many positions can go before the count is at its lower bound.
-    pub spare: usize,
-    pub extents: Vec<Extent>,
-    pub references: Vec<Reference>,
+impl Input<'_> {
+    /// In the order of their counts, so that editing one does not move those before it.
+    pub fn dimensions(&self) -> &[Dimension] {
+        self.dimensions.get_or_init(|| find(self))
+    }
+
+    /// The dimension that `atom` is the count of.
+    pub fn counted_by(&self, atom: Atom) -> Option<&Dimension> {
+        let all = self.dimensions();
+        all.binary_search_by_key(&atom, |dimension| dimension.count).ok().map(|at| &all[at])
+    }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Reference {
-    pub atom: Atom,
-    pub position: usize,
-    /// The innermost list that holds the atom but not the count, and the element of it.
-    pub holder: Option<(ListId, usize)>,
-    /// The position of that element, if it is in this dimension, as in a parent array.
-    pub from: Option<usize>,
-}
-
-pub(super) fn find(input: &Input<'_>) -> Vec<Dimension> {
+fn find(input: &Input<'_>) -> Vec<Dimension> {
     let mut extents = input.extents.clone();
     extents.sort_by_key(|extent| (extent.count, extent.list));
     let by_count = extents.chunk_by(|a, b| a.count == b.count);

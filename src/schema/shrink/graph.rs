@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use super::dimension::Dimension;
-use super::input::{Input, Site};
+use super::input::{Dimension, Input, Site};
 
 pub(super) struct Adjacency {
     /// Both ways round, and sorted by the first end.

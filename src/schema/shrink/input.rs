@@ -7,7 +7,6 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::dimension::{self, Dimension};
 use crate::number::{places_needed, power_of_ten};
 use crate::schema::{BlockId, Graph, Schema, VariableId, validate};
 use crate::shrink::Shrinkable;
@@ -31,7 +30,8 @@ pub(super) struct Input<'a> {
     pub extents: Vec<Extent>,
     /// The elements of all lists.
     pub element_count: usize,
-    dimensions: OnceCell<Vec<Dimension>>,
+    /// Read it through [`Input::dimensions`].
+    pub dimensions: OnceCell<Vec<Dimension>>,
 }
 
 /// The part of the schema that an atom comes from.
@@ -109,6 +109,30 @@ pub(super) enum ExtentKind {
     Vertices,
 }
 
+/// All that one count counts.
+pub(super) struct Dimension {
+    pub count: Atom,
+    /// How many positions there are.
+    pub len: usize,
+    /// How many positions go if the count falls by one: 2 for `a[2*n]`.
+    pub step: usize,
+    /// How many positions can go before the count is at its lower bound.
+    pub spare: usize,
+    pub extents: Vec<Extent>,
+    pub references: Vec<Reference>,
+}
+
+/// An atom whose value stands for a position of a dimension.
+#[derive(Clone, Copy)]
+pub(super) struct Reference {
+    pub atom: Atom,
+    pub position: usize,
+    /// The innermost list that holds the atom but not the count, and the element of it.
+    pub holder: Option<(ListId, usize)>,
+    /// The position of that element, if it is in this dimension, as in a parent array.
+    pub from: Option<usize>,
+}
+
 /// Shorter is simpler. Then come fewer decimal places, and then values nearer 0 from the left.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Complexity {
@@ -144,17 +168,6 @@ impl<'a> Input<'a> {
 
     pub fn domain(&self, atom: Atom) -> &Domain {
         &self.domains[self.domain_ids[atom] as usize]
-    }
-
-    /// In the order of their counts, so that editing one does not move those before it.
-    pub fn dimensions(&self) -> &[Dimension] {
-        self.dimensions.get_or_init(|| dimension::find(self))
-    }
-
-    /// The dimension that `atom` is the count of.
-    pub fn counted_by(&self, atom: Atom) -> Option<&Dimension> {
-        let all = self.dimensions();
-        all.binary_search_by_key(&atom, |dimension| dimension.count).ok().map(|at| &all[at])
     }
 
     /// The innermost list that holds `atom`, and which of its elements does.

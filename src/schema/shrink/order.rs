@@ -38,12 +38,29 @@ impl<'a> Input<'a> {
         orders
     }
 
+    /// Labels a graph breadth first and sorts its edges. Either alone may make it no simpler.
+    fn with_graph_sorted(&self, id: usize) -> Option<Input<'a>> {
+        let dimension = self.dimensions().get(id)?;
+        let list = dimension.graphs().next()?;
+        let order = Adjacency::of(self, dimension)?.spanning_forest().order;
+        let mut input = self.reordered(id, &order, Renumber::Shift)?;
+        let edges = input.lists.get(list)?;
+        if !edges.graph?.options.directed {
+            input = input.with_edges_turned(list, 0..edges.len).unwrap_or(input);
+        }
+        Some(input.with_list_sorted(list).unwrap_or(input))
+    }
+
     fn sorted_elements(&self, id: ListId) -> Vec<usize> {
         let list = &self.lists[id];
         let keys = |element| self.values[list.atoms(element)].iter().map(|&value| key(value));
         let mut elements: Vec<_> = (0..list.len).collect();
         elements.sort_by(|&a, &b| keys(a).cmp(keys(b)));
         elements
+    }
+
+    fn with_list_sorted(&self, id: ListId) -> Option<Input<'a>> {
+        (id < self.lists.len()).then(|| self.with_order(id, self.sorted_elements(id)))?
     }
 
     /// Reorders one list, and nothing else.
@@ -79,6 +96,7 @@ impl Shrinker<'_, Input<'_>> {
     /// Relabels and sorts.
     pub(super) fn sort(&mut self) -> Result<(), Stopped> {
         for id in (0..self.best().dimensions().len()).take(self.max_tries()) {
+            self.offer(self.best().with_graph_sorted(id))?;
             for kind in 0.. {
                 let Some(order) = self.best().plain_orders(id).into_iter().nth(kind) else { break };
                 self.offer(self.best().reordered(id, &order, Renumber::Shift))?;
@@ -86,7 +104,7 @@ impl Shrinker<'_, Input<'_>> {
         }
         let mut id = 0;
         while id < self.best().lists.len().min(self.max_tries()) {
-            self.offer(self.best().with_order(id, self.best().sorted_elements(id)))?;
+            self.offer(self.best().with_list_sorted(id))?;
             let len = self.best().lists.get(id).map_or(0, |list| list.len);
             self.offer(self.best().with_edges_turned(id, 0..len))?;
             id += 1;

@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::dimension::{Dimension, Reference};
 use super::edit::Edit;
 use super::graph::{Adjacency, Forest};
-use super::input::{Atom, ExtentKind, ListId, Site};
+use super::input::{Atom, Dimension, ExtentKind, ListId, Reference, Site};
 
 /// What becomes of references when positions go. A schema does not say what a number means, so the
 /// steps try each way that could apply.

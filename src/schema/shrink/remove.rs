@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::dimension::Dimension;
 use super::edit::Edit;
 use super::graph::Adjacency;
-use super::input::{Input, Site};
+use super::input::{Dimension, Input, Site};
 use super::positions::Renumber;
 use crate::shrink::{Shrinkable, Shrinker, Stopped};
 
