@@ -16,6 +16,7 @@ pub fn zstd(bytes: impl AsRef<[u8]>) -> Vec<u8> {
 }
 
 /// As bgzip writes, with `len` bytes in each member.
+#[cfg(test)]
 pub fn bgzf(bytes: impl AsRef<[u8]>, len: usize) -> Vec<u8> {
     let member = |part: &[u8]| {
         let header = flate2::GzBuilder::new().extra(*b"BC\x02\0\0\0");
@@ -30,6 +31,7 @@ pub fn bgzf(bytes: impl AsRef<[u8]>, len: usize) -> Vec<u8> {
 }
 
 /// As pzstd writes, with `len` bytes in each frame.
+#[cfg(test)]
 pub fn pzstd(bytes: impl AsRef<[u8]>, len: usize) -> Vec<u8> {
     let frame = |part: &[u8]| {
         let mut encoder = zstd::Encoder::new(Vec::new(), 3).unwrap();
