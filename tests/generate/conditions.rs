@@ -73,6 +73,12 @@ fn a_limit_on_a_sum_gives_one_large_case_and_many_small_ones() {
 }
 
 #[test]
+fn uncounted_cases_are_as_many_as_their_sum_allows() {
+    inputs("cases{ n=1..9 } where sum(n)<=15", "", 20);
+    inputs("cases{ n=1..9 } until 0 where sum(n)==100", "", 20);
+}
+
+#[test]
 fn a_limit_on_a_product_gives_tall_wide_and_square_grids() {
     let schema = "n=1..900 m=1..900 where n*m<=900; repeat(n){ s=string(m, \"x\") }";
     let text = generate(schema, "--seed 1 --cases 150").stdout;

@@ -80,6 +80,18 @@ fn cases_are_counted() {
 }
 
 #[test]
+fn no_case_starts_like_the_closing_line() {
+    judge(
+        "cases{ a=0..9 b=0..9 c=0..9 } until 0 0",
+        &[("0 0 1/0 0/", "1:4: expected the end of the closing line \"0 0\", found a space")],
+    );
+    judge(
+        "cases{ a=0..9; b=0..10 } until 0 1",
+        &[("0/10/0 1/", ""), ("0/1/0 1/", "1:1: a case starts like the closing line \"0 1\"")],
+    );
+}
+
+#[test]
 fn cases_run_until_a_line() {
     judge(
         "cases{ n=0..9 m=0..10 } until 0 1",

@@ -135,23 +135,28 @@ impl<'a> Reader<'a> {
                     break;
                 }
             },
-            CasesEnd::Until(ref tokens) => self.cases_until(&cases.body, &tokens.join(&b' '))?,
+            CasesEnd::Until(ref tokens) => self.cases_until(&cases.body, tokens)?,
         }
         cases.conditions.iter().try_for_each(|condition| self.condition(condition))
     }
 
-    fn cases_until(&mut self, body: &'a Block, closing: &[u8]) -> Checked<()> {
+    fn cases_until(&mut self, body: &'a Block, tokens: &[Box<[u8]>]) -> Checked<()> {
+        let closing = &tokens.join(&b' ')[..];
         let wanted = || format!("the closing line {}", listed([closing]));
         loop {
             let start = self.input.offset();
-            let rest = self.input.peek(closing.len() + 1)?.strip_prefix(closing);
+            let text = self.input.peek(closing.len() + 1)?;
             // The closing line with a wrong end is not taken for a case, which it hardly is.
-            if matches!(rest, Some([] | [b'\n' | b'\r', ..])) {
+            if matches!(text.strip_prefix(closing), Some([] | [b'\n' | b'\r' | b' ', ..])) {
                 self.input.advance(closing.len());
                 return match self.input.accept(Separator::LineEnd) {
                     true => Ok(()),
                     false => Err(self.input.unexpected(&format!("the end of {}", wanted()))),
                 };
+            }
+            // A solution reads tokens, and would stop here.
+            if starts_with_tokens(text, tokens) {
+                return Err(self.input.fault(format!("a case starts like {}", wanted())));
             }
             if !self.input.has_ended()? {
                 self.case(|reader| reader.round(body))?;
@@ -236,4 +241,10 @@ impl<'a> Reader<'a> {
         }
         Ok(())
     }
+}
+
+fn starts_with_tokens(text: &[u8], tokens: &[Box<[u8]>]) -> bool {
+    let words = text.split_inclusive(u8::is_ascii_whitespace).filter(|word| word.len() > 1);
+    let mut whole = words.map(|word| word.strip_suffix(b" ").or(word.strip_suffix(b"\n")));
+    tokens.iter().all(|token| whole.next() == Some(Some(token)))
 }

@@ -193,6 +193,7 @@ impl Reader<'_> {
                     round(self)?;
                     let tokens =
                         self.text[start..].split_whitespace().zip(closing.split_whitespace());
+                    // While inventing, the text ends with this case, and whatever follows may match.
                     require(closing.is_empty() || tokens.into_iter().any(|(a, b)| a != b))?;
                     cases += 1;
                 }
@@ -202,7 +203,7 @@ impl Reader<'_> {
                 let (first, last) = (*first, self.expr(last).ok()?);
                 let count =
                     edges.as_ref().map_or(Some(last - first), |edges| self.expr(edges).ok())?;
-                require(first <= last && count >= 0)?;
+                require(count >= 0)?;
                 let mut pairs = Vec::new();
                 for _ in 0..count {
                     pairs.push((self.number(first, last, 0)?, self.number(first, last, 0)?));
@@ -356,5 +357,7 @@ fn is_graph(
             && !(has("acyclic") && reached(b, earlier, !has("directed")).contains(&a))
     };
     edges.iter().enumerate().all(is_allowed)
-        && (!has("connected") || reached(*vertices.start(), edges, true).into_iter().eq(vertices))
+        && (!has("connected")
+            || vertices.is_empty()
+            || reached(*vertices.start(), edges, true).into_iter().eq(vertices))
 }

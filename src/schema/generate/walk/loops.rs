@@ -215,7 +215,12 @@ impl<'a> Walk<'a> {
                 self.size(id, Bounds::new(1, most), failures).unwrap_or(1) as u64
             }
         };
-        self.begin_loop(id, rounds)?;
+        let is_drawn = amount.is_none() && self.generator.plan.is_open_ended(id);
+        self.begin_loop(id, rounds).map_err(|stop| match stop {
+            // Another number of cases may do.
+            Stop::Failed(failure) if is_drawn => Failure::by_chance(id, failure.cause),
+            stop => stop,
+        })?;
         if amount.is_some() {
             self.scale = self.generator.usual_scale();
         }
