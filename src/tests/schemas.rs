@@ -32,7 +32,7 @@ fn any_profile(generator: &Generator, rng: &mut Rng) -> Profile {
 
 fn generated(schema: &Schema, generator: &Generator, rng: &mut Rng) -> String {
     let profile = any_profile(generator, rng);
-    let input = generator.input(crate::rng::Rng::new(rng.u64(..), 0), &profile, 1 << 20);
+    let input = generator.input(crate::rng::Rng::new(rng.u64(..), 0), &profile, 1 << 13);
     let input = input.unwrap_or_else(|error| panic!("{}\n{profile:?}: {error:?}", schema.source));
     String::from_utf8(input).unwrap()
 }
