@@ -1,6 +1,10 @@
-//! What both framers produce: blocks of text, with the places where cases start and end.
+//! What both framers take, and what they produce: blocks of text, with the places where cases
+//! start and end.
 
+use std::io::Read;
 use std::ops::{ControlFlow, Range};
+
+use crate::engine::{Notify, Options, Tuning};
 
 /// The head is numbered as if it were the case before the first.
 pub(super) const HEAD: u64 = 0;
@@ -49,3 +53,14 @@ pub(super) trait CaseBlock {
 
 /// Takes each block in turn. A break ends the reading, and hides any fault that follows.
 pub(super) type OnBlock<'a> = &'a mut dyn FnMut(&dyn CaseBlock) -> ControlFlow<()>;
+
+/// A framer counts the cases of the decoded `input`, until `on_block` breaks.
+pub(super) struct Request<'a> {
+    pub input: &'a mut dyn Read,
+    pub options: &'a Options,
+    pub tuning: &'a Tuning,
+    /// There are no warnings for the cases after this one.
+    pub last: u64,
+    pub notify: Notify<'a>,
+    pub on_block: OnBlock<'a>,
+}

@@ -1,24 +1,15 @@
 //! Finds the cases of a built-in problem, with the engine's framer.
 
-use std::io::Read;
 use std::ops::Range;
 
-use super::block::{CaseBlock, CaseCount, HEAD, Mark, OnBlock};
+use super::block::{CaseBlock, CaseCount, HEAD, Mark, Request};
 use crate::dialect::CONTROL_Z;
-use crate::engine::{CaseFormat, FramedBlock, Frames, Notify, Options, Tuning};
+use crate::engine::{CaseFormat, FramedBlock, Frames};
 use crate::error::Error;
 use crate::problem::{Problem, with_solver};
 
-/// Counts the cases until `on_block` breaks. There are no warnings for those after `last`.
-pub(super) fn frame(
-    problem: Problem,
-    input: &mut dyn Read,
-    options: &Options,
-    tuning: &Tuning,
-    last: u64,
-    notify: Notify,
-    on_block: OnBlock<'_>,
-) -> Result<u64, Error> {
+pub(super) fn frame(problem: Problem, request: Request<'_>) -> Result<u64, Error> {
+    let Request { input, options, tuning, last, notify, on_block } = request;
     let mut frames =
         Frames::new(with_solver!(problem, S => CaseFormat::of::<S>()), options, tuning);
     let (mut first, mut was_open) = (if options.counted { HEAD } else { 1 }, false);

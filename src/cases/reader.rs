@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::ops::{ControlFlow, RangeInclusive};
 
-use super::block::OnBlock;
+use super::block::{OnBlock, Request};
 use super::cutter::PieceCutter;
 use super::piece::{PieceSize, Sink, Wrapper};
 use super::{built_in, schema};
@@ -75,13 +75,10 @@ impl CaseReader<'_> {
         let CaseReader { format, input, options, tuning, notify } = self;
         let input = &mut Decoded::open(input)
             .map_err(|error| Error::at(Position::START, None, read_failure(error)))?;
+        let request = Request { input, options, tuning, last, notify, on_block };
         match format {
-            InputFormat::BuiltIn(problem) => {
-                built_in::frame(problem, input, options, tuning, last, notify, on_block)
-            }
-            InputFormat::Schema(schema) => {
-                schema::frame(schema, input, options, tuning, last, notify, on_block)
-            }
+            InputFormat::BuiltIn(problem) => built_in::frame(problem, request),
+            InputFormat::Schema(schema) => schema::frame(schema, request),
         }
     }
 }

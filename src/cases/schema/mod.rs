@@ -5,28 +5,18 @@ mod steps;
 mod walk;
 mod window;
 
-use std::io::Read;
-
 pub(crate) use steps::cases_are_independent;
 
-use super::block::{HEAD, OnBlock};
-use crate::engine::{Notice, NoticeKind, Notify, Options, Tuning};
+use super::block::{HEAD, Request};
+use crate::engine::{Notice, NoticeKind, Notify};
 use crate::error::{Cause, Error, Excerpt};
 use crate::schema::{Cases, CasesEnd, Node, Schema, State};
 use cursor::{Cursor, Flow, Halt};
 use steps::{Body, Compiler, Step};
 use walk::Walker;
 
-/// Counts the cases until `on_block` breaks. There are no warnings for those after `last`.
-pub(super) fn frame(
-    schema: &Schema,
-    input: &mut dyn Read,
-    options: &Options,
-    tuning: &Tuning,
-    last: u64,
-    notify: Notify,
-    on_block: OnBlock<'_>,
-) -> Result<u64, Error> {
+pub(super) fn frame(schema: &Schema, request: Request<'_>) -> Result<u64, Error> {
+    let Request { input, options, tuning, last, notify, on_block } = request;
     let state = State::for_counts(schema);
     let mut compiler = Compiler::new(schema, &state);
     let head = compiler.steps(&schema.head, 0, false);
