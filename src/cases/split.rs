@@ -12,6 +12,9 @@ use crate::output::OutputFolder;
 
 const DIGITS: usize = 6;
 
+/// Every write but a piece's last has this size. The system takes aligned writes much faster.
+const WRITE_SIZE: usize = 128 << 10;
+
 /// Writes all cases to `path`. A piece gets its name when it is whole, and never replaces a file.
 pub(crate) fn split(reader: CaseReader<'_>, size: PieceSize, path: &Path) -> Result<(), CaseError> {
     let folder = OutputFolder::create(path)
@@ -56,7 +59,8 @@ impl Files<'_> {
 impl Write for Files<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let file = self.open.as_mut().expect("a piece has begun");
-        file.write_all(bytes).map(|()| bytes.len()).map_err(|error| self.error(error))
+        let len = bytes.len().min(WRITE_SIZE - file.buffer().len() % WRITE_SIZE);
+        file.write_all(&bytes[..len]).map(|()| len).map_err(|error| self.error(error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -73,7 +77,7 @@ impl Sink for Files<'_> {
             return Err(self.error(io::Error::other("it exists, and a piece replaces no file")));
         }
         let file = self.folder.partial_file(&self.target).map_err(|error| self.error(error))?;
-        self.open = Some(BufWriter::new(file));
+        self.open = Some(BufWriter::with_capacity(WRITE_SIZE, file));
         Ok(())
     }
 
