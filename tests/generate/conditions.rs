@@ -79,6 +79,11 @@ fn uncounted_cases_are_as_many_as_their_sum_allows() {
 }
 
 #[test]
+fn a_value_that_leaves_only_the_closing_line_is_drawn_again() {
+    inputs("m=0..1; cases{ n=0..m } until 0", "", 10);
+}
+
+#[test]
 fn a_limit_on_a_product_gives_tall_wide_and_square_grids() {
     let schema = "n=1..900 m=1..900 where n*m<=900; repeat(n){ s=string(m, \"x\") }";
     let text = generate(schema, "--seed 1 --cases 150").stdout;

@@ -63,6 +63,12 @@ pub(super) struct Outline<'a> {
     alternative_ends: Vec<Place>,
 }
 
+impl Action<'_> {
+    pub fn is_closed_by_line(self) -> bool {
+        matches!(self, Action::Loop(Loop::Cases(Cases { end: CasesEnd::Until(_), .. })))
+    }
+}
+
 impl<'a> Loop<'a> {
     pub fn count(self) -> Option<&'a Count> {
         if let Loop::Array(count) | Loop::Repeat(count, _) = self { Some(count) } else { None }

@@ -109,6 +109,11 @@ impl<'a> Plan<'a> {
             extents[id] = extent(&outline, &extents, id);
             let mut sources = outline.sources(id);
             sources.push(outline.parent(id));
+            // An earlier value can make every case start like the closing line.
+            if outline.steps[id].action.is_closed_by_line() {
+                let inside = (id + 1..outline.steps[id].end).flat_map(|id| outline.sources(id));
+                sources.extend(inside.filter(|&source| source < id));
+            }
             rules.push(Rules { sources, ..Rules::default() });
         }
         let mut plan = Plan { outline, rules, extents, budgets: Vec::new() };

@@ -5,7 +5,7 @@ use super::lower::{Unknown, ranked};
 use super::outline::{Action, INPUT, Loop, StepId, members};
 use super::plan::Plan;
 use super::term::Term;
-use crate::schema::{CasesEnd, Expr, Kind, Operator, State, Use};
+use crate::schema::{Expr, Kind, Operator, State, Use};
 
 #[derive(Clone, Debug, Default)]
 pub(super) enum Role {
@@ -70,7 +70,7 @@ pub(super) fn info(plan: &Plan) -> (Vec<StepInfo>, usize) {
         info[id].may_fail = is_constrained
             || !(rules.preconditions.is_empty() && rules.budgets.is_empty())
             || matches!(step.action, Action::Check(_))
-            || is_closed_by_line(step.action)
+            || step.action.is_closed_by_line()
             || outline.item(id).is_some_and(|item| state.collects(item))
             || outline.expressions(id).iter().any(|expr| may_have_no_value(plan, expr, id))
             || step.branches.iter().flatten().any(|&inner| info[inner].may_fail);
@@ -86,7 +86,7 @@ pub(super) fn info(plan: &Plan) -> (Vec<StepInfo>, usize) {
     info[INPUT].is_final = true;
     for (id, step) in outline.steps.iter().enumerate() {
         for branch in &step.branches {
-            let mut is_final = info[id].is_final && !is_closed_by_line(step.action);
+            let mut is_final = info[id].is_final && !step.action.is_closed_by_line();
             for &inner in branch.iter().rev() {
                 // Rounds that are alike can all be met if one can.
                 let may_fail = info[inner].may_fail;
@@ -194,10 +194,6 @@ fn each_exponent(expr: &Expr, visit: &mut dyn FnMut(&Expr)) {
         each_exponent(left, visit);
         if *operator == Operator::Power { visit(right) } else { each_exponent(right, visit) }
     }
-}
-
-fn is_closed_by_line(action: Action) -> bool {
-    matches!(action, Action::Loop(Loop::Cases(cases)) if matches!(cases.end, CasesEnd::Until(_)))
 }
 
 /// Whether constant bounds leave room for an overflow, a division by zero or a bad subscript.

@@ -177,7 +177,8 @@ impl<'a> Walk<'a> {
         }
         let growth = (failures.max(self.loop_failures) / 8).min(20);
         let scale = self.scale.clamp(4, 4 * USUAL_SCALE) << growth;
-        let last = range.width().min(scale.min(4 * USUAL_SCALE).into());
+        // A size beyond the caller's limit would end the search, though a small one may do.
+        let last = range.width().min(scale.min(4 * USUAL_SCALE).min(self.max_bytes / 2).into());
         Some(range.nth(if self.rng.one_in(8) {
             self.rng.up_to(last)
         } else {
