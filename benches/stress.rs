@@ -51,6 +51,8 @@ fn runner<'a>(folder: &'a Path, line: String) -> Runner<'a> {
         let mut command = Command::new("sh");
         command.args(["-c", &line, env!("CARGO_BIN_EXE_casemill")]).current_dir(folder);
         command.env("XDG_CACHE_HOME", folder).stdout(Stdio::null()).stderr(Stdio::null());
+        // Cargo sets it, and every start of a program would search its folders.
+        command.env_remove("LD_LIBRARY_PATH");
         assert!(command.status().unwrap().success(), "{line}");
         let runs = fs::metadata(folder.join("count")).unwrap().len() as usize;
         assert!((RUNS..RUNS + RUNS / 10).contains(&runs), "{line} made {runs} runs");
@@ -69,11 +71,8 @@ fn main() {
     fs::create_dir(folder.join("online-judge-tools")).unwrap();
     fs::write(folder.join("online-judge-tools/pypi.json"), cache).unwrap();
 
-    print_header(
-        "Runs a second",
-        &["jobs", "oj", "stress --gen", "ratio", "stress SCHEMA", "ratio"],
-    );
-    for jobs in [1, thread::available_parallelism().unwrap().get()] {
+    let cores = thread::available_parallelism().unwrap().get();
+    let lines = [1, cores].map(|jobs| {
         let oj_jobs = if jobs > 1 { format!("--jobs {jobs}") } else { String::new() };
         let oj = format!(
             "oj generate-input {oj_jobs} --hack-expected ./brute --hack ./solution ./gen 1"
@@ -83,10 +82,31 @@ fn main() {
                 "\"$0\" stress {source} --brute ./brute --runs {RUNS} --jobs {jobs} -- ./solution"
             )
         };
-        let lines = [oj, stress("--gen ./gen"), stress("'n=1..8; a[n]=0..8'")];
-        let seconds = median_seconds(ROUNDS, &mut lines.map(|line| runner(folder, line)));
-        let rate = |at: usize| format!("{:.0}", RUNS as f64 / seconds[at]);
-        let ratio = |at: usize| format!("{:.1}", seconds[0] / seconds[at]);
-        print_row(&[jobs.to_string(), rate(0), rate(1), ratio(1), rate(2), ratio(2)]);
+        [oj, stress("--gen ./gen"), stress("'n=1..8; a[n]=0..8'")]
+    });
+    let mut runners: Vec<_> =
+        lines.into_iter().flatten().map(|line| runner(folder, line)).collect();
+    let seconds = median_seconds(ROUNDS, &mut runners);
+    let (one, all) = seconds.split_at(3);
+
+    print_header(
+        "Runs a second",
+        &["jobs", "oj", "stress --gen", "ratio", "stress SCHEMA", "ratio"],
+    );
+    for (jobs, [oj, generator, schema]) in [
+        (format!("the defaults: 1 and {cores}"), [one[0], all[1], all[2]]),
+        ("1 each".into(), [one[0], one[1], one[2]]),
+        (format!("{cores} each"), [all[0], all[1], all[2]]),
+    ] {
+        let rate = |seconds: f64| format!("{:.0}", RUNS as f64 / seconds);
+        let ratio = |seconds: f64| format!("{:.1}", oj / seconds);
+        print_row(&[
+            jobs,
+            rate(oj),
+            rate(generator),
+            ratio(generator),
+            rate(schema),
+            ratio(schema),
+        ]);
     }
 }
