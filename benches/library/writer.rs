@@ -11,6 +11,9 @@ use crate::{ROUNDS, report};
 
 const VALUES: usize = 1_000_000;
 
+/// Writes all the values of a row.
+type WriteAll<'a> = &'a dyn Fn(&mut dyn Write);
+
 pub fn values() {
     print_header("Writing: MB/s, and the multiple of std", &["values", "`writeln!`", "`Writer`"]);
     for (name, range) in [
@@ -46,7 +49,7 @@ fn row<T: Copy>(
 ) {
     let mut rng = Rng::with_seed(1);
     let values: Vec<_> = (0..VALUES).map(|_| draw(&mut rng)).collect();
-    let writers: [&dyn Fn(&mut dyn Write); 2] = [
+    let writers: [WriteAll<'_>; 2] = [
         &|sink| {
             let mut out = BufWriter::with_capacity(64 << 10, sink);
             values.iter().for_each(|&value| theirs(&mut out, value));

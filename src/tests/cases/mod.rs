@@ -103,15 +103,19 @@ impl Subject<'_> {
         let (counted, split) = (self.count(rng), self.split(rng, size));
         assert_eq!(counted, self.count(rng), "{context}");
         assert_eq!(counted.0, split.1, "{context}");
-        let input = &match (rng.u8(..6), str::from_utf8(self.input)) {
-            (0, _) => encoding::gzip(self.input),
-            (1, _) => encoding::zstd(self.input),
+        let (input, plain) = &match (rng.u8(..6), str::from_utf8(self.input)) {
+            (0, _) => (encoding::gzip(self.input), None),
+            (1, _) => (encoding::zstd(self.input), None),
+            // Only in UTF-8 does the byte order mark take up columns.
             (2, Ok(text)) if text.starts_with('\u{feff}') => {
-                encoding::utf16(&text[3..], u16::to_be_bytes)
+                let plain = Subject { input: &self.input[3..], ..self }.split(rng, size);
+                (encoding::utf16(&text[3..], u16::to_be_bytes), Some(plain))
             }
-            _ => self.input.to_vec(),
+            _ => (self.input.to_vec(), None),
         };
-        assert_eq!(split, Subject { input, ..self }.split(rng, size), "{context}");
+        let saved = Subject { input, ..self }.split(rng, size);
+        assert_eq!(plain.as_ref().unwrap_or(&split), &saved, "{context}");
+        assert_eq!(split.0, saved.0, "{context}");
 
         let (pieces, mut next) = (&split.0, 1);
         for Piece { cases, text, .. } in pieces {
