@@ -44,6 +44,11 @@ pub(super) trait CaseBlock {
 
     fn end(&self, case: u64) -> Mark;
 
+    /// No case that ends in this block has more [`Mark::empty_lines`] at its end.
+    fn most_empty_lines(&self) -> usize {
+        0
+    }
+
     /// The line on which one of [`starts`](Self::starts) starts.
     fn line(&self, case: u64) -> u64;
 

@@ -176,8 +176,9 @@ impl<'a> PieceCutter<'a> {
         }
         let mut last = (block.ends().end - 1).min(*self.origin.cases.end());
         if let PieceSize::Bytes(size) = self.size {
-            // Besides its text, a case may need a final line end.
-            let before = self.wrapper.len(u64::MAX) + self.body.len + self.gap.len() + 1;
+            // Besides its text, a case may need a final line end, and its empty lines.
+            let padding = 1 + block.most_empty_lines() as u64;
+            let before = self.wrapper.len(u64::MAX) + self.body.len + self.gap.len() + padding;
             while self.case < last {
                 let middle = self.case.midpoint(last);
                 let most = before + (block.start(middle + 1).offset - at) as u64;

@@ -36,6 +36,13 @@ fn a_piece_has_the_fewest_cases_that_reach_the_size() {
 }
 
 #[test]
+fn the_empty_lines_that_a_piece_is_given_count_towards_its_size() {
+    let folder = Folder::with([("s", r#"cases{ x=1..9; repeat(9){ "" } }"#)]);
+    folder.feed("split s --output-dir p --bytes 11", "1\n2\n3\n").prints("");
+    assert_eq!(pieces(&folder), ["1", "2", "3"].map(|case| case.to_owned() + &"\n".repeat(10)));
+}
+
+#[test]
 fn bad_input_leaves_the_whole_pieces_before_it() {
     let folder = Folder::new();
     let outcome = folder.feed("split roy --output-dir p --cases 2", numbered(3) + "2\n5");

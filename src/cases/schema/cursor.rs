@@ -48,6 +48,7 @@ pub(super) struct Cursor<'a> {
     at: usize,
     starts: Marks,
     ends: Marks,
+    most_empty_lines: usize,
     /// Of the case that started last, once that has left the window.
     case_position: Position,
     pub case_count: Option<CaseCount>,
@@ -65,6 +66,7 @@ impl<'a> Cursor<'a> {
             at: 0,
             starts: marks(),
             ends: marks(),
+            most_empty_lines: 0,
             case_position: Position::START,
             case_count: None,
             on_block: None,
@@ -237,6 +239,7 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn mark_end(&mut self, empty_lines: usize) {
+        self.most_empty_lines = self.most_empty_lines.max(empty_lines);
         self.ends.list.push(Mark { offset: self.at, empty_lines });
     }
 
@@ -280,6 +283,10 @@ impl CaseBlock for Cursor<'_> {
 
     fn end(&self, case: u64) -> Mark {
         self.ends.of(case)
+    }
+
+    fn most_empty_lines(&self) -> usize {
+        self.most_empty_lines
     }
 
     fn line(&self, case: u64) -> u64 {

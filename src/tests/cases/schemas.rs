@@ -102,7 +102,8 @@ fn the_pieces_of_a_damaged_input_are_whole() {
         let mut input = sample.text(&sample.cases).into_bytes();
         (0..rng.u8(1..4)).for_each(|_| damage(rng, &mut input));
         let (pieces, count) = sample.subject(&options, &input).verify(rng);
-        for piece in pieces {
+        // A piece that starts with a damaged value may be refused as UTF-16.
+        for piece in pieces.into_iter().filter(|piece| !piece.text[..2].contains(&0)) {
             let cases = piece.cases.count() as u64;
             assert_eq!(sample.subject(&options, &piece.text).count(rng).0, Ok(cases));
         }
