@@ -37,10 +37,13 @@ impl<T> std::ops::Deref for LazyVec<T> {
     }
 }
 
-/// `entries` of `vector`, which grows within its capacity if it has to. So memory is touched only
-/// as far as it is used.
+/// `vector[entries]`, after extending the vector with defaults, within its capacity, if it is too
+/// short. So memory is touched only as far as it is used.
 #[inline(always)]
-pub(crate) fn reach<T: Clone + Default>(vector: &mut Vec<T>, entries: Range<usize>) -> &mut [T] {
+pub(crate) fn grow_and_slice<T: Clone + Default>(
+    vector: &mut Vec<T>,
+    entries: Range<usize>,
+) -> &mut [T] {
     if vector.len() < entries.end {
         debug_assert!(entries.end <= vector.capacity());
         vector.resize(entries.end, T::default());

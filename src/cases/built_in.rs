@@ -4,17 +4,17 @@ use std::ops::Range;
 
 use super::block::{CaseBlock, CaseCount, HEAD, Mark, Request};
 use crate::dialect::CONTROL_Z;
-use crate::engine::{CaseFormat, FramedBlock, Frames};
+use crate::engine::{BlockReader, CaseFormat, FramedBlock};
 use crate::error::Error;
 use crate::problem::{Problem, with_solver};
 
 pub(super) fn frame(problem: Problem, request: Request<'_>) -> Result<u64, Error> {
     let Request { input, options, tuning, last, notify, on_block } = request;
-    let mut frames =
-        Frames::new(with_solver!(problem, S => CaseFormat::of::<S>()), options, tuning);
+    let mut blocks =
+        BlockReader::new(with_solver!(problem, S => CaseFormat::of::<S>()), options, tuning);
     let (mut first, mut was_open) = (if options.counted { HEAD } else { 1 }, false);
     let mut ends = Vec::new();
-    while let Some(framed) = frames.next(input) {
+    while let Some(framed) = blocks.next(input) {
         let (notices, error) = (std::mem::take(&mut framed.plan.notices), framed.plan.error.take());
         ends.clear();
         ends.extend(framed.plan.case_count.map(|_| 1));

@@ -1,12 +1,10 @@
 //! The options that say which inputs are allowed, for `gen`, `validate` and `stress`.
 
-use clap::builder::PossibleValue;
-use clap::{Args, ValueEnum, value_parser};
+use clap::{Args, value_parser};
 
-use crate::number::{Decimal, Interval, MAX_PLACES, Spelling, power_of_ten};
-use crate::problem::MAX_VALUES;
-use crate::problem::testing::{Bounds, Conflict, Generator, Shape};
-use crate::schema;
+use super::parsers::{counts, values};
+use crate::number::{Interval, MAX_PLACES, power_of_ten};
+use crate::problem::testing::{Bounds, Conflict, Generator};
 use crate::tokenize::Numbers;
 
 #[derive(Args)]
@@ -86,63 +84,5 @@ impl BoundsOptions {
             Conflict::OnlyZero => "a known jump cannot be 0, so --values 0 needs --jumps 1".into(),
             Conflict::Header(why) => why,
         })
-    }
-}
-
-fn range<T: Copy + Ord>(
-    text: &str,
-    end: fn(&str) -> Result<T, String>,
-) -> Result<Interval<T>, String> {
-    // `0...5` would be read as 0 to .5.
-    if text.contains("...") {
-        return Err("a range has two dots, as in 0..5 or 0..0.5".into());
-    }
-    let (low, high) = text.split_once("..").unwrap_or((text, text));
-    let interval = Interval::new(end(low)?, end(high)?);
-    if interval.is_empty() { Err(format!("{low} is above {high}")) } else { Ok(interval) }
-}
-
-pub(super) fn counts(text: &str) -> Result<Interval<u64>, String> {
-    range(text, count)
-}
-
-/// Times 10^18.
-fn values(text: &str) -> Result<Interval<i128>, String> {
-    range(text, |text| {
-        // Division rounds down, which would turn `1/2` into 0.
-        if text.contains('/') {
-            return Err(format!("write {text} without a division, as in 0.5"));
-        }
-        let value = number(text)?.map(|value| value.scaled(MAX_PLACES));
-        // Rounding can carry a number just below the limit onto it.
-        let value = value.filter(|&value| value < i128::from(power_of_ten(MAX_PLACES)) << 63);
-        value.ok_or_else(|| format!("{text} is not in -2^63 <= x < 2^63"))
-    })
-}
-
-pub(super) fn count(text: &str) -> Result<u64, String> {
-    let number = number(text)?.and_then(|number| number.to_i64());
-    let count = number.and_then(|number| u64::try_from(number).ok());
-    let count = count.filter(|count| (1..=MAX_VALUES).contains(count));
-    count.ok_or_else(|| format!("{text} is not an integer from 1 to 2^40"))
-}
-
-/// A number, or an integer expression such as `10^9+7`. `None` if it is out of range.
-fn number(text: &str) -> Result<Option<Decimal>, String> {
-    let computed = schema::constant(text).map(|value| value.to_string());
-    Ok(spelling(computed.as_deref().unwrap_or(text))?.to_decimal().ok())
-}
-
-pub(super) fn spelling(text: &str) -> Result<Spelling<'_>, String> {
-    Spelling::parse(text.as_bytes()).ok_or_else(|| format!("expected a number, found {text:?}"))
-}
-
-impl ValueEnum for Shape {
-    fn value_variants<'a>() -> &'a [Shape] {
-        &Shape::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(&*format!("{self:?}").to_lowercase().leak()))
     }
 }

@@ -5,9 +5,10 @@ use std::io;
 use clap::Args;
 
 use super::Exit;
+use super::input_path::InputPath;
 use super::problem::{ProblemArgument, Resolved};
 use super::progress::{Progress, When};
-use super::reading::{InputPath, Reading};
+use super::reading::Reading;
 use crate::cases::{CaseError, CaseReader, InputFormat, cases_are_independent};
 use crate::engine::Tuning;
 use crate::input::Source;
@@ -81,7 +82,7 @@ impl CaseInput {
         work: impl FnOnce(CaseReader<'_>, &dyn Source) -> Result<T, CaseError>,
     ) -> Result<T, Exit> {
         let report = |exit, message| {
-            progress.say(format_args!("error: {message}"));
+            progress.eprint_line(format_args!("error: {message}"));
             exit
         };
         let on_read = |bytes| progress.advance(bytes);
@@ -95,7 +96,7 @@ impl CaseInput {
             input: &mut (&source as &dyn Source),
             options: &self.options,
             tuning: &self.tuning,
-            notify: &mut |notice| progress.say(path.remark(&notice)),
+            notify: &mut |notice| progress.eprint_line(path.remark(&notice)),
         };
         work(reader, &source).map_err(|error| match error {
             CaseError::Input(error) if error.kind() == ErrorKind::Input => {

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::case_input::{CaseInput, CaseOptions};
+use super::input_path::InputPath;
 use super::problem::ProblemArgument;
 use super::progress::Progress;
-use super::reading::InputPath;
 use super::{Exit, after_writing};
 use crate::cases::CaseError;
 use crate::escape::Escaped;

@@ -8,13 +8,12 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 
 use super::Exit;
-use super::bounds::count;
 use super::case_input::{CaseInput, CaseOptions};
+use super::input_path::InputPath;
+use super::parsers::{count, time_limit};
 use super::problem::ProblemArgument;
 use super::progress::Progress;
-use super::reading::InputPath;
 use super::solve::cores;
-use super::units::time_limit;
 use crate::cases::{Each, FailedPiece};
 use crate::escape::{Escaped, Explained};
 use crate::output::standard_output;
@@ -86,7 +85,7 @@ pub(super) fn run(arguments: &Arguments, backend: Backend) -> Result<Exit, Strin
     let has_failed = AtomicBool::new(false);
     let report = |failed| {
         has_failed.store(true, Ordering::Relaxed);
-        progress.say(describe_failure(&each, paths[0], failed));
+        progress.eprint_line(describe_failure(&each, paths[0], failed));
     };
     let done = input.read(paths[0], &progress, |cases, source| {
         source.allow_interrupt();

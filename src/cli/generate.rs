@@ -5,10 +5,10 @@ use std::hash::{BuildHasher, RandomState};
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
-use super::bounds::{BoundsOptions, count};
+use super::bounds::BoundsOptions;
+use super::parsers::{byte_count, count};
 use super::problem::{ProblemArgument, Resolved, SetOptions};
-use super::units::byte_count;
-use super::{Exit, after_writing, fail, say};
+use super::{Exit, after_writing, eprint_line, fail};
 use crate::harness::generate::InputWriter;
 use crate::output::standard_output;
 use crate::problem::{testing, with_solver};
@@ -78,7 +78,9 @@ impl Arguments {
         match out.and_then(|mut out| generator.write(self.rng(), &profile, &mut out)) {
             Ok(len) => {
                 if self.bytes.is_some_and(|bytes| len < bytes) {
-                    say(format_args!("note: the schema allows no more cases after {len} bytes"));
+                    eprint_line(format_args!(
+                        "note: the schema allows no more cases after {len} bytes"
+                    ));
                 }
                 Ok(Exit::Done)
             }
@@ -100,7 +102,7 @@ impl Arguments {
     fn rng(&self) -> Rng {
         let seed = self.seed.unwrap_or_else(|| {
             let seed = fresh_seed();
-            say(format_args!("note: using --seed {seed}"));
+            eprint_line(format_args!("note: using --seed {seed}"));
             seed
         });
         Rng::new(seed, 0)

@@ -6,7 +6,9 @@ mod check;
 mod count;
 mod each;
 mod generate;
+mod input_path;
 mod manual;
+mod parsers;
 mod problem;
 mod progress;
 mod reading;
@@ -14,7 +16,6 @@ mod slice;
 mod solve;
 mod split;
 mod stress;
-mod units;
 mod validate;
 
 use std::io::{self, IsTerminal};
@@ -26,8 +27,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::Problem;
 use crate::escape::Explained;
-use crate::output::{print, say};
-use crate::tokenize::Backend;
+use crate::output::{eprint_line, print};
+use crate::simd::Backend;
 
 /// Exact answers to streams of contest test cases, and tools to stress-test your own solutions.
 #[derive(Parser)]
@@ -152,7 +153,7 @@ fn chosen_backend() -> Result<Backend, String> {
 }
 
 fn fail(message: impl fmt::Display) -> Exit {
-    say(format_args!("error: {message}"));
+    eprint_line(format_args!("error: {message}"));
     Exit::Error
 }
 

@@ -8,8 +8,8 @@ use std::{fmt, fs};
 use clap::ValueEnum;
 use indicatif::{DecimalBytes, FormattedDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::reading::InputPath;
-use crate::output::say;
+use super::input_path::InputPath;
+use crate::output::eprint_line;
 
 /// A shorter run shows nothing.
 const DELAY: Duration = Duration::from_secs(1);
@@ -64,7 +64,7 @@ impl<'a> Progress<'a> {
         if bar.is_hidden() {
             let [read, rate] = [bar.position(), bar.per_sec() as u64].map(DecimalBytes);
             let left = FormattedDuration(bar.eta());
-            say(match bar.length().map(DecimalBytes) {
+            eprint_line(match bar.length().map(DecimalBytes) {
                 Some(total) => format!("{read} of {total}, {rate}/s, {left} left"),
                 None => format!("{read} read, {rate}/s"),
             });
@@ -72,10 +72,10 @@ impl<'a> Progress<'a> {
     }
 
     /// Prints a line above the bar.
-    pub fn say(&self, line: impl fmt::Display) {
+    pub fn eprint_line(&self, line: impl fmt::Display) {
         match &self.bar {
-            Some(bar) => bar.suspend(|| say(line)),
-            None => say(line),
+            Some(bar) => bar.suspend(|| eprint_line(line)),
+            None => eprint_line(line),
         }
     }
 

@@ -1,16 +1,8 @@
-//! How the commands that read input open it, name it and interpret it.
-
-use std::fmt;
-use std::fs::File;
-use std::io;
-use std::path::{Path, PathBuf};
+//! The options that say how an input is read.
 
 use clap::{Args, ValueEnum};
 
-use crate::error::{Hint, WithoutHint};
-use crate::escape::{Escaped, Explained};
-use crate::input::Descriptor;
-use crate::{Comma, Error, Nbsp, Notice, NoticeKind, Options, sys};
+use crate::{Comma, Nbsp, Options};
 
 #[derive(Args)]
 #[command(next_help_heading = "Reading the input")]
@@ -62,73 +54,5 @@ impl Reading {
             NbspChoice::Thousands => Nbsp::Thousands,
         });
         options
-    }
-}
-
-/// A file named on the command line, where `-` is standard input. Prints as messages name it.
-#[derive(Clone, Copy)]
-pub(super) struct InputPath<'a>(pub &'a Path);
-
-impl InputPath<'_> {
-    /// The inputs that `files` name. No file at all means standard input.
-    pub fn list(files: &[PathBuf]) -> Vec<InputPath<'_>> {
-        match files {
-            [] => vec![InputPath(Path::new("-"))],
-            _ => files.iter().map(|file| InputPath(file)).collect(),
-        }
-    }
-
-    pub fn is_standard_input(self) -> bool {
-        self.0.as_os_str() == "-"
-    }
-
-    pub fn open(self) -> io::Result<File> {
-        if self.is_standard_input() { sys::duplicate(io::stdin()) } else { File::open(self.0) }
-    }
-
-    /// Opens the file, or says why it cannot. `on_read` is called with the size of every read.
-    pub fn open_with(self, on_read: &(dyn Fn(usize) + Sync)) -> Result<Descriptor<'_>, String> {
-        let reader = self.open().and_then(|file| Descriptor::new(file, on_read));
-        reader.map_err(|error| format!("{self}: cannot open: {}", Explained(&error)))
-    }
-
-    pub fn reader(self) -> Result<Descriptor<'static>, String> {
-        self.open_with(&|_| {})
-    }
-
-    /// `FILE:LINE:COLUMN: case N: cause`.
-    pub fn describe(self, error: &Error) -> String {
-        let space = if error.position().is_some() { "" } else { " " };
-        format!("{self}:{space}{}{}", WithoutHint(error), advice(error.cause.hint()))
-    }
-
-    /// The line that reports `notice`.
-    pub fn remark(self, notice: &Notice) -> String {
-        let label = if notice.kind() == NoticeKind::Title { "note" } else { "warning" };
-        format!("{label}: {self}:{}: {}{}", notice.position(), notice.text, advice(notice.hint))
-    }
-}
-
-/// The flag that `hint` stands for.
-pub(super) fn flag(hint: Hint) -> String {
-    match hint {
-        Hint::Comma => "--comma separator|decimal|thousands".into(),
-        Hint::Nbsp => "--nbsp separator|thousands".into(),
-        Hint::SkipLines(lines) => format!("--skip-lines {lines}"),
-        Hint::Counted => "--counted".into(),
-        Hint::Multi => "--multi".into(),
-    }
-}
-
-fn advice(hint: Option<Hint>) -> String {
-    hint.map(|hint| format!("; {} {}", hint.advice(), flag(hint))).unwrap_or_default()
-}
-
-impl fmt::Display for InputPath<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_standard_input() {
-            return f.write_str("<stdin>");
-        }
-        Escaped(self.0.display()).fmt(f)
     }
 }

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::Exit;
-use super::bounds::count;
 use super::case_input::{CaseInput, CaseOptions};
+use super::input_path::InputPath;
+use super::parsers::count;
 use super::problem::ProblemArgument;
 use super::progress::Progress;
-use super::reading::InputPath;
 use crate::cases::slice;
 use crate::output::standard_output;
 use crate::simd::Backend;

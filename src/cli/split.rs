@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args};
 
 use super::Exit;
-use super::bounds::count;
 use super::case_input::{CaseInput, CaseOptions};
+use super::input_path::InputPath;
+use super::parsers::{byte_count, count};
 use super::problem::ProblemArgument;
 use super::progress::Progress;
-use super::reading::InputPath;
-use super::units::byte_count;
 use crate::cases::{PieceSize, split};
 use crate::simd::Backend;
 

@@ -8,9 +8,9 @@ use clap::Args;
 
 use super::bounds::BoundsOptions;
 use super::check::conventions::{ValidatorOptions, split_comparison_flags};
+use super::input_path::InputPath;
 use super::problem::{ProblemArgument, Resolved, SetOptions};
-use super::reading::InputPath;
-use super::{Exit, fail, say};
+use super::{Exit, eprint_line, fail};
 use crate::harness::validate::validate_on;
 use crate::problem::with_solver;
 use crate::simd::Backend;
@@ -96,6 +96,6 @@ fn verdict(path: InputPath<'_>, read: &Validator<'_>) -> Verdict {
         Ok(Err(error)) => (Verdict::Unread, path.describe(&error)),
         Err(message) => (Verdict::Unread, message),
     };
-    say(format_args!("error: {message}"));
+    eprint_line(format_args!("error: {message}"));
     verdict
 }

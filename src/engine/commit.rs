@@ -35,7 +35,7 @@ where
             }
             if let Some(Rejected { index, error }) = self.commit_chunk(worker, ahead.take())? {
                 self.deliver_notices(worker, index);
-                return Err(error);
+                return Err(*error);
             }
         }
         self.deliver_notices(worker, usize::MAX);

@@ -6,10 +6,10 @@
 //!
 //! A worker takes one block through all the stages. More threads only add workers.
 
+#[cfg(feature = "cli")]
+mod block_reader;
 mod commit;
 mod frame;
-#[cfg(feature = "cli")]
-mod frames;
 mod listener;
 mod notice;
 mod options;
@@ -24,20 +24,20 @@ mod worker;
 use std::io::{Read, Write};
 
 #[cfg(feature = "cli")]
-pub(crate) use frame::{CaseFormat, FramedBlock};
+pub(crate) use block_reader::BlockReader;
 #[cfg(feature = "cli")]
-pub(crate) use frames::Frames;
+pub(crate) use frame::{CaseFormat, FramedBlock};
 pub(crate) use listener::Listener;
 pub use notice::{Notice, NoticeKind};
 pub use options::{Format, Options};
 #[cfg(feature = "cli")]
-pub(crate) use threads::{Outlet, solve_shared};
+pub(crate) use threads::{Outputs, solve_shared};
 pub(crate) use tuning::Tuning;
 
 use crate::error::{Error, Position};
 use crate::input::{Decoded, read_failure};
 use crate::problem::{Problem, Solver, with_solver};
-use crate::tokenize::Backend;
+use crate::simd::Backend;
 use commit::Committer;
 use pipeline::{Pipeline, SoloState};
 use print::Printer;

@@ -9,7 +9,7 @@ use super::{Format, Listener, Options, Tuning};
 use crate::error::{Cause, Error};
 use crate::number::{Chunk, Element, push_integer};
 use crate::problem::{Answer, Answers, BATCH, Case, Solver};
-use crate::tokenize::Backend;
+use crate::simd::Backend;
 
 /// More than any line takes, besides the file's name.
 const MAX_LINE: usize = 512;

@@ -16,7 +16,7 @@ use crate::sync::lock;
 use crate::tokenize::{Block, Filled};
 
 /// Where one input's answers and notices go.
-pub(crate) struct Outlet<'a> {
+pub(crate) struct Outputs<'a> {
     pub writer: &'a mut (dyn Write + Send),
     pub notify: &'a mut (dyn FnMut(Notice) + Send),
 }
@@ -26,24 +26,24 @@ pub(crate) struct Outlet<'a> {
 pub(crate) fn solve_shared(
     problem: Problem,
     source: &dyn Source,
-    outlet: Outlet<'_>,
+    outputs: Outputs<'_>,
     options: &Options,
     tuning: &Tuning,
     threads: &dyn Fn() -> usize,
 ) -> Result<(), Error> {
-    with_solver!(problem, S => solve::<S>(source, outlet, options, tuning, threads))
+    with_solver!(problem, S => solve::<S>(source, outputs, options, tuning, threads))
 }
 
 fn solve<S: Solver>(
     source: &dyn Source,
-    outlet: Outlet<'_>,
+    outputs: Outputs<'_>,
     options: &Options,
     tuning: &Tuning,
     threads: &dyn Fn() -> usize,
 ) -> Result<(), Error> {
     let mut input = SharedInput::open(source)
         .map_err(|error| Error::at(Position::START, None, read_failure(error)))?;
-    let Outlet { writer, notify } = outlet;
+    let Outputs { writer, notify } = outputs;
     let committer = Committer {
         open: S::new_case_state(tuning.case_memory),
         listener: &mut Printer::new(options, tuning),

@@ -5,19 +5,23 @@ use super::{Listener, Options, Tuning};
 use crate::error::Error;
 use crate::number::{Chunk, Element, power_of_ten};
 use crate::problem::{Answers, BATCH, Case, Rejection, Solver};
-use crate::tokenize::{Backend, with_chunk};
+use crate::simd::Backend;
+use crate::tokenize::with_chunk;
 
 /// A solver's objection to a case, and the index of the block's token that it blames.
 pub(super) struct Rejected {
     pub index: usize,
-    pub error: Error,
+    pub error: Box<Error>,
 }
 
 impl Rejected {
     /// `start` is the index of the first of the values that the solver was given.
     fn new(framed: &FramedBlock, case: u64, start: usize, rejection: Rejection) -> Rejected {
         let index = start + rejection.index.unwrap_or(0);
-        Rejected { index, error: Error::at(framed.position_of(index), Some(case), rejection.cause) }
+        Rejected {
+            index,
+            error: Error::at(framed.position_of(index), Some(case), rejection.cause).into(),
+        }
     }
 }
 
@@ -149,7 +153,7 @@ impl<S: Solver> Worker<S> {
             // A failure of the system is reported at the header, wherever the blocks end.
             None => Rejected {
                 index: values.start,
-                error: Error::at(position, Some(case), rejection.cause),
+                error: Error::at(position, Some(case), rejection.cause).into(),
             },
         })
     }

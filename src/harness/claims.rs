@@ -4,8 +4,8 @@ use std::io::Read;
 
 use crate::error::{Cause, Error, ErrorKind, ScanFault};
 use crate::input::{Decoded, read_failure};
+use crate::simd::Backend;
 use crate::stream::Scanner;
-use crate::tokenize::Backend;
 
 /// The longest claim, in bytes. Printed exactly, a double can have over 1,000 digits.
 const MAX_CLAIM: usize = 64 << 10;

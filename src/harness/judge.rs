@@ -8,7 +8,7 @@ use crate::error::{Error, Excerpt};
 use crate::number::{Chunk, Element, MAX_PLACES, MAX_TOKEN};
 use crate::problem::testing::{Checker, Statement, Tolerance};
 use crate::problem::{Answer, Header};
-use crate::tokenize::Backend;
+use crate::simd::Backend;
 
 /// The places to which `solve` prints a mean by default.
 const PLACES: u8 = 6;

@@ -23,7 +23,7 @@ pub(crate) fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
 }
 
 /// Writes one line to standard error, in one piece. A failure has nowhere to be reported.
-pub(crate) fn say(line: impl Display) {
+pub(crate) fn eprint_line(line: impl Display) {
     let _ = BlockingWriter(io::stderr().lock()).write_all(format!("{line}\n").as_bytes());
 }
 

@@ -15,7 +15,8 @@ pub(crate) use answer::{Answer, Answers, BATCH};
 
 use crate::error::Cause;
 use crate::number::{Chunk, Element};
-use crate::tokenize::{Backend, Numbers};
+use crate::simd::Backend;
+use crate::tokenize::Numbers;
 
 /// The most values that one case may have.
 pub(crate) const MAX_VALUES: u64 = 1 << 40;

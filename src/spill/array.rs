@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::file::SpillFile;
 use super::pack::{MinMax, Packable};
-use crate::buffer::{LazyVec, reach};
+use crate::buffer::{LazyVec, grow_and_slice};
 use crate::error::Cause;
 
 /// The entries of a page that goes to the file: few enough to stay in the processor's cache.
@@ -86,7 +86,7 @@ impl<T: Packable> SpillArray<T> {
             let start = index - index % self.page_len as u64;
             (self.held, self.is_dirty) = (start..self.len.min(start + self.page_len as u64), false);
             let (min_max, len) = (self.read_slot()?, self.held_len());
-            min_max.unpack(&self.packed, reach(self.page.get_mut(), 0..len));
+            min_max.unpack(&self.packed, grow_and_slice(self.page.get_mut(), 0..len));
         }
         Ok((index - self.held.start) as usize..self.held_len())
     }

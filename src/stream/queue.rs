@@ -10,7 +10,8 @@ use super::edges::{Edges, WORDS};
 use super::number::Number;
 use super::plain::{Form, Parsed, Parser};
 use super::window::Window;
-use crate::tokenize::{Backend, Converter, SINK_CAPACITY, Segment, ValueSink};
+use crate::simd::Backend;
+use crate::tokenize::{Converter, SINK_CAPACITY, Segment, ValueSink};
 
 pub(super) struct Queue {
     /// From the start of the first token to white space after the last.

@@ -8,7 +8,7 @@ use super::tokens::Tokens;
 use super::window::MAX_LEN;
 use crate::error::{Cause, Error, Excerpt, Position, ScanFault};
 use crate::escape::Escaped;
-use crate::tokenize::Backend;
+use crate::simd::Backend;
 
 /// Reads numbers, words and lines, fast, from any reader.
 ///

@@ -12,7 +12,8 @@ use super::queue::Queue;
 use super::window::{MAX_LEN, MAX_WHITE_SPACE, Window};
 use crate::error::{Cause, Error, Excerpt, Position, ScanFault};
 use crate::number::MAX_TOKEN;
-use crate::tokenize::{Backend, MARGIN};
+use crate::simd::Backend;
+use crate::tokenize::MARGIN;
 
 /// All of a scanner that does not depend on its reader's type.
 pub(super) struct Tokens {

@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use crate::error::{Cause, Error, Position, ScanFault};
 use crate::input::{read_failure, uninterrupted};
-use crate::tokenize::{Backend, Bitmaps, Buffer, MARGIN};
+use crate::simd::Backend;
+use crate::tokenize::{Bitmaps, Buffer, MARGIN};
 
 /// The longest token or line, in bytes. Offsets into the buffer must fit 32 bits.
 pub(super) const MAX_LEN: usize = 1 << 30;

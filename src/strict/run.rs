@@ -5,7 +5,7 @@
 //! reports faults.
 
 use super::{Checked, StrictReader};
-use crate::buffer::reach;
+use crate::buffer::grow_and_slice;
 use crate::number::Interval;
 use crate::simd::{LEAD_IN, Simd, Vector, with_simd};
 use crate::tokenize::ValueSink;
@@ -41,12 +41,12 @@ struct Values {
 impl ValueSink for Values {
     fn short(&mut self, len: usize) -> &mut [i32] {
         self.short.reserve(len.saturating_sub(self.short.len()));
-        reach(&mut self.short, 0..len)
+        grow_and_slice(&mut self.short, 0..len)
     }
 
     fn long(&mut self, len: usize) -> &mut [i64] {
         self.long.reserve(len.saturating_sub(self.long.len()));
-        reach(&mut self.long, 0..len)
+        grow_and_slice(&mut self.long, 0..len)
     }
 }
 

@@ -7,9 +7,9 @@ use fastrand::Rng;
 
 use super::reference::{self, Verdict};
 use super::source::{Delivery, MockSource};
-use crate::engine::{Outlet, Tuning, solve_alone, solve_shared};
+use crate::engine::{Outputs, Tuning, solve_alone, solve_shared};
 use crate::input::Source;
-use crate::tokenize::Backend;
+use crate::simd::Backend;
 use crate::{Comma, Error, ErrorKind, Format, Nbsp, Options, Problem};
 
 /// Everything that must not change a result.
@@ -122,8 +122,8 @@ impl Task {
         let error = match setup.threads {
             None => solve_alone(*problem, &mut origin, writer, options, &setup.tuning, notify),
             Some(threads) => {
-                let outlet = Outlet { writer, notify };
-                solve_shared(*problem, origin, outlet, options, &setup.tuning, &|| threads)
+                let outputs = Outputs { writer, notify };
+                solve_shared(*problem, origin, outputs, options, &setup.tuning, &|| threads)
             }
         }
         .err();

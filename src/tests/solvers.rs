@@ -147,8 +147,9 @@ fn roy_holds_the_largest_sums_of_each_width() {
         let (mut driver, len) = (Driver::<Roy>::new(rng), MAX_CHUNK - 1);
         for size in [(1 << 17) - 1, (1 << 44) - 1, 1 << 108, 1 << 123] {
             let (turn, period) = (rng.usize(..len), pick(rng, &[31, 32, 33, 64, len]));
-            let value =
-                |index: usize| if (index + turn) / period % 2 == 0 { -size } else { size - 1 };
+            let value = |index: usize| {
+                if ((index + turn) / period).is_multiple_of(2) { -size } else { size - 1 }
+            };
             let values: Vec<i128> = (0..len).map(value).chain([-size]).collect();
             let header = [values.len() as u64, 0];
             for (offset, part) in [(0, &values[..len]), (len as u64, &values[len..])] {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::bits::{below, set_bits, shifted};
-use crate::buffer::reach;
+use crate::buffer::grow_and_slice;
 use crate::error::Position;
 use crate::simd::{Backend, Simd, Vector, with_simd};
 
@@ -81,7 +81,7 @@ impl Bitmaps {
     ) -> bool {
         let words = (text.start - 1) / 64 - 1..text.end / 64 + 1;
         let planes = [&mut self.numeric, &mut self.blank, &mut self.stop];
-        let planes = planes.map(|plane| reach(plane, words.clone()));
+        let planes = planes.map(|plane| grow_and_slice(plane, words.clone()));
         classify(backend, &buffer.as_chunks().0[words.clone()], planes);
         let words = words.start + 1..words.end;
         let mut marked = std::mem::take(&mut self.irregular);
@@ -89,7 +89,9 @@ impl Bitmaps {
             #[inline(always)]
             || {
                 let (pairs, mut seen) = (self.with_previous(words.clone()), [0; 6]);
-                for (marked, (word, previous)) in reach(&mut marked, words).iter_mut().zip(pairs) {
+                for (marked, (word, previous)) in
+                    grow_and_slice(&mut marked, words).iter_mut().zip(pairs)
+                {
                     *marked = irregular::<EXPONENTS>(word, previous);
                     let (breaks, points) = (word.breaks(), word.numeric & word.stop);
                     let bits = [

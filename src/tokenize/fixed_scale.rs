@@ -5,7 +5,7 @@
 
 use super::bits::SEGMENT_TOKENS;
 use super::digits::{fold_eights, fold_sixteen, is_full, leading_digits};
-use crate::buffer::reach;
+use crate::buffer::grow_and_slice;
 use crate::simd::{Backend, Simd, Vector, lanes_len, with_simd};
 
 /// The bytes of a lane, which holds a token with its sign and point.
@@ -75,7 +75,7 @@ pub(crate) fn convert(
     scratch: &mut Vec<u8>,
     sink: &mut dyn ValueSink,
 ) -> Converted {
-    let scratch = reach(scratch, 0..scratch_len(tokens.ends.len(), tokens.width));
+    let scratch = grow_and_slice(scratch, 0..scratch_len(tokens.ends.len(), tokens.width));
     // Loads that straddle cache lines are slow.
     let misalignment = scratch.as_ptr().addr().wrapping_neg() % 64;
     let lanes = &mut scratch[misalignment..];

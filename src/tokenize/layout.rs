@@ -6,7 +6,7 @@ use super::bitmaps::find_byte;
 use super::bits::{below, set_bits, shifted};
 use super::normalize::DELIMITER;
 use super::{Bitmaps, Block};
-use crate::buffer::{LazyVec, reach};
+use crate::buffer::{LazyVec, grow_and_slice};
 use crate::error::Position;
 use crate::simd::Backend;
 
@@ -45,10 +45,10 @@ impl Layout {
         let words = self.words();
         let previous = &self.bitmaps.numeric[words.start - 1..];
         let numeric = self.bitmaps.numeric[words.clone()].iter().zip(previous);
-        let starts = reach(&mut self.starts, words.clone());
+        let starts = grow_and_slice(&mut self.starts, words.clone());
         let mut delimiters: &mut [u64] = &mut [];
         if let Some(text) = normalized {
-            delimiters = reach(self.delimiters.get_mut(), words.clone());
+            delimiters = grow_and_slice(self.delimiters.get_mut(), words.clone());
             find_byte(self.backend, &text.as_chunks().0[words], DELIMITER, delimiters);
         }
         self.is_normalized = normalized.is_some();

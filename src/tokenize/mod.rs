@@ -37,5 +37,3 @@ use mixed_scale::MixedValues;
 pub(crate) use segment::{Converter, Segment};
 pub(crate) use tokens::{Numbers, Tokens};
 pub(crate) use values::{MAX_CHUNKS, with_chunk};
-
-pub(crate) use crate::simd::Backend;

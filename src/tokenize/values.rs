@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::{Converted, MixedValues, SINK_CAPACITY, ValueSink};
-use crate::buffer::{LazyVec, reach};
+use crate::buffer::{LazyVec, grow_and_slice};
 use crate::number::{Chunk, Element, Typed, power_of_ten};
 
 /// The most chunks in a block.
@@ -75,7 +75,7 @@ pub(crate) use with_chunk;
 /// Copies values from one type to another, multiplied by `factor`.
 #[inline(always)]
 fn transfer<A: Element, B: Element>(from: &[A], to: &mut LazyVec<B>, start: usize, factor: u64) {
-    let to = reach(to.get_mut(), start..start + from.len());
+    let to = grow_and_slice(to.get_mut(), start..start + from.len());
     for (to, &from) in to.iter_mut().zip(from) {
         *to = B::narrow(from.into());
     }
@@ -85,7 +85,7 @@ fn transfer<A: Element, B: Element>(from: &[A], to: &mut LazyVec<B>, start: usiz
 /// Moves the values at `from` to `start`, multiplied by `factor`.
 #[inline(always)]
 fn shift<E: Element>(values: &mut LazyVec<E>, from: Range<usize>, start: usize, factor: u64) {
-    let values = reach(values.get_mut(), 0..start + from.len());
+    let values = grow_and_slice(values.get_mut(), 0..start + from.len());
     if from.start != start {
         values.copy_within(from, start);
     }
@@ -181,12 +181,14 @@ impl Values {
         let new = self.last.end..self.last.end + mixed.padded_len();
         match ElementType::of(fitted.bound) {
             ElementType::Short => {
-                mixed.write_scaled(scale, reach(self.short.get_mut(), new), |x| x as i32)
+                mixed.write_scaled(scale, grow_and_slice(self.short.get_mut(), new), |x| x as i32)
             }
             ElementType::Medium => {
-                mixed.write_scaled(scale, reach(self.medium.get_mut(), new), |x| x as i64)
+                mixed.write_scaled(scale, grow_and_slice(self.medium.get_mut(), new), |x| x as i64)
             }
-            ElementType::Wide => mixed.write_scaled(scale, reach(self.wide.get_mut(), new), |x| x),
+            ElementType::Wide => {
+                mixed.write_scaled(scale, grow_and_slice(self.wide.get_mut(), new), |x| x)
+            }
         }
         self.extend_last(fitted);
     }
@@ -250,12 +252,12 @@ impl Values {
 impl ValueSink for Values {
     fn short(&mut self, len: usize) -> &mut [i32] {
         let start = self.sink_start(ElementType::Short);
-        reach(self.short.get_mut(), start..start + len)
+        grow_and_slice(self.short.get_mut(), start..start + len)
     }
 
     fn long(&mut self, len: usize) -> &mut [i64] {
         let start = self.sink_start(ElementType::Medium);
-        reach(self.medium.get_mut(), start..start + len)
+        grow_and_slice(self.medium.get_mut(), start..start + len)
     }
 
     fn unwanted(&self) -> u64 {

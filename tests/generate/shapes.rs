@@ -5,6 +5,9 @@ use std::collections::BTreeSet;
 use crate::common::numbers;
 use crate::{input, inputs};
 
+/// A shape's name, and a test of whether something has it.
+type Shape<T> = (&'static str, fn(&T) -> bool);
+
 /// The neighbours of the vertices from 1 to `n`, each numbered from 0.
 struct Graph(Vec<Vec<usize>>);
 
@@ -57,7 +60,7 @@ fn trees_have_their_shapes() {
         ends.chunks(2 * 62).map(|ends| Graph::new(63, ends)).collect()
     };
     let mixed = trees("--cases 100");
-    let shapes: [(&str, fn(&Graph) -> bool); 5] = [
+    let shapes: [Shape<Graph>; 5] = [
         ("path", |tree| tree.degree() == 2),
         ("star", |tree| tree.degree() == 62),
         ("caterpillar", Graph::is_caterpillar),
@@ -113,7 +116,7 @@ fn strings_have_their_shapes() {
     fn period(text: &str) -> usize {
         (1..).find(|&period| text.starts_with(&text[period..])).unwrap()
     }
-    let shapes: [(&str, fn(&str) -> bool); 4] = [
+    let shapes: [Shape<str>; 4] = [
         ("equal", |text| period(text) == 1),
         ("periodic", |text| (2..=20).contains(&period(text))),
         ("palindrome", |text| period(text) > 20 && text.chars().rev().eq(text.chars())),
@@ -133,7 +136,7 @@ fn arrays_have_their_shapes() {
     fn kinds(array: &[i128]) -> usize {
         array.iter().collect::<BTreeSet<_>>().len()
     }
-    let shapes: [(&str, fn(&[i128]) -> bool); 7] = [
+    let shapes: [Shape<[i128]>; 7] = [
         ("random", |array| kinds(array) == 30 && !array.is_sorted()),
         ("rising", |array| array.is_sorted_by(|a, b| a < b)),
         ("falling", |array| array.is_sorted_by(|a, b| a > b)),

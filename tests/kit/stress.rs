@@ -211,6 +211,7 @@ fn bad_usage_is_refused_before_any_run() {
         ("roy --runs 0 -- true", "from 1"),
         ("roy --size 1e9 -- true", "one run could have more than"),
         ("roy --values -5...5 -- true", "a range has two dots"),
+        ("roy --decimals 1 --values 0..1/2 -- true", "write 1/2 without a division"),
         ("dima --size 7 --k 2 -- true", "no k in"),
         ("roy --input missing -- true", "missing: cannot open"),
     ] {

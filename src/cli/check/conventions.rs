@@ -6,10 +6,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::bounds::spelling;
+use crate::cli::parsers::spelling;
 use crate::escape::Escaped;
 use crate::number::MAX_PLACES;
-use crate::output::say;
+use crate::output::eprint_line;
 use crate::problem::testing::Tolerance;
 
 // What testlib's checkers and validators both take. As there, the last of a repeated option wins.
@@ -47,10 +47,10 @@ impl ValidatorOptions {
     /// Writes the log that the judge will read. Call it after the verdict has been printed.
     pub fn write_files(&self) -> Result<(), String> {
         if self.markup.is_some() {
-            say("note: --testMarkupFileName is accepted, but no markup is written");
+            eprint_line("note: --testMarkupFileName is accepted, but no markup is written");
         }
         if self.case.is_some() {
-            say(
+            eprint_line(
                 "note: --testCase is accepted, but no case is written; `casemill slice` prints one",
             );
         }

@@ -8,7 +8,7 @@ use tempfile::SpooledTempFile;
 use super::verdict::{Outcome, Verdict};
 use crate::escape::{Escaped, Explained};
 use crate::harness::counted;
-use crate::output::say;
+use crate::output::eprint_line;
 
 /// A longer list goes to a temporary file.
 const IN_MEMORY: usize = 1 << 20;
@@ -48,7 +48,7 @@ impl List {
     /// changes neither that line nor the verdict.
     pub fn print(self, cases: u64) -> String {
         if let Err(error) = self.lines.and_then(print_lines) {
-            say(format_args!(
+            eprint_line(format_args!(
                 "error: this list needs a temporary file, and {} cannot hold it: {}; \
                  set TMPDIR to a folder with free space",
                 Escaped(env::temp_dir().display()),
@@ -71,6 +71,6 @@ fn print_lines(lines: BufWriter<SpooledTempFile>) -> io::Result<()> {
         text.clear();
         while text.len() < WRITE_SIZE && file.read_line(&mut text)? > 0 {}
         let Some(text) = text.strip_suffix('\n') else { return Ok(()) };
-        say(text);
+        eprint_line(text);
     }
 }

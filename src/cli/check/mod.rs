@@ -11,12 +11,13 @@ use std::{env, fmt};
 
 use clap::Args;
 
-use super::reading::{InputPath, Reading};
+use super::input_path::InputPath;
+use super::reading::Reading;
 use crate::Problem;
 use crate::harness::judge::Comparison;
 use crate::problem::testing::Tolerance;
 use crate::problem::with_solver;
-use crate::tokenize::Backend;
+use crate::simd::Backend;
 use conventions::{TestOptions, parse_tolerance, split_comparison_flags};
 use task::Task;
 use verdict::{Outcome, Protocol, Verdict};

@@ -5,14 +5,14 @@ use std::process::ExitCode;
 
 use super::list::List;
 use super::verdict::{Outcome, Protocol, Verdict};
-use crate::cli::reading::InputPath;
+use crate::cli::input_path::InputPath;
 use crate::engine::{Options, Tuning};
 use crate::harness::counted;
 use crate::harness::judge::{Comparison, Fault, Judge};
 use crate::harness::observer::check;
-use crate::output::say;
+use crate::output::eprint_line;
 use crate::problem::testing::Statement;
-use crate::tokenize::Backend;
+use crate::simd::Backend;
 
 pub(super) struct Task<'a> {
     pub input: InputPath<'a>,
@@ -36,7 +36,7 @@ impl Task<'_> {
         // Judging systems read the verdict from the start of standard error.
         let (outcome, exit) = verdict.deliver(self.protocol);
         let summary = (self.lists_all && outcome != Outcome::Fail).then(|| list.print(cases));
-        remarks.iter().chain(&summary).for_each(say);
+        remarks.iter().chain(&summary).for_each(eprint_line);
         exit
     }
 

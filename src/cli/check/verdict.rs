@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use crate::escape::Escaped;
-use crate::output::say;
+use crate::output::eprint_line;
 
 /// With testlib's exit codes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,7 +56,7 @@ impl Verdict {
             );
             return Verdict::new(Outcome::Fail, why).deliver(Protocol::Testlib);
         }
-        say(self.line());
+        eprint_line(self.line());
         let code = match (protocol, self.outcome) {
             (Protocol::Kattis(_), Outcome::Ok) => 42,
             (Protocol::Kattis(_), Outcome::WrongAnswer | Outcome::WrongFormat) => 43,

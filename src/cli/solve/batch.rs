@@ -11,9 +11,9 @@ use tempfile::TempPath;
 use super::job::{Failure, Job};
 use super::names::answer_paths;
 use crate::cli::Exit;
+use crate::cli::input_path::InputPath;
 use crate::cli::progress::Progress;
-use crate::cli::reading::InputPath;
-use crate::engine::Outlet;
+use crate::engine::Outputs;
 use crate::escape::{Escaped, Explained};
 use crate::output::OutputFolder;
 use crate::sync::lock;
@@ -123,7 +123,7 @@ impl Batch<'_> {
             partial.map_err(|error| self.cannot_write(index, &error))?.into_parts();
         let notify = &mut |notice: Notice| remarks.push(input.remark(&notice));
         self.job
-            .solve(input, &source, Outlet { writer: &mut file, notify }, self.concurrent)
+            .solve(input, &source, Outputs { writer: &mut file, notify }, self.concurrent)
             .map_err(|error| match error.io_error() {
                 Some(cause) if error.kind() == ErrorKind::Write => self.cannot_write(index, cause),
                 _ => Failure::new(input, &error),
@@ -149,7 +149,7 @@ impl Batch<'_> {
         while let Some(Outcome { remarks, result }) = queue.waiting.remove(&queue.next) {
             let index = queue.next;
             queue.next += 1;
-            remarks.iter().for_each(|remark| self.progress.say(remark));
+            remarks.iter().for_each(|remark| self.progress.eprint_line(remark));
             let result = result
                 .and_then(|partial| partial.map_or(Ok(()), |partial| self.rename(index, partial)));
             if let Err(failure) = result {

@@ -2,10 +2,10 @@
 
 use std::{io, thread};
 
+use crate::cli::input_path::InputPath;
 use crate::cli::progress::{Progress, When};
-use crate::cli::reading::InputPath;
 use crate::cli::{Exit, fail};
-use crate::engine::{Outlet, Tuning, solve_shared};
+use crate::engine::{Outputs, Tuning, solve_shared};
 use crate::input::Descriptor;
 use crate::output::standard_output;
 use crate::{Error, ErrorKind, Notice, Options, Problem, sys};
@@ -44,7 +44,7 @@ impl Failure {
     }
 
     pub fn report(&self, progress: &Progress<'_>) -> Exit {
-        progress.say(format_args!("error: {}", self.message));
+        progress.eprint_line(format_args!("error: {}", self.message));
         self.exit
     }
 }
@@ -65,7 +65,7 @@ impl Job {
         &self,
         input: InputPath<'_>,
         source: &Descriptor<'_>,
-        outlet: Outlet<'_>,
+        outputs: Outputs<'_>,
         concurrent: usize,
     ) -> Result<(), Error> {
         let options = self.options.clone().file_name(input.0.to_string_lossy());
@@ -73,7 +73,7 @@ impl Job {
         // Counting the cores reads several files, which a small input should not wait for.
         let most = self.threads.unwrap_or(MAX_THREADS_FOR_ONE_INPUT);
         let threads = || (self.total_threads() / concurrent).min(most);
-        solve_shared(self.problem, source, outlet, &options, &tuning, &threads)
+        solve_shared(self.problem, source, outputs, &options, &tuning, &threads)
     }
 
     /// Answers the inputs one after another.
@@ -86,10 +86,10 @@ impl Job {
         let on_read = |bytes| progress.advance(bytes);
         let mut worst = Exit::Done;
         for &input in inputs {
-            let notify = &mut |notice: Notice| progress.say(input.remark(&notice));
-            let outlet = Outlet { writer: &mut output, notify };
+            let notify = &mut |notice: Notice| progress.eprint_line(input.remark(&notice));
+            let outputs = Outputs { writer: &mut output, notify };
             let opened = input.open_with(&on_read);
-            let failure = match opened.map(|source| self.solve(input, &source, outlet, 1)) {
+            let failure = match opened.map(|source| self.solve(input, &source, outputs, 1)) {
                 Ok(Ok(())) => continue,
                 // No later answer could be written either.
                 Ok(Err(error)) if error.kind() == ErrorKind::Write => {

@@ -9,11 +9,12 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum, value_parser};
 pub(super) use job::cores;
 
+use super::input_path::InputPath;
 use super::progress::When;
-use super::reading::{InputPath, Reading};
+use super::reading::Reading;
 use super::{Exit, fail};
 use crate::engine::Tuning;
-use crate::tokenize::Backend;
+use crate::simd::Backend;
 use crate::{Format, Problem};
 use job::Job;
 

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{self, Component, Path, PathBuf};
 
-use crate::cli::reading::InputPath;
+use crate::cli::input_path::InputPath;
 
 /// The answer file of each input, unless two would collide or one would replace an input.
 pub(super) fn answer_paths(

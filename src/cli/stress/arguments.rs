@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
-use crate::cli::bounds::{BoundsOptions, count, counts};
+use crate::cli::bounds::BoundsOptions;
 use crate::cli::check::Judging;
+use crate::cli::parsers::{byte_count, count, counts, duration, time_limit};
 use crate::cli::problem::{ProblemArgument, SetOptions};
-use crate::cli::units::{byte_count, duration, time_limit};
 use crate::harness::stress::Passes;
 use crate::number::Interval;
 use crate::process::split_command;

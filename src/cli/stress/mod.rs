@@ -11,9 +11,9 @@ use std::process::ExitCode;
 pub(super) use arguments::{Arguments, EXAMPLES};
 
 use super::generate::{built_in_shape, fresh_seed};
+use super::input_path::{InputPath, flag};
 use super::problem::{ProblemArgument, Resolved};
-use super::reading::{InputPath, flag};
-use super::{fail, say};
+use super::{eprint_line, fail};
 use crate::engine::Tuning;
 use crate::error::{Hint, WithoutHint};
 use crate::harness::builtin::{self, Builtin};
@@ -25,7 +25,7 @@ use crate::problem::testing::Table;
 use crate::problem::with_solver;
 use crate::schema::Schema;
 use crate::schema::generate::GenerateError;
-use crate::tokenize::Backend;
+use crate::simd::Backend;
 use crate::{Error, Problem};
 use session::Session;
 
@@ -78,9 +78,9 @@ fn with_builtin<P: Table>(
         tuning,
     };
     let given = read_input(arguments, |path, text| {
-        let refusal = problem.refusal(&text, &mut |notice| say(path.remark(&notice)));
+        let refusal = problem.refusal(&text, &mut |notice| eprint_line(path.remark(&notice)));
         if let Some(why) = refusal.map_err(|error| cannot_use(path, &error))? {
-            say(format_args!("warning: a judge would refuse this input: {why}"));
+            eprint_line(format_args!("warning: a judge would refuse this input: {why}"));
         }
         Ok(text)
     })?;

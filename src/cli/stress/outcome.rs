@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use super::arguments::Arguments;
 use super::record;
-use crate::cli::reading::InputPath;
-use crate::cli::{Exit, after_writing, fail, say};
+use crate::cli::input_path::InputPath;
+use crate::cli::{Exit, after_writing, eprint_line, fail};
 use crate::harness::counted;
 use crate::harness::stress::{Finding, Note, Report, Role, RunError, Tally};
 use crate::output::print;
@@ -121,7 +121,7 @@ impl Outcome<'_> {
         match error {
             RunError::Stopped if self.arguments.input.is_some() => fail("interrupted"),
             RunError::Stopped => {
-                say(format_args!("interrupted: {} passed", self.runs()));
+                eprint_line(format_args!("interrupted: {} passed", self.runs()));
                 Exit::Error
             }
             RunError::Start(error) => fail(error),
@@ -157,7 +157,7 @@ impl Outcome<'_> {
                     text += &format!("saved: {}\n", paths.join(" and "));
                 }
                 Err(error) => {
-                    say(format_args!("error: {}: cannot save: {error}", InputPath(&folder)))
+                    eprint_line(format_args!("error: {}: cannot save: {error}", InputPath(&folder)))
                 }
             }
         }

@@ -8,8 +8,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::arguments::Arguments;
 use super::outcome::Outcome;
-use crate::cli::reading::InputPath;
-use crate::cli::say;
+use crate::cli::eprint_line;
+use crate::cli::input_path::InputPath;
 use crate::cli::solve::cores;
 use crate::harness::external::{Brute, Checker, UserGenerator, UserOracle};
 use crate::harness::stress::{
@@ -183,5 +183,5 @@ fn show(status: &ProgressBar, event: Event) {
 }
 
 fn warn(status: &ProgressBar, text: &str) {
-    status.suspend(|| say(format_args!("warning: {text}")));
+    status.suspend(|| eprint_line(format_args!("warning: {text}")));
 }

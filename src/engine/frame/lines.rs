@@ -161,7 +161,7 @@ impl LineCheck {
         self.rule = Rule::None;
         if self.is_strict {
             let cause = hint.into_iter().fold(Cause::Input(text), Cause::with_hint);
-            return Err(Stop { read, error: Error::at(position, Some(case), cause) });
+            return Err(Stop { read, error: Error::at(position, Some(case), cause).into() });
         }
         let notice = Notice::new(NoticeKind::LostStep, position, format!("case {case}: {text}"));
         plan.notices.push((index, Notice { hint, ..notice }));

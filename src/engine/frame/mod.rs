@@ -10,7 +10,7 @@ pub(crate) use format::CaseFormat;
 pub(crate) use plan::{ChunkPlan, Fragment, FramedBlock};
 
 use super::{Notice, NoticeKind, Options};
-use crate::buffer::reach;
+use crate::buffer::grow_and_slice;
 use crate::error::{Cause, Error, Excerpt, Flaw, Hint, Position};
 use crate::number::{Chunk, Element};
 use crate::problem::Header;
@@ -113,11 +113,11 @@ impl Framer {
                 (.., Some(Ending::EndOfInput)) => self.check_end().err(),
                 (.., None) => None,
             };
-            error.map(|error| Stop { read: view.len, error })
+            error.map(|error| Stop { read: view.len, error: error.into() })
         });
         if let Some(Stop { read, error }) = stop {
             plan.notices.retain(|&(index, _)| index < read);
-            (plan.error, plan.is_last) = (Some(error), true);
+            (plan.error, plan.is_last) = (Some(*error), true);
         }
         plan.notices.sort_by_key(|&(index, _)| index);
         plan.values_left = self.open.map_or(0, |open| open.value_count - open.values_read);
@@ -198,7 +198,7 @@ impl Framer {
         if let CaseCount::Given(count) = self.case_count {
             room = (count - self.closed).min(room as u64) as usize;
         }
-        let ends = reach(plan.case_ends.get_mut(), listed..listed + room);
+        let ends = grow_and_slice(plan.case_ends.get_mut(), listed..listed + room);
         let len = self.format.find_ends(chunk, view, *at, ends);
         // Most cases pass a quick look. The others are checked one by one.
         let mut checked = self.lines.count_regular(view, *at, &ends[..len]);

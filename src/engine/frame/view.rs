@@ -9,7 +9,7 @@ use crate::tokenize::{Block, LineStarts, Tokens};
 pub(super) struct Stop {
     /// How many of the block's tokens were read. Notices about later ones are dropped.
     pub read: usize,
-    pub error: Error,
+    pub error: Box<Error>,
 }
 
 pub(super) struct View<'a> {
@@ -42,7 +42,7 @@ impl View<'_> {
 
     /// A fault in the token at `index`.
     pub fn stop(&self, index: usize, case: Option<u64>, cause: Cause) -> Stop {
-        Stop { read: index + 1, error: Error::at(self.position_of(index), case, cause) }
+        Stop { read: index + 1, error: Error::at(self.position_of(index), case, cause).into() }
     }
 
     /// The value at `index`, if there is one and it can be a count in a header.

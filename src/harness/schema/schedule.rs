@@ -81,10 +81,10 @@ impl<'a> Schedule<'a> {
         let sizes = match stage {
             ..TINY_SIZES => up_to(2, 8, 0..TINY_SIZES),
             // Small inputs never stop, for the sake of large values and a slow brute force.
-            ..STAGES if rng.one_in(5) => Sizes::UpTo(3 + rng.below(10)),
-            ..SMALL_SIZES => up_to(8, 64, TINY_SIZES..SMALL_SIZES),
-            ..FULL_SIZES => up_to(64, largest, SMALL_SIZES..FULL_SIZES),
-            ..STAGES if rng.one_in(2) => Sizes::UpTo(largest),
+            TINY_SIZES..STAGES if rng.one_in(5) => Sizes::UpTo(3 + rng.below(10)),
+            TINY_SIZES..SMALL_SIZES => up_to(8, 64, TINY_SIZES..SMALL_SIZES),
+            SMALL_SIZES..FULL_SIZES => up_to(64, largest, SMALL_SIZES..FULL_SIZES),
+            FULL_SIZES..STAGES if rng.one_in(2) => Sizes::UpTo(largest),
             _ => Sizes::Greatest,
         };
         let values = match (stage, rng.below(12)) {

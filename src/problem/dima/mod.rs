@@ -19,7 +19,8 @@ use super::{Answer, Header, Rejection, Solver};
 use crate::buffer::LazyVec;
 use crate::error::Cause;
 use crate::number::{Chunk, Element, MAX_CHUNK, push_integer};
-use crate::tokenize::{Backend, Numbers};
+use crate::simd::Backend;
+use crate::tokenize::Numbers;
 
 /// Whether a chunk's totals fit 64 bits. It has fewer than 2^17 values.
 const fn is_narrow<E: Element>() -> bool {

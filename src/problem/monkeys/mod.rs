@@ -18,7 +18,8 @@ use row::RowPart;
 use super::{Answer, Header, MAX_VALUES, Rejection, Solver, push_mean_fields};
 use crate::error::Cause;
 use crate::number::{Chunk, Element, Mean, STRIP, push_integer};
-use crate::tokenize::{Backend, Numbers};
+use crate::simd::Backend;
+use crate::tokenize::Numbers;
 
 pub(crate) struct Monkeys;
 

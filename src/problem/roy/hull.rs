@@ -11,7 +11,7 @@ use super::chain::{Chain, Point, Slope};
 use super::groups::{GROUP, Summand};
 use super::minima::{Groups, MinimaFinder};
 use super::record::{EdgeList, RUN};
-use crate::buffer::{LazyVec, reach};
+use crate::buffer::{LazyVec, grow_and_slice};
 use crate::number::{Chunk, MAX_CHUNK, Mean, Sum};
 use crate::simd::{Backend, Simd, with_simd};
 
@@ -68,7 +68,7 @@ impl<S: Sum> HullFinder<S> {
         let len = groups.len() + 1;
         self.boundaries.len = len;
         let (heights, floors) =
-            reach(self.boundaries.entries.get_mut(), 0..2 * len).split_at_mut(len);
+            grow_and_slice(self.boundaries.entries.get_mut(), 0..2 * len).split_at_mut(len);
         with_simd!(self.backend, simd => measure_groups(simd, groups, heights, floors));
     }
 

@@ -79,13 +79,13 @@ impl<S: Sum> Line<S> {
         let (mut rise, mut limit) = (S::default(), *lowest - start_height);
         // New minima come at random, so they are noted without a branch.
         let (mut rises, mut minima) = ([S::default(); GROUP], 0u32);
-        for step in 1..GROUP {
+        for (step, noted) in rises.iter_mut().enumerate().skip(1) {
             let index = if BACKWARD { GROUP - step } else { step - 1 };
             rise += signed(values[index].into());
             limit += slope;
             let is_lower = rise << FRACTION_BITS < limit;
             limit = select_unpredictable(is_lower, rise << FRACTION_BITS, limit);
-            (rises[step], minima) = (rise, minima << 1 | u32::from(is_lower));
+            (*noted, minima) = (rise, minima << 1 | u32::from(is_lower));
         }
         while minima != 0 {
             let step = minima.leading_zeros();

@@ -35,7 +35,8 @@ use suffix::Suffixes;
 use super::{Answers, Case, Header, Rejection, Solver};
 use crate::error::Cause;
 use crate::number::{Chunk, Element, Mean, Sum, Typed};
-use crate::tokenize::{Backend, Numbers};
+use crate::simd::Backend;
+use crate::tokenize::Numbers;
 
 /// Up to this many values, trying every suffix is faster than finding the hull.
 const SHORT_CASE: usize = 128;

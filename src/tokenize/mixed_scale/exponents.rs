@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::buffer::reach;
+use crate::buffer::grow_and_slice;
 use crate::simd::{Backend, LEAD_IN};
 use crate::tokenize::bitmaps::Classes;
 use crate::tokenize::bits::{SEGMENT_WORDS, advance, shifted};
@@ -20,7 +20,7 @@ pub(super) struct Exponents {
 
 impl ValueSink for Vec<i32> {
     fn short(&mut self, len: usize) -> &mut [i32] {
-        reach(self, 0..len)
+        grow_and_slice(self, 0..len)
     }
 
     fn long(&mut self, _: usize) -> &mut [i64] {

@@ -12,7 +12,7 @@ use std::ops::Range;
 use super::Bitmaps;
 use super::bitmaps::Classes;
 use super::bits::{SEGMENT_TOKENS, SEGMENT_WORDS, advance, shifted};
-use crate::buffer::{LazyVec, reach};
+use crate::buffer::{LazyVec, grow_and_slice};
 use crate::number::{Decimal, MAX_PLACES, power_of_ten};
 use crate::simd::Backend;
 pub(super) use count::count_valid;
@@ -71,7 +71,7 @@ impl MixedValues {
     }
 
     pub fn push(&mut self, value: Decimal) {
-        reach(&mut self.groups, 0..self.len / GROUP + 1);
+        grow_and_slice(&mut self.groups, 0..self.len / GROUP + 1);
         self.len += 1;
         self.set(self.len - 1, value);
     }
@@ -142,7 +142,7 @@ impl MixedValues {
                 self.exponents.read(backend, buffer, words.clone(), classes()).map(|()| true)
             },
         )?;
-        let groups = reach(&mut self.groups, 0..self.len.div_ceil(GROUP));
+        let groups = grow_and_slice(&mut self.groups, 0..self.len.div_ceil(GROUP));
         let summary = split(backend, buffer, self.anchors.as_chunks().0, groups);
         (self.whole_bound, self.places) = (summary.whole_bits, summary.places);
         if has_exponents || summary.places > MAX_PLACES {
@@ -165,7 +165,8 @@ impl MixedValues {
         words: Range<usize>,
         classes: impl Iterator<Item = Classes>,
     ) -> Option<()> {
-        let anchors = reach(&mut self.anchors, 0..32 * words.len().min(SEGMENT_WORDS) + GROUP);
+        let anchors =
+            grow_and_slice(&mut self.anchors, 0..32 * words.len().min(SEGMENT_WORDS) + GROUP);
         let (mut count, mut previous, mut second_points) = (0, 0, 0);
         let (mut in_whole, mut in_fraction) = (false, false);
         for (index, word) in words.zip(classes) {

@@ -57,7 +57,7 @@ impl<'a> Walk<'a> {
             return Err(Failure::proven(id, id));
         }
         // Most failures are for the letters to mend.
-        let len = self.number(id, range, if failures % 4 == 0 { failures } else { 0 })?;
+        let len = self.number(id, range, if failures.is_multiple_of(4) { failures } else { 0 })?;
         let len = u64::try_from(len).unwrap_or(u64::MAX);
         if len > self.max_bytes { Err(GenerateError::TooLarge.into()) } else { Ok(len) }
     }
@@ -74,7 +74,7 @@ impl<'a> Walk<'a> {
         let mut outer = None;
         if failures > 0 {
             // One string among many only has to differ. A single one may need another shape.
-            match self.patterns[id].as_mut().filter(|_| failures % 4 != 0) {
+            match self.patterns[id].as_mut().filter(|_| !failures.is_multiple_of(4)) {
                 Some(pattern) => pattern.loosen(),
                 None => {
                     outer = Some(self.style);

@@ -7,16 +7,16 @@ use super::pipeline::Framing;
 use super::{Options, Tuning};
 
 /// Frames an input block by block, on the calling thread.
-pub(crate) struct Frames {
+pub(crate) struct BlockReader {
     framing: Framing,
     framed: FramedBlock,
     next_ticket: u64,
 }
 
-impl Frames {
-    pub fn new(format: CaseFormat, options: &Options, tuning: &Tuning) -> Frames {
+impl BlockReader {
+    pub fn new(format: CaseFormat, options: &Options, tuning: &Tuning) -> BlockReader {
         let framed = FramedBlock::new(format, options, tuning);
-        Frames { framing: Framing::new(format, options), framed, next_ticket: 0 }
+        BlockReader { framing: Framing::new(format, options), framed, next_ticket: 0 }
     }
 
     /// Reads once from decoded `input`, or gives `None` after the last block. The caller takes the
