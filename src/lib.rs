@@ -14,7 +14,7 @@
 //! - [`each_case`] is the loop of a whole program.
 //! - [`Scanner`] reads numbers, words and lines from any [`Read`](std::io::Read).
 //! - [`Writer`] writes them to any [`Write`](std::io::Write).
-//! - [`decode`] unpacks gzip and zstd, and transcodes UTF-16.
+//! - [`decode`] decompresses gzip and zstd, and transcodes UTF-16.
 //! - [`solve`] answers every case of a built-in [`Problem`], in one pass and in fixed memory.
 //!
 //! Reading uses the processor's vector instructions, chosen at run time. This is a crate with

@@ -20,11 +20,11 @@ use super::sections::{Cursor, Sections};
 use super::signature::Compression;
 
 /// The buffers that later sections must leave for the first one.
-const RESERVED_CHUNKS: usize = 4;
+const RESERVED_BUFFERS: usize = 4;
 
 /// A stream of one section gets only the reserved buffers, but up to this many blocks long. Its
 /// decoder sets the pace, and for each buffer must wake a helper and save its window.
-const LONG_CHUNK: usize = 12;
+const MAX_BUFFER_BLOCKS: usize = 12;
 
 /// What a decoder holds besides its window, in bytes, at most.
 const DECODER_MEMORY: usize = 640 << 10;
@@ -100,8 +100,8 @@ impl<'a> Schedule<'a> {
     /// Allows buffers, and further decoders for up to `threads`, in about `memory` bytes. The reader
     /// takes `block` bytes at a time. `origin` is where the stream starts in its file.
     pub fn start(&mut self, origin: Option<u64>, threads: usize, block: usize, memory: usize) {
-        self.free_buffers = RESERVED_CHUNKS;
-        self.buffer_len = (memory / RESERVED_CHUNKS / block).clamp(1, LONG_CHUNK) * block;
+        self.free_buffers = RESERVED_BUFFERS;
+        self.buffer_len = (memory / RESERVED_BUFFERS / block).clamp(1, MAX_BUFFER_BLOCKS) * block;
         let Some(decoder) = &mut self.queue[0].decoder else { return };
         let cursor = decoder.source.get_mut();
         cursor.offset = cursor.source.offset();
@@ -130,7 +130,7 @@ impl<'a> Schedule<'a> {
             let has_help = !self.helpers.is_empty();
             return if may_decode && has_help { Task::Decode(self.first) } else { Task::Solve };
         }
-        if self.free_buffers > RESERVED_CHUNKS {
+        if self.free_buffers > RESERVED_BUFFERS {
             let is_own =
                 |section: &Section| section.owner == Some(thread) && section.decoder.is_some();
             if let Some(place) =
@@ -197,7 +197,7 @@ impl<'a> Schedule<'a> {
         section.ending = ending;
     }
 
-    /// A buffer for the next buffer of a section.
+    /// Room for the next text of a section.
     pub fn begin_buffer(&mut self, number: usize) -> Vec<u8> {
         self.queue[number - self.first].is_filling_buffer = true;
         self.free_buffers -= 1;

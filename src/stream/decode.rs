@@ -1,4 +1,4 @@
-//! The public reader that unpacks and transcodes.
+//! The public reader that decompresses and transcodes.
 
 use std::io::{self, Chain, Cursor, Read};
 
@@ -8,7 +8,7 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// A reader of the text in `reader`, as UTF-8 without a byte order mark.
 ///
-/// As [`solve`](crate::solve) does, it unpacks gzip and zstd (with the `compression` feature) and
+/// As [`solve`](crate::solve) does, it decompresses gzip and zstd (with the `compression` feature) and
 /// transcodes UTF-16 that has a byte order mark. Plain text passes through. Damaged data, and a
 /// format that it knows but cannot read, such as xz, fail with [`io::ErrorKind::InvalidData`], which
 /// a [`Scanner`](super::Scanner) reports as [`ErrorKind::Input`](crate::ErrorKind::Input).

@@ -153,7 +153,9 @@ impl<'a> StrictReader<'a> {
             [b'\t', ..] => "a tab",
             [b'\x0c', ..] => "a form feed",
             [0xef, 0xbb, 0xbf, ..] | [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "a byte order mark",
-            [0x1f, 0x8b, ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] => "compressed data; unpack it first",
+            [0x1f, 0x8b, ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] => {
+                "compressed data; decompress it first"
+            }
             _ => &Excerpt::new(self.token()).to_string(),
         };
         self.fault(format!("expected {wanted}, found {found}"))

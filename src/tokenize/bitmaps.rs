@@ -299,7 +299,7 @@ fn line_ends(word: Classes, previous: Classes) -> u64 {
 }
 
 /// The table for [`Vector::is_in`]. The members must differ in their low four bits.
-const fn byte_set(members: &[u8]) -> [u8; 16] {
+pub(super) const fn byte_set(members: &[u8]) -> [u8; 16] {
     // No byte finds these, because their low bits are not their index.
     let mut table = [0; 16];
     table[0] = 1;

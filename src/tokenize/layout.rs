@@ -15,9 +15,9 @@ pub(crate) struct Layout {
     pub(super) bitmaps: Bitmaps,
     /// A bit for the first byte of each value's token.
     pub(super) starts: Vec<u64>,
-    /// A bit for each separator of cells, if the block is normalised.
+    /// A bit for each separator of cells, if the block has any.
     delimiters: LazyVec<u64>,
-    is_normalized: bool,
+    has_delimiters: bool,
     /// Whether any of those does not directly follow a token.
     pub(super) has_loose_delimiters: bool,
     /// The block's bytes.
@@ -32,7 +32,7 @@ impl Layout {
             bitmaps: Bitmaps::new(buffer_len),
             starts: Vec::with_capacity(buffer_len.div_ceil(64)),
             delimiters: LazyVec::new(buffer_len.div_ceil(64)),
-            is_normalized: false,
+            has_delimiters: false,
             has_loose_delimiters: false,
             text: 0..0,
             after_return: false,
@@ -40,18 +40,19 @@ impl Layout {
     }
 
     /// Starts on a classified block, by marking its tokens as if all of it were regular.
-    pub(super) fn mark_starts(&mut self, block: &Block, normalized: Option<&[u8]>) {
+    /// `delimited` is its normalised copy, if that may hold a delimiter.
+    pub(super) fn mark_starts(&mut self, block: &Block, delimited: Option<&[u8]>) {
         (self.text, self.after_return) = (block.start..block.cut, block.after_return);
         let words = self.words();
         let previous = &self.bitmaps.numeric[words.start - 1..];
         let numeric = self.bitmaps.numeric[words.clone()].iter().zip(previous);
         let starts = grow_and_slice(&mut self.starts, words.clone());
         let mut delimiters: &mut [u64] = &mut [];
-        if let Some(text) = normalized {
+        if let Some(text) = delimited {
             delimiters = grow_and_slice(self.delimiters.get_mut(), words.clone());
             find_byte(self.backend, &text.as_chunks().0[words], DELIMITER, delimiters);
         }
-        self.is_normalized = normalized.is_some();
+        self.has_delimiters = delimited.is_some();
         self.has_loose_delimiters = self.backend.vectorize(
             #[inline(always)]
             || {
@@ -68,7 +69,7 @@ impl Layout {
     }
 
     pub(super) fn delimiters(&self, word: usize) -> u64 {
-        if self.is_normalized { self.delimiters[word] } else { 0 }
+        if self.has_delimiters { self.delimiters[word] } else { 0 }
     }
 
     /// Corrects the marks for an item that the lexer read.

@@ -13,11 +13,11 @@ use std::ops::Range;
 
 use memchr::memchr2;
 
-use super::bitmaps::EXPONENT_MARK;
+use super::bitmaps::{EXPONENT_MARK, byte_set, is_between};
 use super::thousands::{FILLER, MARK, remove_marks};
 use super::{Bitmaps, Block, Buffer};
 use crate::dialect::{CharClass, Comma, Context, Dialect, Item, Lexer, Nbsp, multibyte_class};
-use crate::simd::Backend;
+use crate::simd::{Backend, Simd, Vector, with_simd};
 
 /// Stands for a separator of cells, `;` or `,`. It is white space that ends no line.
 pub(super) const DELIMITER: u8 = b'\x0c';
@@ -28,6 +28,7 @@ const FOREIGN: u8 = b'?';
 pub(super) struct Normalized {
     /// Whether the copy differs from the block.
     pub is_changed: bool,
+    pub may_have_delimiters: bool,
     /// The first zero-width character that splits what may be one number.
     pub split_number: Option<usize>,
 }
@@ -43,12 +44,11 @@ pub(super) fn normalize(
     let (original, text) = (block.buffer.bytes(), block.start..block.cut);
     // Starting on a cache line takes in some of the margin, which stays as it is.
     let (start, end) = (text.start / 64 * 64, text.end);
-    let mut is_changed = backend.vectorize(
-        #[inline(always)]
-        || substitute(dialect, &original[start - 1..=end], &mut copy.bytes_mut()[start..end]),
-    );
+    let whole_words = start..end.next_multiple_of(64);
+    let from = &original[start - 1..=whole_words.end];
+    let to = &mut copy.bytes_mut()[whole_words];
+    let mut outcome = with_simd!(backend, simd => substitute(simd, dialect, from, to));
     copy.pad(text.clone());
-    let mut split_number = None;
     let mut has_foreign = !bitmaps.classify_normalized(backend, copy.bytes(), text.clone());
     let numbers = &original[block.numbers..end];
     let has_wide = has_foreign && !numbers.is_ascii();
@@ -60,28 +60,33 @@ pub(super) fn normalize(
                 substitute_wide(dialect, &original[block.numbers - 2..end + 3], to);
             },
         );
-        is_changed = true;
+        outcome.is_changed = true;
         has_foreign = !bitmaps.classify_normalized(backend, copy.bytes(), text.clone());
     }
     if has_foreign || block.context == Context::Comment {
         // Thousands marks alone, which are ASCII, are no work for the rewriter.
         if has_wide || memchr2(b'#', b'"', numbers).is_some() || block.context == Context::Comment {
             let lexer = block.lexer(dialect);
-            let mut rewriter =
-                Rewriter { original, copy: copy.bytes_mut(), dialect, block, lexer, split_number };
+            let mut rewriter = Rewriter {
+                original,
+                copy: copy.bytes_mut(),
+                dialect,
+                block,
+                lexer,
+                outcome: &mut outcome,
+            };
             backend.vectorize(
                 #[inline(always)]
                 || rewriter.rewrite(bitmaps),
             );
-            split_number = rewriter.split_number;
         }
         if dialect.has_thousands_marks() {
             remove_marks(backend, copy.bytes_mut(), start / 64..end / 64 + 1);
         }
-        is_changed = true;
+        outcome.is_changed = true;
         bitmaps.classify_normalized(backend, copy.bytes(), text);
     }
-    Normalized { is_changed, split_number }
+    outcome
 }
 
 /// What can take the place of a sign's bytes before the digits. A first group cannot start with 0.
@@ -89,33 +94,59 @@ fn leading_padding(dialect: Dialect) -> u8 {
     if dialect.has_thousands_marks() { FILLER } else { b'0' }
 }
 
-/// Replaces the bytes whose meaning their two neighbours settle, and says whether there were any.
-/// `from` has one byte more on each side than `to`.
+/// Replaces the bytes whose meaning their two neighbours settle. `to` is whole words, and `from`
+/// has one byte more on each side.
 #[inline(always)]
-fn substitute(dialect: Dialect, from: &[u8], to: &mut [u8]) -> bool {
-    let comma_before_digit = match dialect.comma {
+fn substitute<S: Simd>(simd: S, dialect: Dialect, from: &[u8], to: &mut [u8]) -> Normalized {
+    // A look-up goes by a byte's low four bits, so the bytes are in two sets that have no clash.
+    const FIRST: [u8; 5] = *b"+,./E";
+    const SECOND: [u8; 4] = [b';', DELIMITER, FILLER, b'e'];
+    let comma = match dialect.comma {
         Some(Comma::Separator) => DELIMITER,
         Some(Comma::Decimal) => b'.',
         Some(Comma::Thousands) => MARK,
         None => FOREIGN,
     };
     let point = if dialect.allows_points() { b'.' } else { FOREIGN };
-    let (plus, mut changes) = (leading_padding(dialect), 0);
-    for (((to, &before), &byte), &after) in to.iter_mut().zip(from).zip(&from[1..]).zip(&from[2..])
+    let plus = leading_padding(dialect);
+    let for_first = table(simd, FIRST, [b'+', DELIMITER, point, FOREIGN, EXPONENT_MARK]);
+    let for_first_before_digit = table(simd, FIRST, [plus, comma, point, FOREIGN, EXPONENT_MARK]);
+    let for_second = table(simd, SECOND, [DELIMITER, b' ', FOREIGN, EXPONENT_MARK]);
+    let first = simd.splat_row(const { byte_set(&FIRST) });
+    let second = simd.splat_row(const { byte_set(&SECOND) });
+
+    let (mut changes, mut delimiters) = (simd.splat8(0), simd.splat8(0));
+    for (to, near) in
+        to.chunks_exact_mut(S::BYTES).zip(from.windows(S::BYTES + 2).step_by(S::BYTES))
     {
-        let is_leading = before.wrapping_sub(b'-') > b'9' - b'-';
-        let comma = if after.is_ascii_digit() { comma_before_digit } else { DELIMITER };
-        // Selections and no `match`, so that the loop is vectorised.
-        let mut new = if byte == b',' { comma } else { byte };
-        new = if (byte == b'+') & is_leading & after.is_ascii_digit() { plus } else { new };
-        new = if byte == b';' { DELIMITER } else { new };
-        new = if byte == b'.' { point } else { new };
-        new = if byte | 0x20 == b'e' { EXPONENT_MARK } else { new };
-        new = if (byte == EXPONENT_MARK) | (byte == FILLER) { FOREIGN } else { new };
-        new = if byte == DELIMITER { b' ' } else { new };
-        (*to, changes) = (new, changes | (new ^ byte));
+        let (before, bytes, after) =
+            (simd.load(near), simd.load(&near[1..]), simd.load(&near[2..]));
+        let is_inner_plus = bytes.eq8(simd.splat8(b'+')) & is_between(simd, before, b'-', b'9');
+        let is_before_digit =
+            is_between(simd, after, b'0', b'9') & (is_inner_plus ^ simd.splat8(!0));
+        let (is_first, index) = (bytes.is_in(first), bytes & simd.splat8(15));
+        let mut new = is_first.select(for_first.shuffle(index), bytes);
+        new = (is_first & is_before_digit).select(for_first_before_digit.shuffle(index), new);
+        new = bytes.is_in(second).select(for_second.shuffle(index), new);
+        new.store(to);
+        changes = changes | (new ^ bytes);
+        delimiters = delimiters | new.eq8(simd.splat8(DELIMITER));
     }
-    changes != 0
+    Normalized {
+        is_changed: !changes.is_zero(),
+        may_have_delimiters: !delimiters.is_zero(),
+        split_number: None,
+    }
+}
+
+/// Has each replacement at the index of the low four bits of its byte.
+#[inline(always)]
+fn table<S: Simd, const N: usize>(simd: S, bytes: [u8; N], replacements: [u8; N]) -> S::Vector {
+    let mut row = [0; 16];
+    for (byte, replacement) in bytes.into_iter().zip(replacements) {
+        row[usize::from(byte % 16)] = replacement;
+    }
+    simd.splat_row(row)
 }
 
 /// Replaces the wide characters that can stand at every number and need no lexer: the ideographic
@@ -147,7 +178,7 @@ struct Rewriter<'a> {
     dialect: Dialect,
     block: &'a Block,
     lexer: Lexer<'a>,
-    split_number: Option<usize>,
+    outcome: &'a mut Normalized,
 }
 
 impl Rewriter<'_> {
@@ -195,7 +226,7 @@ impl Rewriter<'_> {
                     at + len
                 }
                 Some((class @ (CharClass::NoBreakSpace | CharClass::Invisible), len)) => {
-                    if class == CharClass::Invisible && self.split_number.is_none() {
+                    if class == CharClass::Invisible && self.outcome.split_number.is_none() {
                         self.note_split(at);
                     }
                     // A wide character has two or three bytes.
@@ -224,7 +255,7 @@ impl Rewriter<'_> {
     fn note_split(&mut self, at: usize) {
         let token_end = at - usize::from(self.original[at - 1] == b',');
         let is_split = token_end > self.block.numbers && self.lexer.is_split(token_end) == Ok(true);
-        self.split_number = is_split.then_some(at);
+        self.outcome.split_number = is_split.then_some(at);
     }
 
     /// Takes off the quotes of the cell that this one closes. `""` counts as two delimiters.
@@ -240,6 +271,7 @@ impl Rewriter<'_> {
             self.lexer.jump(open);
             if self.lexer.step() == Ok(Item::Gap) {
                 self.copy[open..=close].fill(DELIMITER);
+                self.outcome.may_have_delimiters = true;
             }
         } else if self.copy[close + 1].is_ascii_whitespace() {
             self.copy.copy_within(open + 1..close, open);

@@ -89,7 +89,7 @@ impl Tokens {
             let outcome = normalize(*backend, self.dialect, block, copy, bitmaps);
             self.expects_dialect = outcome.is_changed || !self.dialect.allows_points();
             self.split_number = outcome.split_number;
-            self.layout.mark_starts(block, Some(copy.bytes()));
+            self.layout.mark_starts(block, outcome.may_have_delimiters.then(|| copy.bytes()));
             copy.bytes()
         };
         self.fault = self.layout.backend.vectorize(

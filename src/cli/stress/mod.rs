@@ -137,7 +137,7 @@ fn without_problem(session: Session<'_>) -> Result<ExitCode, String> {
     session.run(given)
 }
 
-/// The file of `--input`, unpacked and then passed through `check`.
+/// The file of `--input`, decompressed and then passed through `check`.
 fn read_input(
     arguments: &Arguments,
     check: impl FnOnce(InputPath<'_>, Vec<u8>) -> Result<Vec<u8>, String>,

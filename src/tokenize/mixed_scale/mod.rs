@@ -185,26 +185,45 @@ impl MixedValues {
         (second_points == 0).then_some(())
     }
 
-    /// If no value needs rounding or a check of its range, leaves the exponents to
+    /// If no value needs a check of its range, and few need rounding, leaves the exponents to
     /// [`MixedValues::write_scaled`], for which each is just one more factor.
     #[inline(always)]
     fn defer_exponents(&mut self) -> bool {
         let exponents = &self.exponents.values[..self.len];
         let (least, most) =
             exponents.iter().fold((0, 0), |(least, most), &e| (e.min(least), e.max(most)));
-        let places = i32::from(self.places) - least;
-        let fits = |zeros: i32| {
-            let limit =
-                10u64.checked_pow(zeros as u32)?.checked_mul(self.whole_bound.checked_add(1)?)?;
-            (limit < UNREAD).then_some(limit - 1)
+        let places = (i32::from(self.places) - least).min(MAX_PLACES.into()) as u8;
+        let mantissa_places = if places == MAX_PLACES { places } else { self.places };
+        let times_ten_to = |zeros: i32| {
+            10u64.checked_pow(zeros as u32)?.checked_mul(self.whole_bound.checked_add(1)?)
         };
-        let (Some(whole_bound), Some(_), ..18) = (fits(most), fits(self.places.into()), places)
+        let (Some(limit @ ..UNREAD), Some(_), ..=MAX_PLACES) =
+            (times_ten_to(most), times_ten_to(mantissa_places.into()), self.places)
         else {
             return false;
         };
-        self.mantissa_places = Some(self.places);
-        (self.whole_bound, self.places) = (whole_bound, places as u8);
+        self.places = places;
+        if places == MAX_PLACES && self.apply_negative_exponents().is_none() {
+            return false;
+        }
+        (self.whole_bound, self.mantissa_places) = (limit - 1, Some(mantissa_places));
         true
+    }
+
+    /// With mantissas of at most 18 places, only these can need rounding. Gives `None` at the first
+    /// value that is left to the lexer.
+    #[inline(always)]
+    fn apply_negative_exponents(&mut self) -> Option<()> {
+        for (index, exponent) in self.exponents.values[..self.len].iter_mut().enumerate() {
+            if *exponent < 0 {
+                let (parts, lane) = (&mut self.groups[index / GROUP], index % GROUP);
+                let (whole, fraction) = (parts.whole[lane], parts.fraction[lane]);
+                (parts.whole[lane], parts.fraction[lane]) =
+                    Unrounded { whole, fraction, excess: 0 }.rounded(*exponent, || &[])?;
+                *exponent = 0;
+            }
+        }
+        Some(())
     }
 
     /// Applies any deferred exponents, which shows whether the values are whole.

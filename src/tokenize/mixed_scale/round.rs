@@ -41,9 +41,6 @@ impl Unrounded {
                 let (factor, kept) = (power_of_ten(exponent as u8), MAX_PLACES - exponent as u8);
                 let (carried, left) = divide(fraction, kept);
                 whole = whole.checked_mul(factor)?.checked_add(carried)?;
-                if excess == 0 {
-                    return (whole < UNREAD).then_some((whole, left * factor));
-                }
                 let (carried, left_of_rest) = divide(rest, kept);
                 (fraction, rest) = (left * factor + carried, left_of_rest * factor);
             }
