@@ -139,6 +139,11 @@ mod tests {
     }
 
     #[test]
+    fn a_mistake_at_a_line_end_is_the_same_with_crlf() {
+        verify_any_schema("a[\n=1", b"");
+    }
+
+    #[test]
     fn a_damaged_schema_is_parsed_or_explained() {
         for_each_seed(600, |rng| {
             let (model, example) = schema_with_example(rng);

@@ -46,7 +46,7 @@ pub(super) enum Lexeme<'a> {
     Number(i128, u8),
     Quoted(Vec<u8>),
     Symbol(&'static str),
-    /// A line break or `;`.
+    /// One or more line breaks or `;`.
     LineEnd,
     End,
 }
@@ -65,9 +65,14 @@ pub(super) fn tokenize(source: &str) -> Result<Vec<Token<'_>>, Mistake> {
         let start = at + blank_len(&source[at..]);
         let (lexeme, len) = lexeme(&source[start..]).map_err(|mistake| mistake.moved(start))?;
         let span = Span { start, end: start + len };
-        // A list may go on in the next line.
-        let is_in_list = tokens.last().is_some_and(|last| last.lexeme == Lexeme::Symbol(","));
-        if !(is_in_list && source[start..].starts_with(['\n', '\r'])) {
+        let is_dropped = match tokens.last().map(|last| &last.lexeme) {
+            // A list may go on in the next line.
+            Some(Lexeme::Symbol(",")) => source[start..].starts_with(['\n', '\r']),
+            // So that the parser looks ahead past a CRLF as it does past an LF.
+            Some(Lexeme::LineEnd) => lexeme == Lexeme::LineEnd,
+            _ => false,
+        };
+        if !is_dropped {
             tokens.push(Token { lexeme, span, follows_blank: start > at });
         }
         if start == source.len() {
