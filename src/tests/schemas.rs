@@ -52,6 +52,27 @@ fn every_schema_with_an_input_gets_inputs_that_both_readers_accept() {
     });
 }
 
+#[test]
+fn sizes_that_are_drawn_again_do_not_make_a_small_input_too_large() {
+    // With k = 0 no case has an x, and ever more cases are tried.
+    let schema = parse("k=0..3; cases{ 1 n=1..2; a[n]=0..2 | 2 x=1..k } where max(x)<=2");
+    let generator = Generator::new(&schema, None);
+    for seed in 0..40 {
+        let profile = Profile { sizes: Sizes::Least, ..Profile::default() };
+        let input = generator.input(crate::rng::Rng::new(seed, 0), &profile, 64).unwrap();
+        assert!(is_valid(&schema, str::from_utf8(&input).unwrap()));
+    }
+}
+
+#[test]
+fn a_corner_at_which_no_input_is_found_gets_a_small_one() {
+    // Only cases with n = 1 will do, and the greatest input has thousands of cases.
+    let schema = parse("cases{ n=1..4 k=0..3; tree(1..n){ w=0..n x=k/w } } where sum(w)<=0");
+    let profile = Profile { sizes: Sizes::Greatest, values: Values::Greatest, shape: None };
+    let input = Generator::new(&schema, None).input(crate::rng::Rng::new(1, 0), &profile, 1 << 20);
+    assert!(is_valid(&schema, str::from_utf8(&input.unwrap()).unwrap()));
+}
+
 /// Replaces, drops or doubles one token.
 fn changed(input: &str, rng: &mut Rng) -> String {
     let mut parts: Vec<String> = input.split_inclusive([' ', '\n']).map(String::from).collect();

@@ -84,6 +84,18 @@ fn a_value_that_leaves_only_the_closing_line_is_drawn_again() {
 }
 
 #[test]
+fn equal_values_that_must_differ_leave_one_round() {
+    for condition in ["increasing(b)", "distinct(b)"] {
+        inputs(&format!("n=0..5; a[n-1]=-1e12..1e12 b[n]=sum(a) where {condition}"), "", 12);
+    }
+}
+
+#[test]
+fn a_value_that_rules_out_a_needed_alternative_is_drawn_again() {
+    inputs("k=0..1; t=1..5; cases(t){ 1 | 2 x=1..k y=1..3 } where min(y)<=6", "", 10);
+}
+
+#[test]
 fn a_limit_on_a_product_gives_tall_wide_and_square_grids() {
     let schema = "n=1..900 m=1..900 where n*m<=900; repeat(n){ s=string(m, \"x\") }";
     let text = generate(schema, "--seed 1 --cases 150").stdout;

@@ -101,6 +101,10 @@ impl Effort {
         (*count, *error) = (*count + 1, failure.error);
     }
 
+    pub fn has_failures(&self) -> bool {
+        self.failures.iter().any(|&(count, _)| count > 0)
+    }
+
     /// Whether drawing `step` again could change the outcome.
     pub fn blames(&mut self, plan: &Plan, failure: Failure, step: StepId) -> bool {
         let inside = step..plan.outline.steps[step].end;

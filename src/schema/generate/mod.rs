@@ -42,6 +42,9 @@ use walk::Walk;
 use super::Schema;
 use crate::rng::Rng;
 
+/// How often the least input is drawn before it counts as too large.
+const LEAST_INPUT_TRIES: u64 = 16;
+
 pub(crate) struct Generator<'a> {
     plan: Plan<'a>,
     /// By step.
@@ -98,20 +101,31 @@ impl<'a> Generator<'a> {
         [Values::Greatest, Values::Least, Values::Wide].into_iter().flat_map(with).collect()
     }
 
-    /// One input. Its sizes are cut until it has at most `max_bytes`.
+    /// One input. Its sizes are cut until it has at most `max_bytes`, or to the least if none is found.
     pub fn input(
         &self,
-        rng: Rng,
+        mut rng: Rng,
         profile: &Profile,
         max_bytes: u64,
     ) -> Result<Vec<u8>, GenerateError> {
         let mut scale = if profile.sizes == Sizes::Any { self.usual_scale() } else { u64::MAX };
+        let (mut profile, mut tries) = (*profile, 1);
         loop {
-            let mut walk = Walk::new(self, *profile, rng.clone(), Output::new(None));
+            let mut walk = Walk::new(self, profile, rng.clone(), Output::new(None));
             (walk.scale, walk.max_bytes) = (scale, max_bytes);
             match walk.run() {
                 Err(GenerateError::TooLarge) if scale > 0 => {
                     scale = scale.min(walk.style.scale()).min(max_bytes) / 8;
+                }
+                // Sizes that are drawn again after a failure outgrow any scale, by chance.
+                Err(GenerateError::TooLarge) if walk.has_failed() && tries < LEAST_INPUT_TRIES => {
+                    (rng, tries) = (Rng::new(rng.word(), tries), tries + 1);
+                }
+                // One hard profile must not end a search, if the conditions hold for small inputs.
+                Err(GenerateError::Schema(_))
+                    if walk.has_failed() && profile.sizes != Sizes::Least =>
+                {
+                    profile = Profile { sizes: Sizes::Least, ..Profile::default() };
                 }
                 result => {
                     return result.and_then(|()| walk.output.finish().map_err(GenerateError::Io));

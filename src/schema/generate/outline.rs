@@ -107,6 +107,10 @@ pub(super) fn members(range: &Range) -> Expr {
     if range.low == Expr::Constant(1) {
         return range.high.clone();
     }
+    // Interval arithmetic does not see that `x - x` is 0.
+    if range.low == range.high {
+        return Expr::Constant(1);
+    }
     let width = binary(Operator::Subtract, range.high.clone(), range.low.clone());
     binary(Operator::Add, width, Expr::Constant(1))
 }

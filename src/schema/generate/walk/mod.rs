@@ -140,6 +140,11 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
+    /// Whether any part had to be drawn again.
+    pub fn has_failed(&self) -> bool {
+        self.effort.has_failures()
+    }
+
     pub fn context(&self) -> Context<'_> {
         Context { state: &self.state, progress: &self.progress }
     }
@@ -237,10 +242,13 @@ impl<'a> Walk<'a> {
     ) -> Option<Retry> {
         let plan = &self.generator.plan;
         let is_costly = self.effort.work > self.effort.limit() / 8;
-        // A round that is wrong as a whole blames all its steps.
+        // A round that is wrong as a whole blames all its steps. So at times does an input that
+        // keeps failing: a value that the failure does not read may rule out a needed alternative.
+        let keeps_failing = id == INPUT && (failures > RETRIES || is_costly);
+        let blames_all = failure.at == id || keeps_failing && self.rng.one_in(2);
         let mut blamed = (0..steps.len()).rev().filter(|&before| {
             plan.outline.draws(steps[before])
-                && (failure.at == id || self.effort.blames(plan, failure, steps[before]))
+                && (blames_all || self.effort.blames(plan, failure, steps[before]))
         });
         let mut chosen = blamed.next();
         if (failures > LAST_STEP_TRIES || is_costly) && self.rng.one_in(2) {
