@@ -102,10 +102,18 @@ fn the_pieces_of_a_damaged_input_are_whole() {
         let mut input = sample.text(&sample.cases).into_bytes();
         (0..rng.u8(1..4)).for_each(|_| damage(rng, &mut input));
         let (pieces, count) = sample.subject(&options, &input).verify(rng);
-        // A piece that starts with a damaged value may be refused as UTF-16.
-        for piece in pieces.into_iter().filter(|piece| !piece.text[..2].contains(&0)) {
+        // A damaged value at the start of a piece may be taken for a sign of its encoding.
+        let is_plain = |text: &[u8]| !text[..2].contains(&0) && !text.starts_with(b"\xef\xbb\xbf");
+        for piece in pieces.into_iter().filter(|piece| is_plain(&piece.text)) {
             let cases = piece.cases.count() as u64;
-            assert_eq!(sample.subject(&options, &piece.text).count(rng).0, Ok(cases));
+            let counted = sample.subject(&options, &piece.text).count(rng).0;
+            assert_eq!(
+                counted,
+                Ok(cases),
+                "{}\n{}",
+                sample.schema.source,
+                piece.text.escape_ascii()
+            );
         }
         (tried, bad) = (tried + 1, bad + u64::from(count.is_err()));
     });
