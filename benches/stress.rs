@@ -99,7 +99,7 @@ fn main() {
         (format!("{cores} each"), [all[0], all[1], all[2]]),
     ] {
         let rate = |seconds: f64| format!("{:.0}", RUNS as f64 / seconds);
-        let ratio = |seconds: f64| format!("{:.1}", oj / seconds);
+        let ratio = |seconds: f64| format!("{:.1}×", oj / seconds);
         print_row(&[
             jobs,
             rate(oj),

@@ -1,4 +1,4 @@
-//! What both benchmarks need: seeded tokens, and timing that is fair on a noisy machine.
+//! What the benchmarks share: seeded tokens, and timing that is fair on a noisy machine.
 
 use std::ops::RangeInclusive;
 use std::time::Instant;

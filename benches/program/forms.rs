@@ -105,7 +105,7 @@ pub fn compressed() {
         let script = format!("{packer} -c \"$0\" > \"$1\" && sync \"$1\"");
         run(&line(&["sh", "-c", &script, text(input), text(&packed)]));
     };
-    for packer in ["gzip", "zstd", "bgzip", "pzstd"] {
+    for packer in ["gzip", "zstd", "bgzip", "pzstd -q"] {
         pack(packer, &input);
         let lines = ["1", "2"].map(|threads| solve("roy", threads, &[text(&packed)]));
         assert_same_answers(&[&[solve("roy", "1", &[text(&input)])], &lines[..]].concat());
