@@ -244,7 +244,7 @@ impl<'a> Walk<'a> {
         let is_costly = self.effort.work > self.effort.limit() / 8;
         // A round that is wrong as a whole blames all its steps. So at times does an input that
         // keeps failing: a value that the failure does not read may rule out a needed alternative.
-        let keeps_failing = id == INPUT && (failures > RETRIES || is_costly);
+        let keeps_failing = id == INPUT && failures > RETRIES;
         let blames_all = failure.at == id || keeps_failing && self.rng.one_in(2);
         let mut blamed = (0..steps.len()).rev().filter(|&before| {
             plan.outline.draws(steps[before])
