@@ -54,10 +54,16 @@ fn conditions_are_built_at_sizes_where_chance_would_not_meet_them() {
         "n=5000; repeat(n){ l=1..1e9 r=l..1e9 } where sum(r-l+1)<=1e4",
         "n=60; repeat(n){ a[n]=1..n*n } where distinct(a)",
         "n=3000; repeat(n){ k=0..n a[k]=1..n } where sum(k)==n and distinct(a)",
-        "n=3000; repeat(n){ s=string(1..1e5, \"a-z\") } where sum(len(s))<=1e4 and distinct(s)",
     ] {
         inputs(schema, "", 2);
     }
+}
+
+#[test]
+fn distinct_strings_leave_later_ones_enough_of_a_tight_sum() {
+    let schema =
+        r#"repeat(3000){ s=string(1..1e5, "a-z") } where sum(len(s))<=1e4 and distinct(s)"#;
+    inputs(schema, "", 12);
 }
 
 #[test]

@@ -10,6 +10,9 @@ use super::term::Progress;
 use crate::rng::Rng;
 use crate::schema::Fold;
 
+/// After this many failures, a round may take from the margins of later ones.
+const KEPT_MARGINS: u64 = 32;
+
 #[derive(Clone, Copy)]
 pub(super) enum Split {
     Even,
@@ -148,6 +151,8 @@ impl BudgetState {
         let high = least.saturating_add_unsigned(
             floor.saturating_add(extra).saturating_add(margin).saturating_add(slack),
         );
+        let kept = if failures < KEPT_MARGINS { margin * (rounds - 1) } else { 0 };
+        let high = high.min(self.limit.high.saturating_sub_unsigned(kept)).max(low);
         self.allowance = Bounds::new(self.limit.nearest(low), self.limit.nearest(high));
     }
 }

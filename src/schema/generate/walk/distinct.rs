@@ -12,7 +12,7 @@ use crate::schema::generate::outline::StepId;
 use crate::schema::generate::sequence::{FastHash, WordHasher};
 
 /// How often a value that repeats an earlier one is drawn again, at least, before its round is.
-const TRIES: u64 = 8;
+pub(super) const TRIES: u64 = 8;
 
 /// The hashes of the rows that a `distinct` has seen.
 #[derive(Clone, Default)]

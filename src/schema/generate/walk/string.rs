@@ -1,6 +1,7 @@
 //! Draws strings. One whose characters nothing reads is written as it is drawn.
 
 use super::Walk;
+use super::distinct::TRIES;
 use super::memory;
 use super::token::{BATCH_LEN, Listed};
 use crate::rng::Rng;
@@ -39,16 +40,21 @@ impl<'a> Walk<'a> {
             self.output.token(b"");
             return self.state.push_number(item, len.into()).map_err(Failure::of_error(id));
         }
-        self.held_string(id, alphabet, len, failures)?;
-        self.meet_letter_counts(id, item, alphabet)?;
-        let string = std::mem::take(&mut self.string);
-        let pushed = match self.repeated(id, Value::Text(&string)) {
-            Some(cause) => Err(Failure::by_chance(id, cause)),
-            None => self.state.push_text(item, &string).map_err(Failure::of_error(id)),
-        };
-        self.output.token(&string);
-        self.string = string;
-        pushed
+        let mut tries = 0;
+        loop {
+            self.held_string(id, alphabet, len, if tries == 0 { failures } else { 1 })?;
+            self.meet_letter_counts(id, item, alphabet)?;
+            let string = std::mem::take(&mut self.string);
+            let repeat = self.repeated(id, Value::Text(&string));
+            self.string = string;
+            match repeat {
+                None => break,
+                Some(cause) if tries == TRIES => return Err(Failure::by_chance(id, cause)),
+                Some(_) => tries += 1,
+            }
+        }
+        self.output.token(&self.string);
+        self.state.push_text(item, &self.string).map_err(Failure::of_error(id))
     }
 
     pub fn length(&mut self, id: StepId, range: &Range, failures: u64) -> Result<u64, Stop> {
