@@ -14,7 +14,10 @@ const PACKAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/monkeys");
 fn client(folder: &Folder, tool: &str, arguments: &[&str]) -> Outcome {
     let homes =
         [("XDG_CACHE_HOME", folder.path("cache")), ("XDG_CONFIG_HOME", folder.path("conf"))];
-    folder.program(tool).args(arguments).envs(homes).run()
+    let Outcome { code, stdout, stderr } = folder.program(tool).args(arguments).envs(homes).run();
+    // Some tools colour even a pipe: BAPCtools does where `CI` is set.
+    let plain = |text: &str| anstream::adapter::strip_str(text).to_string();
+    Outcome { code, stdout: plain(&stdout), stderr: plain(&stderr) }
 }
 
 fn oj(folder: &Folder, arguments: &[&str]) -> Outcome {
