@@ -14,6 +14,7 @@ fn range<T: Copy + Ord>(
     if text.contains("...") {
         return Err("a range has two dots, as in 0..5 or 0..0.5".into());
     }
+    schema::refuse_hyphenated_range(text)?;
     let (low, high) = text.split_once("..").unwrap_or((text, text));
     let interval = Interval::new(end(low)?, end(high)?);
     if interval.is_empty() { Err(format!("{low} is above {high}")) } else { Ok(interval) }

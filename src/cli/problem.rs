@@ -10,6 +10,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, Args, Command};
 use encoding_rs::UTF_8;
 
+use super::eprint_line;
 use crate::Problem;
 use crate::escape::{Escaped, Explained};
 use crate::schema::{MAX_SOURCE, Mistake, Schema, Setting};
@@ -54,10 +55,12 @@ impl ProblemArgument {
             })?,
             ProblemArgument::Text(text) => text,
         };
-        match Schema::parse(source, &options.settings) {
-            Ok(schema) => Ok(Resolved::Schema(schema.into())),
-            Err(mistake) => Err(self.describe(&mistake, source)),
+        let schema = Schema::parse(source, &options.settings);
+        let schema = schema.map_err(|mistake| self.describe(&mistake, source))?;
+        if let Some(warning) = &schema.warning {
+            eprint_line(format_args!("warning: {}", self.describe(warning, source)));
         }
+        Ok(Resolved::Schema(schema.into()))
     }
 
     /// The message for a mistake in this schema, whose text is `source`.

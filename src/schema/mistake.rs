@@ -46,7 +46,7 @@ impl Mistake {
         Mistake { help: Some(help.into()), ..self }
     }
 
-    /// The message, the line with carets, and the help. The caller puts `error: ` in front.
+    /// The message, the line with carets, and the help. The caller puts its level in front.
     pub fn render(&self, source: &str, path: Option<&str>) -> String {
         // The renderer draws ASCII controls as symbols, but lets the others through. `¿` is as
         // long as they are, so the span stays right. It also knows no line that a lone CR ends.

@@ -12,7 +12,7 @@ mod shrink;
 mod state;
 mod syntax;
 
-pub(crate) use check::{MAX_SOURCE, Setting, constant};
+pub(crate) use check::{MAX_SOURCE, Setting, constant, refuse_hyphenated_range};
 pub(crate) use column::Value;
 pub(crate) use expr::*;
 pub(crate) use mistake::{Mistake, Span};

@@ -1,7 +1,7 @@
 //! A checked schema: its lines and blocks, with every name resolved to a number.
 
 use super::expr::{Expr, IndexId, Test, Text, VariableId};
-use super::mistake::Span;
+use super::mistake::{Mistake, Span};
 
 /// Items are numbered in the order in which they are written.
 pub(crate) type ItemId = usize;
@@ -16,6 +16,8 @@ pub(crate) const ROOT: BlockId = 0;
 pub(crate) struct Schema {
     /// The text that spans refer to.
     pub source: String,
+    /// Something that is allowed, but hardly meant.
+    pub warning: Option<Mistake>,
     /// What precedes the cases, or everything if there is no `cases`.
     pub head: Vec<Node>,
     pub cases: Option<Cases>,

@@ -202,6 +202,20 @@ fn cases() {
 }
 
 #[test]
+fn a_range_with_a_hyphen_is_a_subtraction_with_a_warning() {
+    for (schema, input, meant) in [
+        ("a[2]=1-100", "-99 -99\n", "1..100"),
+        ("x=-5--1 y=0-1", "-4 -1\n", "-5..-1"),
+        ("x=1-10^3+7", "-992\n", "1..10^3+7"),
+        ("x=decimal(0-0.5, 1)", "-0.5\n", "0..0.5"),
+    ] {
+        let warning = format!("warning: this is a subtraction; a range is {meant}\n");
+        validate(schema, "", input).expect(0, &warning);
+    }
+    validate("a=10^3-1 b=(1-5) c=1-a d=1-5..9", "", "999 -4 -998 0\n").prints("");
+}
+
+#[test]
 fn a_message_cannot_control_the_terminal() {
     for schema in ["n=1 \x1b[2J", "n=1 \"\u{9b}2J\" x", "n=1 x # \x07\u{85}"] {
         let shown = validate(schema, "", "").expect(2, "error: ").stderr;

@@ -137,7 +137,7 @@ impl<'a> Checker<'a> {
     }
 
     fn integer_range(&mut self, ast: &Ast<'_>) -> Result<Range, Mistake> {
-        let (low, high) = ast.ends();
+        let (low, high) = self.range_ends(ast);
         Ok(Range { low: self.integer(low)?, high: self.integer(high)? })
     }
 
@@ -149,10 +149,10 @@ impl<'a> Checker<'a> {
                 format!("the places must be a constant from 0 to {MAX_PLACES}"),
             )
         })?;
+        let (low, high) = self.range_ends(range);
         let mut end = |ast: &Ast<'_>, rounding| {
             self.number(ast)?.rescaled(places, rounding).map_err(failed(ast.span))
         };
-        let (low, high) = range.ends();
         let range = Range { low: end(low, Rounding::Up)?, high: end(high, Rounding::Down)? };
         Ok(Kind::Number { range, places })
     }

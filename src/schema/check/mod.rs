@@ -4,6 +4,7 @@ mod aggregate;
 mod block;
 mod condition;
 mod dependencies;
+mod hyphen;
 mod item;
 mod names;
 mod setting;
@@ -11,6 +12,7 @@ mod value;
 
 use std::collections::HashMap;
 
+pub(crate) use hyphen::refuse_hyphenated_range;
 pub(crate) use setting::{Setting, constant};
 
 use super::expr::VariableId;

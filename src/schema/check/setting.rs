@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use super::Checker;
 use super::value::{Rounding, failed};
+use super::{Checker, refuse_hyphenated_range};
 use crate::schema::expr::{Expr, Operator};
 use crate::schema::mistake::Mistake;
 use crate::schema::model::{Kind, Scaled};
@@ -22,6 +22,7 @@ impl FromStr for Setting {
 
     fn from_str(text: &str) -> Result<Setting, String> {
         let (name, range) = text.split_once('=').ok_or("expected NAME=RANGE, as in n=1..8")?;
+        refuse_hyphenated_range(range)?;
         let ends = || {
             let (ast, mut checker) = (parse_expression(range)?, Checker::new(range, &[]));
             let (low, high) = ast.ends();
