@@ -2,6 +2,8 @@
 
 #[cfg(feature = "compression")]
 mod codec;
+#[cfg(feature = "cli")]
+mod control_z;
 mod decode;
 #[cfg(feature = "compression")]
 mod decompress;
@@ -27,6 +29,8 @@ mod zstd;
 
 use std::io;
 
+#[cfg(feature = "cli")]
+pub(crate) use control_z::WithoutFinalControlZ;
 pub(crate) use decode::Decoded;
 #[cfg(feature = "cli")]
 pub(crate) use file::Descriptor;

@@ -41,6 +41,14 @@ fn a_piece_is_the_text_of_its_cases() {
 }
 
 #[test]
+fn a_schema_ignores_ctrl_z_only_as_the_last_byte() {
+    let words = r#"cases{ s=string(1..9, "a-z") }"#;
+    casemill("count").arg(words).feed("a\nb\n\x1a").prints("2\n");
+    casemill("slice --cases 2..").arg(words).feed("a\nb\x1a\n\x1a\x1a").prints("b\x1a\n\x1a\n");
+    casemill("count").arg("n=1..9; a[n]=1..9").feed("2\n5\n\x1a").refuses("", "…the input ends…");
+}
+
+#[test]
 fn slice_reads_no_further() {
     casemill("slice roy --cases 1").feed("1 5 x").prints("1 5\n");
     casemill("slice roy --cases 1").feed("1\n5\n1 6\n").prints("1\n5\n");

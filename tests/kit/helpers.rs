@@ -192,7 +192,7 @@ fn a_given_input_must_fit_the_schema_but_for_its_white_space() {
     let with = |text: &str| {
         stress(folder.write("in", text), "array --input in --brute 'sh sum' -- sh wrong")
     };
-    for text in ["3\n1 7 900\n", "\u{feff}3\r\n1  7 900 \r\n\r\n", "3\n1 7 900"] {
+    for text in ["3\n1 7 900\n", "\u{feff}3\r\n1  7 900 \r\n\r\n\x1a", "3\n1 7 900"] {
         assert_eq!(with(text).section("input"), "1\n7");
     }
     with("2\n1 2\n").expect(0, "ok: no failure on in");

@@ -9,7 +9,7 @@ use super::window::{LOOKAHEAD, Window};
 use crate::cases::block::{BYTE_ORDER_MARK, CaseBlock, CaseCount, Mark, OnBlock};
 use crate::engine::Tuning;
 use crate::error::{Cause, Position};
-use crate::input::read_failure;
+use crate::input::{WithoutFinalControlZ, read_failure};
 
 /// Why reading does not go on.
 pub(super) enum Halt {
@@ -42,7 +42,7 @@ impl Marks {
 }
 
 pub(super) struct Cursor<'a> {
-    input: &'a mut dyn Read,
+    input: WithoutFinalControlZ<&'a mut dyn Read>,
     has_ended: bool,
     window: Window,
     at: usize,
@@ -60,7 +60,7 @@ impl<'a> Cursor<'a> {
     pub fn new(input: &'a mut dyn Read, tuning: &Tuning, first_case: u64) -> Cursor<'a> {
         let marks = || Marks { first_case, list: Vec::new() };
         Cursor {
-            input,
+            input: WithoutFinalControlZ::new(input),
             has_ended: false,
             window: Window::new(tuning.block, tuning.backend),
             at: 0,
@@ -120,7 +120,7 @@ impl<'a> Cursor<'a> {
         self.starts.clear();
         self.ends.clear();
         self.window.discard(std::mem::take(&mut self.at));
-        match self.window.fill(self.input) {
+        match self.window.fill(&mut self.input) {
             Ok(has_more) => self.has_ended = !has_more,
             Err(error) => {
                 let position = self.window.position(self.window.text().len());

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::error::RunError;
 use super::failure::{Fault, Note};
+use crate::dialect::CONTROL_Z;
 use crate::error::Error;
 use crate::harness::tokens;
 use crate::shrink::{Predicate, Stopped};
@@ -57,7 +58,8 @@ impl dyn Format + '_ {
             return Ok(());
         }
         let mut tidy = Vec::with_capacity(text.len() + 2);
-        let content = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii_end();
+        let content = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+        let content = content.strip_suffix(&[CONTROL_Z]).unwrap_or(content).trim_ascii_end();
         for line in content.split(|&byte| byte == b'\n') {
             for (index, token) in tokens(line).enumerate() {
                 tidy.extend((index > 0).then_some(b' '));

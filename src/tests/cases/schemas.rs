@@ -69,7 +69,7 @@ fn the_pieces_are_the_cases_as_they_were_written() {
         let text = sample.text(&sample.cases);
         // After a CR, an LF would be part of the same line end.
         let skipped = if title == "x\r" && text.starts_with('\n') { 0 } else { skipped };
-        let input = format!("{mark}{}{text}", title.repeat(skipped));
+        let input = format!("{mark}{}{text}{}", title.repeat(skipped), pick(rng, &["", "\x1a"]));
         let options = Options::new().skip_lines(skipped as u64).strict_lines(true);
         let (pieces, count) = sample.subject(&options, input.as_bytes()).verify(rng);
         let source = &sample.schema.source;
