@@ -25,13 +25,16 @@ impl InputPath<'_> {
             [] => vec![InputPath(Path::new("-"))],
             _ => files.iter().map(|file| InputPath(file)).collect(),
         };
-        if let Some(output) = Handle::stdout().ok().filter(is_regular)
-            && let Some(input) =
-                inputs.iter().find(|input| input.handle().as_ref() == Some(&output))
-        {
-            return Err(format!("{input}: the input file is also the output"));
+        match InputPath::find_standard_output(&inputs) {
+            Some(input) => Err(format!("{input}: the input file is also the output")),
+            None => Ok(inputs),
         }
-        Ok(inputs)
+    }
+
+    /// The first of `files` that is the regular file to which standard output goes.
+    pub fn find_standard_output<'a>(files: &[InputPath<'a>]) -> Option<InputPath<'a>> {
+        let output = Handle::stdout().ok().filter(is_regular)?;
+        files.iter().copied().find(|file| file.handle().as_ref() == Some(&output))
     }
 
     /// Whether both are the same regular file, under whatever names.
@@ -76,6 +79,15 @@ impl InputPath<'_> {
     /// The line that reports `notice`.
     pub fn remark(self, notice: &Notice) -> String {
         format!("note: {self}:{notice}")
+    }
+}
+
+/// `a.in.zst` gives `a.in`.
+pub(super) fn without_compression_ending(path: &Path) -> PathBuf {
+    let ending = path.extension().unwrap_or_default();
+    match ["gz", "zst", "zstd"].iter().any(|known| ending.eq_ignore_ascii_case(known)) {
+        true => path.with_extension(""),
+        false => path.into(),
     }
 }
 

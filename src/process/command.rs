@@ -5,6 +5,8 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::{env, io, thread};
 
+use same_file::is_same_file;
+
 use super::build::Build;
 use super::error::{Cause, ProgramError};
 use super::program::{BuildMode, Program};
@@ -70,10 +72,14 @@ impl Program {
 }
 
 fn resolve(name: &OsStr, mode: BuildMode, supervisor: &Supervisor) -> Result<Program, Cause> {
-    let (path, executable) = (Path::new(name), find_executable(name));
+    let path = Path::new(name);
+    let builder = languages::builder_for(path).filter(|_| path.is_file());
+    // A source file in this folder is meant even if a program on the search path has its name.
+    let is_meant = |found: &PathBuf| builder.is_none() || is_same_file(found, path).unwrap_or(true);
+    let executable = find_executable(name).filter(is_meant);
     let script = executable.as_deref().filter(|_| cfg!(unix));
     let has_shebang = script.map_or(Ok(false), shebang::check);
-    if let Some(builder) = languages::builder_for(path).filter(|_| path.is_file())
+    if let Some(builder) = builder
         && !matches!(has_shebang, Ok(true))
     {
         let program = builder(&Build::new(path, mode, supervisor)?)?;

@@ -63,7 +63,11 @@ impl<'a> StderrReader<'a> {
     fn end_line(&mut self) {
         // Debugging output is mostly numbers, and every line that matters has a word.
         if self.line.iter().any(u8::is_ascii_alphabetic) {
-            let line = String::from_utf8_lossy(self.line.trim_ascii_end());
+            let mut line = String::from_utf8_lossy(self.line.trim_ascii_end());
+            // Under `FORCE_COLOR`, Python colours its tracebacks even in a pipe.
+            if line.contains('\x1b') {
+                line = anstream::adapter::strip_str(&line).to_string().into();
+            }
             self.exceptions.read(&line);
             self.findings.read(&line);
         }

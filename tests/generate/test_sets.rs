@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+#[cfg(unix)]
+use crate::common::Run;
 use crate::common::{Folder, numbers};
 
 const SUMS: &str = "t=1..50; cases(t){ n=1..300; a[n]=-9..9 } where sum(n)<=300";
@@ -63,6 +65,23 @@ fn a_brute_force_writes_the_answers_or_is_named() {
     let failed = folder.run("gen schema --seed 1 --output-dir tests --brute false");
     failed.expect(2, "04.in: the brute force").expect(2, "exit status 1");
     assert!(!folder.path("tests/04.ans").exists() && !folder.path("tests/05.in").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn the_standard_error_of_a_brute_force_is_shown_once() {
+    let folder = Folder::with([("brute", "echo why >&2; exit 3")]);
+    let mut command = folder.command("gen x=1..2 --seed 1 --output-dir tests --brute");
+    command.arg("sh brute").run().ends(2, "", &["why", "error: …failed: exit status 3"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_write_leaves_no_part_of_a_test() {
+    let folder = Folder::new();
+    let line = "ulimit -f 1; casemill gen 'a[5000]=1..9' --seed 1 --output-dir tests";
+    folder.shell(line).run().expect(2, "01.in: cannot write");
+    assert_eq!(folder.list("tests"), [""; 0]);
 }
 
 #[test]

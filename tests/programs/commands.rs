@@ -1,6 +1,6 @@
 //! From the words of a command to something that starts.
 
-use crate::common::{Folder, Run};
+use crate::common::{Folder, Run, encoding};
 use crate::{each, run, write_executable};
 
 const DOUBLE_C: &str = r#"
@@ -79,6 +79,14 @@ fn a_script_that_cannot_start_gets_the_cause() {
 }
 
 #[test]
+fn a_source_file_is_not_hidden_by_a_program_on_the_search_path() {
+    let folder = Folder::with([("a.c", DOUBLE_C), ("bin/a.c", "")]);
+    write_executable(&folder, "bin/a.c", "#!/bin/sh\necho another\n");
+    let line = r#"PATH="$PWD/bin:$PATH" casemill each n=1..9 -- a.c"#;
+    folder.shell(line).feed("4\n").prints("8\n");
+}
+
+#[test]
 fn the_name_of_a_file_is_not_split_at_its_blanks() {
     let folder = Folder::with([("A. Sum.c", DOUBLE_C), ("Bob's sum.c", DOUBLE_C)]);
     write_executable(&folder, "B. Times.sh", "#!/bin/sh\nread n; echo $((n * $1))");
@@ -93,4 +101,10 @@ fn a_program_gets_its_words_and_the_environment_unchanged() {
     let mut command = each(&Folder::new(), r#"sh|-c|printf '[%s]' "$0" "$@" "$X"||a b||é"#);
     command.current_dir("/").env("TMPDIR", env!("CARGO_TARGET_TMPDIR")).env("X", "=1 2");
     command.feed("4\n").prints("[][a b][][é][=1 2]\n");
+}
+
+#[test]
+fn a_compressed_test_has_the_answer_of_its_plain_name() {
+    let folder = Folder::with([("1.in.gz", encoding::gzip("4\n")), ("1.ans", b"4\n".to_vec())]);
+    folder.run("test --tests 1.in.gz --timeout 120 -- cat").expect(0, "passed 1 of 1");
 }

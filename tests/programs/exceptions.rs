@@ -46,6 +46,13 @@ fn an_exception_that_is_caught_and_printed_is_no_crash() {
 }
 
 #[test]
+fn a_coloured_traceback_is_recognised() {
+    let script =
+        r#"printf '  File \033[35m"a.py"\033[0m\n\033[1;35mKeyError\033[0m: 3\n' >&2; exit 1"#;
+    run(&Folder::with([("a.sh", script)]), "sh|a.sh").expect(1, "with uncaught KeyError: 3");
+}
+
+#[test]
 #[ignore = "needs Java"]
 fn in_a_thread_of_java() {
     let source = r#"class A { public static void main(String[] words) {

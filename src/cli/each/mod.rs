@@ -96,10 +96,12 @@ pub(super) fn run(arguments: &Arguments, backend: Backend) -> Result<Exit, Strin
             .into());
     }
     let paths = InputPath::list(arguments.file.as_slice())?;
-    if let Some(log) = &arguments.log
-        && paths[0].is_same_file(InputPath(log))
-    {
-        return Err(format!("--log would overwrite the input {}", paths[0]));
+    if let Some(log) = arguments.log.as_deref().map(InputPath) {
+        if paths[0].is_same_file(log) {
+            return Err(format!("--log would overwrite the input {}", paths[0]));
+        } else if InputPath::find_standard_output(&[log]).is_some() {
+            return Err(format!("--log would overwrite the output {log}"));
+        }
     }
     let mut output = standard_output().map_err(|error| format!("cannot write: {error}"))?;
     let supervisor = Supervisor::new(OnSignal::Exit);

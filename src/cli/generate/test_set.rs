@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 
 use sha2::{Digest, Sha256};
 
@@ -37,18 +38,28 @@ pub(super) fn write(arguments: &Arguments, loaded: &Loaded, folder: &Path) -> Re
     for number in before + 1..=last {
         let input = inputs.next().map_err(|error| arguments.describe(error, &loaded.schema))?;
         let [input_path, answer_path] = ["in", "ans"].map(|ending| path(number, ending));
-        input.save(&input_path).map_err(|error| cannot_write(&input_path, error))?;
+        save(&input, &input_path).map_err(|error| cannot_write(&input_path, error))?;
         let answer = match (&brute, loaded.built_in) {
             (Some(brute), _) => brute.answer(&input),
             (None, Some(bounds)) => solve(bounds.problem, bounds.counted, &input),
             (None, None) => continue,
         };
         let answer = answer.map_err(|why| format!("{}: {why}", Escaped(input_path.display())))?;
-        answer.save(&answer_path).map_err(|error| cannot_write(&answer_path, error))?;
+        save(&answer, &answer_path).map_err(|error| cannot_write(&answer_path, error))?;
     }
     let [first, last] = [before + 1, last].map(|number| path(number, "in"));
     eprint_line(format_args!("wrote {} to {}", Escaped(first.display()), Escaped(last.display())));
     Ok(())
+}
+
+/// The file gets its name only when it is whole. A part of one would later be taken for a test, and
+/// a right solution would fail on it.
+fn save(text: &Data, path: &Path) -> io::Result<()> {
+    // Unlike a plain temporary file, this one gets the user's usual permissions.
+    let folder = path.parent().unwrap_or(path);
+    let mut partial = tempfile::Builder::new().make_in(folder, |it| File::create_new(it))?;
+    text.write_to(partial.as_file_mut())?;
+    partial.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
 /// The greatest number that names a file in `folder`, which is made if it is missing. New tests come
@@ -130,7 +141,8 @@ impl Brute {
         Ok(Brute { program: program.map_err(|error| error.to_string())?, supervisor })
     }
 
-    /// It has no time limit, since a test's answer is worked out only once.
+    /// It has no time limit, since a test's answer is worked out only once. Its standard error is
+    /// passed on as it comes.
     fn answer(&self, input: &Data) -> Result<Data, String> {
         let Brute { program, supervisor } = self;
         let mut answer = DataWriter::new();
@@ -144,9 +156,7 @@ impl Brute {
             Ending::Crashed(crash) => crash.to_string(),
             _ => "it was stopped".into(),
         };
-        let stderr = String::from_utf8_lossy(&run.stderr.bytes);
-        let stderr: String = stderr.lines().map(|line| format!("\n  {}", Escaped(line))).collect();
-        Err(format!("the brute force {program} failed: {why}{stderr}"))
+        Err(format!("the brute force {program} failed: {why}"))
     }
 }
 

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs;
-use std::io::{self, Read, Seek};
+use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
 use crate::base::escape::Explained;
 use crate::base::text::BYTE_ORDER_MARK;
-use crate::cli::input_path::InputPath;
+use crate::cli::input_path::{InputPath, without_compression_ending};
 use crate::input::{Decoded, read_failure};
 use crate::judge::Test;
 use crate::process::Data;
@@ -89,7 +89,8 @@ fn natural_key(name: &[u8]) -> Vec<(usize, Vec<u8>)> {
 /// The file of `input`'s answer. Where there are both `NAME.ans` and `NAME.out`, the second is
 /// usually what some solution printed.
 fn answer_path(input: &Path) -> Option<PathBuf> {
-    let paths = ["ans", "out"].map(|ending| input.with_extension(ending));
+    let name = without_compression_ending(input);
+    let paths = ["ans", "out"].map(|ending| name.with_extension(ending));
     // A link that leads nowhere is an answer that cannot be read, and not a missing one.
     let exists = |path: &Path| path != input && path.symlink_metadata().is_ok();
     paths.into_iter().find(|path| exists(path) && !is_compiler_output(path))
@@ -124,15 +125,10 @@ pub(in crate::cli) fn without_byte_order_mark(input: Data) -> io::Result<Data> {
 /// A file's text, decompressed and in UTF-8.
 pub(in crate::cli) fn read(path: InputPath<'_>) -> Result<Data, String> {
     let unreadable = |error| path.describe(&read_failure(error).into());
-    let mut source = Decoded::open(path.reader()?).map_err(unreadable)?;
-    if path.is_standard_input() || !path.0.is_file() {
-        return Data::read_from(source).map_err(unreadable);
-    }
-    // A file that decoding leaves as it is needs no copy. Its first bytes show that.
-    let (file, mut start) = (Data::open(path.0).map_err(unreadable)?, Vec::new());
-    source.by_ref().take(8).read_to_end(&mut start).map_err(unreadable)?;
-    match file.head(8).map_err(unreadable)? == start {
-        true => Ok(file),
-        false => Data::read_from(start.chain(source)).map_err(unreadable),
+    let source = Decoded::open(path.reader()?).map_err(unreadable)?;
+    // A file that decoding leaves as it is needs no copy.
+    match source.is_verbatim() && !path.is_standard_input() && path.0.is_file() {
+        true => Data::open(path.0).map_err(unreadable),
+        false => Data::read_from(source).map_err(unreadable),
     }
 }

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{self, Component, Path, PathBuf};
 
-use crate::cli::input_path::InputPath;
+use crate::cli::input_path::{InputPath, without_compression_ending};
 
 /// The answer file of each input, unless two would collide or one would replace an input.
 pub(super) fn answer_paths(
@@ -40,13 +40,8 @@ pub(super) fn answer_paths(
 
 /// `a.in.zst` gives `a.out`.
 fn answer_name(input: InputPath<'_>) -> Option<OsString> {
-    let mut name = Path::new(input.0.file_name().filter(|_| !input.is_standard_input())?);
-    if name.extension().is_some_and(|end| {
-        ["gz", "zst", "zstd"].iter().any(|known| end.eq_ignore_ascii_case(known))
-    }) {
-        name = Path::new(name.file_stem()?);
-    }
-    Some(name.with_extension("out").into())
+    let name = input.0.file_name().filter(|_| !input.is_standard_input())?;
+    Some(without_compression_ending(name.as_ref()).with_extension("out").into())
 }
 
 /// One spelling for every path to a file, as far as it exists.
