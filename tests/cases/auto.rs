@@ -87,7 +87,7 @@ fn every_case_before_bad_input_is_answered() {
 #[test]
 fn a_long_run_of_single_cases_suggests_it_and_shows_progress() {
     let folder = Folder::with([("in", numbered(20_000))]);
-    let mut running = folder.command("each roy in -j1 --progress always -- sleep 0.1").start();
+    let mut running = folder.command("each roy in -j1 --progress always -- sleep 0.02").start();
     let (mut has_note, mut has_progress) = (false, false);
     while !(has_note && has_progress) {
         let line = running.stderr.lines(1);

@@ -76,12 +76,11 @@ fn children_are_not_waited_for_and_are_killed() {
 fn a_signal_ends_the_runs_even_while_input_is_awaited() {
     for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
         let folder = Folder::with([("pids", "")]);
-        let text = "trap '' INT TERM; sleep 6000 & printf '%s\\n' $$ $! >>pids; wait";
+        let text = "trap '' INT TERM; sleep 6000 & printf '%s\\n' $$ $! >>pids; echo >&2; wait";
         let mut running = script(&folder, "--jobs 2", text).start();
         running.send(numbered(2));
-        wait_until(|| states(&folder).len() == 4);
-        // A run can get this far a moment before `each` has noted its id.
-        sleep(Duration::from_millis(if signal == Signal::KILL { 1000 } else { 0 }));
+        // `each` passes on a run's standard error only after it has noted the run's id.
+        assert_eq!(running.stderr.lines(2), "\n\n");
         send_signal(&running, signal);
         assert_eq!(running.child.wait().unwrap().signal(), Some(signal.as_raw()));
         wait_until(|| states(&folder) == "ZZZZ");

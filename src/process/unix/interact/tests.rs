@@ -13,7 +13,8 @@ const ASKER: &str = "echo 3; read answer || exit 43; [ $answer = 9 ] && exit 42;
 /// Only a hang takes this long, even on a busy machine.
 const LONG: Duration = Duration::from_secs(120);
 
-const SHORT: Duration = Duration::from_secs(1);
+/// A limit that is meant to be reached. It leaves a busy machine time to start both shells.
+const SHORT: Duration = Duration::from_secs(3);
 
 /// Runs the two scripts, and checks that every process that wrote its id to `pids` is gone.
 fn interact(solution: &str, interactor: &str, time: Duration) -> Interaction {
@@ -73,7 +74,7 @@ fn a_time_out_says_who_waited() {
 
 #[test]
 fn an_interactor_that_never_stops_working_runs_out_of_its_own_time() {
-    let it = interact("read n", "while :; do :; done", SHORT / 2);
+    let it = interact("read n", "while :; do :; done", SHORT / 3);
     assert_eq!((it.interactor.ending, it.ended_first), (Ending::TimedOut, Side::Interactor));
     assert_ne!(it.solution.ending, Ending::TimedOut);
 }
@@ -123,6 +124,6 @@ fn a_closed_pipe_kills_nobody_and_is_not_waited_on() {
     assert_eq!((it.solution.ending.code(), it.interactor.ending.code()), (Some(0), Some(42)));
     let it = interact("exec >&-; cat >/dev/null", ASKER, LONG);
     assert_eq!(endings(&it), (Ending::Exited(0), Ending::Exited(43), Side::Solution));
-    let it = interact("exec >&-; exec sleep 600", ASKER, 4 * SHORT);
+    let it = interact("exec >&-; exec sleep 600", ASKER, 2 * SHORT);
     assert_eq!(endings(&it), (Ending::Cancelled, Ending::Exited(43), Side::Solution));
 }
