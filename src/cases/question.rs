@@ -4,9 +4,9 @@ use std::io::{self, Read};
 use std::sync::Mutex;
 
 use super::built_in::Confirmed;
-use crate::base::error::{Error, Position};
+use crate::base::error::Error;
 use crate::base::sync::lock;
-use crate::input::{Decoded, Source, read_failure};
+use crate::input::{Decoded, Source, open_failure};
 use crate::problems::Problem;
 use crate::schema::{Query, Schema};
 use crate::solve::{Options, Tuning};
@@ -29,8 +29,7 @@ impl Question {
         work: impl FnOnce(&dyn Source, &Options) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let Some(problem) = self.built_in else { return work(source, options) };
-        let input = Decoded::open(source)
-            .map_err(|error| Error::at(Position::START, None, read_failure(error)))?;
+        let input = Decoded::open(source).map_err(open_failure)?;
         let text = Mutex::new(Confirmed::new(problem, input, options, tuning));
         let result = work(&Checked { source, text: &text }, &options.clone().strict_lines(false));
         lock(&text).explain(result)

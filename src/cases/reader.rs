@@ -7,8 +7,8 @@ use super::block::{OnBlock, Request};
 use super::built_in::{self, Confirmed};
 use super::question::Question;
 use super::schema;
-use crate::base::error::{Error, Position};
-use crate::input::{Decoded, read_failure};
+use crate::base::error::Error;
+use crate::input::{Decoded, open_failure};
 use crate::problems::Problem;
 use crate::process::ProgramError;
 use crate::schema::Schema;
@@ -64,8 +64,7 @@ impl CaseReader<'_> {
     /// Without `has_marks`, the blocks need not say where the cases are.
     fn read(self, has_marks: bool, on_block: OnBlock<'_>) -> Result<u64, Error> {
         let CaseReader { format, input, options, tuning, notify } = self;
-        let input = &mut Decoded::open(input)
-            .map_err(|error| Error::at(Position::START, None, read_failure(error)))?;
+        let input = &mut Decoded::open(input).map_err(open_failure)?;
         let request = Request { input, options, tuning, notify, on_block };
         match format {
             InputFormat::BuiltIn(problem) => built_in::frame(problem, request),

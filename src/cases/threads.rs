@@ -11,8 +11,8 @@
 
 use std::io::{self, Write};
 
-use crate::base::error::{Cause, Error, Position};
-use crate::input::{SharedInput, Source, read_failure};
+use crate::base::error::{Cause, Error};
+use crate::input::{SharedInput, Source, open_failure};
 use crate::schema::read::{Plan, Reader, Sink, Tape, TapeCutter};
 use crate::solve::{Notice, Ordered, Outputs, Tuning, Workers, share_blocks};
 use crate::tokenize::{Block, Filled};
@@ -60,8 +60,7 @@ pub(super) fn read_shared<C: Consumer>(
     tuning: &Tuning,
     threads: &dyn Fn() -> usize,
 ) -> Result<u64, Error> {
-    let mut input = SharedInput::open(source)
-        .map_err(|error| Error::at(Position::START, None, read_failure(error)))?;
+    let mut input = SharedInput::open(source).map_err(open_failure)?;
     let (framing, mut reader) = (plan.for_framing(), Reader::new(plan));
     let mut pipeline = Pipeline {
         plans: [plan, &framing],

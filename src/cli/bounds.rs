@@ -26,14 +26,17 @@ impl ProblemArgument {
         options: &BoundsOptions,
         many_cases: bool,
     ) -> Result<Loaded, String> {
-        if let ProblemArgument::BuiltIn(problem) = *self {
-            let mut bounds = with_solver!(problem, P => options.of::<P>(problem, set))?;
-            bounds.many_cases |= many_cases;
-            return Loaded::built_in(bounds, set);
+        match self.resolve_with(set)? {
+            Resolved::BuiltIn(problem) => {
+                let mut bounds = with_solver!(problem, P => options.of::<P>(problem, set))?;
+                bounds.many_cases |= many_cases;
+                Loaded::built_in(bounds, set)
+            }
+            Resolved::Schema(schema) => {
+                options.refuse_with_schema()?;
+                Ok(Loaded { schema: *schema, built_in: None })
+            }
         }
-        let Resolved::Schema(schema) = self.resolve(set)? else { unreachable!("it is a schema") };
-        options.refuse_with_schema()?;
-        Ok(Loaded { schema: *schema, built_in: None })
     }
 }
 

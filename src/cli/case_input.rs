@@ -1,15 +1,13 @@
-//! What the commands that read cases share: how they read an input, and report on it.
-
-use std::io::{self, Write};
-
-use clap::{Args, ValueEnum, value_parser};
+//! Sets up the reading of a PROBLEM's input, for the commands that read cases.
 
 use super::Exit;
 use super::bounds::BoundsOptions;
+use super::case_options::CaseOptions;
+use super::input_loop::with_input;
 use super::input_path::InputPath;
 use super::problem::{ProblemArgument, Resolved};
-use super::progress::{Progress, When};
-use super::reading::Reading;
+use super::progress::Progress;
+use super::reading::COUNTED_WITH_SCHEMA;
 use crate::base::number::{Interval, MAX_PLACES, power_of_ten};
 use crate::cases::{CaseError, CaseReader, InputFormat, Question, cases_are_independent};
 use crate::input::Source;
@@ -17,64 +15,18 @@ use crate::problems::testing::Statement;
 use crate::problems::{Solver, with_solver};
 use crate::schema::Schema;
 use crate::simd::Backend;
-use crate::solve::{Outputs, Tuning};
+use crate::solve::Tuning;
 use crate::tokenize::Numbers;
-use crate::{Comma, Error, ErrorKind, Format, Notice, Options};
+use crate::{Comma, Options};
 
-/// The default limit on threads. More gain little, as some stages take the blocks in order.
-const MAX_THREADS: usize = 8;
-
-#[derive(Args)]
-pub(super) struct CaseOptions {
-    /// When to show progress on standard error
-    #[arg(long, value_name = "WHEN", default_value = "auto")]
-    pub progress: When,
-    #[command(flatten)]
-    reading: Reading,
-}
-
-// What `query` and `stats` both take.
-#[derive(Args)]
-pub(super) struct TableOptions {
-    /// `jsonl` is a JSON object on each line
-    #[arg(long, default_value = "text")]
-    format: FormatChoice,
-    /// The most threads to use [default: the cores, and 8 at most]
-    #[arg(short = 'j', long, alias = "jobs", value_name = "N")]
-    #[arg(value_parser = value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-    /// Report a bad file and go on to the next
-    #[arg(long)]
-    pub keep_going: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum FormatChoice {
-    Text,
-    Jsonl,
-}
-
-impl TableOptions {
-    pub fn format(&self) -> Format {
-        if self.format == FormatChoice::Jsonl { Format::Jsonl } else { Format::Text }
-    }
-
-    pub fn threads(&self) -> usize {
-        let chosen = self.threads.map(usize::from);
-        crate::base::sys::thread_count(chosen).min(chosen.unwrap_or(MAX_THREADS))
-    }
-}
-
-/// Reads one input of `query` or `stats`.
-type ReadOne<'w> = &'w mut dyn FnMut(&dyn Source, Outputs<'_>, &Options) -> Result<(), Error>;
-
-enum Subject {
+/// What an [`InputFormat`] borrows.
+enum OwnedFormat {
     Cases(Resolved),
     Question(Box<Question>),
 }
 
 pub(super) struct CaseInput {
-    subject: Subject,
+    format: OwnedFormat,
     pub options: Options,
     pub tuning: Tuning,
 }
@@ -85,18 +37,19 @@ impl CaseInput {
         options: &CaseOptions,
         backend: Backend,
     ) -> Result<CaseInput, String> {
-        CaseInput::of(Subject::Cases(problem.resolve(&Default::default())?), options, backend)
+        CaseInput::of(OwnedFormat::Cases(problem.resolve()?), options, backend)
     }
 
-    /// With the texts of `--select` and `--where`. Without the first, the fields are all the names.
-    pub fn asking(
+    /// `select` and `conditions` are the texts of `--select` and `--where`. If `select` is empty,
+    /// every name of the schema is a field.
+    pub fn with_query(
         problem: &ProblemArgument,
         options: &CaseOptions,
         backend: Backend,
         select: &[String],
         conditions: &[String],
     ) -> Result<CaseInput, String> {
-        let (source, built_in) = match problem.resolve(&Default::default())? {
+        let (source, built_in) = match problem.resolve()? {
             Resolved::Schema(schema) => (schema.source, None),
             Resolved::BuiltIn(built_in) => {
                 (schema_as_solved(problem, options.reading.options().counted)?, Some(built_in))
@@ -112,19 +65,21 @@ impl CaseInput {
             Schema::parse_query(&source, &[], select.as_deref(), filter.as_deref())
                 .map_err(|mistake| problem.describe(&mistake, &source))?;
         let question = Question { schema, query, built_in };
-        CaseInput::of(Subject::Question(question.into()), options, backend)
+        CaseInput::of(OwnedFormat::Question(question.into()), options, backend)
     }
 
-    fn of(subject: Subject, options: &CaseOptions, backend: Backend) -> Result<CaseInput, String> {
+    fn of(
+        format: OwnedFormat,
+        options: &CaseOptions,
+        backend: Backend,
+    ) -> Result<CaseInput, String> {
         let input =
-            CaseInput { subject, options: options.reading.options(), tuning: Tuning::new(backend) };
+            CaseInput { format, options: options.reading.options(), tuning: Tuning::new(backend) };
         let Options { counted, dialect, .. } = input.options;
         let reads_digits =
             dialect.nbsp.is_some() || dialect.comma.is_some_and(|it| it != Comma::Separator);
         match input.own_schema() {
-            Some(_) if counted => {
-                Err("--counted is for the built-in problems; a schema says cases(t)".into())
-            }
+            Some(_) if counted => Err(COUNTED_WITH_SCHEMA.into()),
             Some(schema) if reads_digits && !schema.has_only_numbers() => Err(
                 "--nbsp, --comma decimal and --comma thousands are for inputs of numbers alone; \
                      with strings, only ASCII white space and --comma separator divide tokens"
@@ -136,16 +91,20 @@ impl CaseInput {
 
     /// `None` for a built-in problem.
     fn own_schema(&self) -> Option<&Schema> {
-        match &self.subject {
-            Subject::Cases(Resolved::BuiltIn(_)) => None,
-            Subject::Cases(Resolved::Schema(schema)) => Some(schema),
-            Subject::Question(question) => question.built_in.is_none().then_some(&question.schema),
+        match &self.format {
+            OwnedFormat::Cases(Resolved::BuiltIn(_)) => None,
+            OwnedFormat::Cases(Resolved::Schema(schema)) => Some(schema),
+            OwnedFormat::Question(question) => {
+                question.built_in.is_none().then_some(&question.schema)
+            }
         }
     }
 
-    /// It must have been made by [`CaseInput::asking`].
+    /// Panics unless this was made by [`CaseInput::with_query`].
     pub fn question(&self) -> &Question {
-        let Subject::Question(question) = &self.subject else { unreachable!("nothing was asked") };
+        let OwnedFormat::Question(question) = &self.format else {
+            unreachable!("there is no query")
+        };
         question
     }
 
@@ -163,8 +122,8 @@ impl CaseInput {
 
     /// Whether a solution of the problem expects more than one case in its input.
     pub fn has_many_cases(&self) -> bool {
-        match &self.subject {
-            Subject::Cases(Resolved::BuiltIn(problem)) => {
+        match &self.format {
+            OwnedFormat::Cases(Resolved::BuiltIn(problem)) => {
                 self.options.counted || with_solver!(*problem, K => K::HAS_MANY_CASES)
             }
             _ => self.own_schema().is_some_and(|schema| schema.cases.is_some()),
@@ -178,13 +137,15 @@ impl CaseInput {
         progress: &Progress,
         work: impl FnOnce(CaseReader<'_>, &dyn Source) -> Result<T, CaseError>,
     ) -> Result<T, Exit> {
-        opened(path, progress, |source| {
+        with_input(path, progress, |source| {
             source.expect_more();
             let reader = CaseReader {
-                format: match &self.subject {
-                    Subject::Cases(Resolved::BuiltIn(problem)) => InputFormat::BuiltIn(*problem),
-                    Subject::Cases(Resolved::Schema(schema)) => InputFormat::Schema(schema),
-                    Subject::Question(question) => InputFormat::Filtered(question),
+                format: match &self.format {
+                    OwnedFormat::Cases(Resolved::BuiltIn(problem)) => {
+                        InputFormat::BuiltIn(*problem)
+                    }
+                    OwnedFormat::Cases(Resolved::Schema(schema)) => InputFormat::Schema(schema),
+                    OwnedFormat::Question(question) => InputFormat::Filtered(question),
                 },
                 input: &mut { source },
                 options: &self.options,
@@ -195,31 +156,9 @@ impl CaseInput {
         })
     }
 
-    /// Reads the inputs one after another, as `solve` does, and returns the worst exit status.
-    pub fn read_each(
-        &self,
-        paths: &[InputPath<'_>],
-        progress: &Progress,
-        table: &TableOptions,
-        writer: &mut (dyn Write + Send),
-        read: ReadOne<'_>,
-    ) -> Exit {
-        let mut worst = Exit::Done;
-        for &path in paths {
-            let options = self.options.clone().file_name(path.0.to_string_lossy());
-            let notify = &mut |notice: Notice| progress.eprint_line(path.remark(&notice));
-            let mut can_write = true;
-            let result = opened(path, progress, |source| {
-                let result = read(source, Outputs { writer, notify }, &options);
-                can_write = !result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Write);
-                result.map_err(CaseError::Input)
-            });
-            worst = worst.max(result.err().unwrap_or(Exit::Done));
-            if result.is_err() && !(table.keep_going && can_write) {
-                break;
-            }
-        }
-        worst
+    /// The options for reading `path`, whose name goes into JSON lines.
+    pub fn options_for(&self, path: InputPath<'_>) -> Options {
+        self.options.clone().file_name(path.0.to_string_lossy())
     }
 }
 
@@ -235,29 +174,4 @@ fn schema_as_solved(problem: &ProblemArgument, counted: bool) -> Result<String, 
         bounds.decimals = MAX_PLACES;
     }
     Ok(bounds.schema_source())
-}
-
-/// Opens `path` for `work`. A failure is reported, and gives the exit status.
-fn opened<T>(
-    path: InputPath<'_>,
-    progress: &Progress,
-    work: impl FnOnce(&dyn Source) -> Result<T, CaseError>,
-) -> Result<T, Exit> {
-    let report = |exit, message| {
-        progress.eprint_line(format_args!("error: {message}"));
-        exit
-    };
-    let on_read = |bytes| progress.advance(bytes);
-    let source = path.open_with(&on_read).map_err(|message| report(Exit::Error, message))?;
-    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
-    work(&source).map_err(|error| match error {
-        CaseError::Input(error) => match error.kind() {
-            ErrorKind::Input => report(Exit::BadInput, path.describe(&error)),
-            ErrorKind::Write if error.io_error().is_some_and(is_closed_pipe) => Exit::Done,
-            _ => report(Exit::Error, path.describe(&error)),
-        },
-        CaseError::Output(error) if is_closed_pipe(&error) => Exit::Done,
-        CaseError::Output(error) => report(Exit::Error, error.to_string()),
-        CaseError::Program(error) => report(Exit::Error, error.to_string()),
-    })
 }

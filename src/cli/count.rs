@@ -1,12 +1,8 @@
 //! The `count` command.
 
-use std::path::PathBuf;
-
-use clap::Args;
-
-use super::case_input::{CaseInput, CaseOptions};
+use super::case_input::CaseInput;
+use super::case_options::ManyInputs;
 use super::input_path::InputPath;
-use super::problem::ProblemArgument;
 use super::progress::Progress;
 use super::{Exit, after_writing};
 use crate::base::escape::Escaped;
@@ -21,24 +17,10 @@ Examples:
 
 Exit status: 0 done, 1 bad input, 2 bad usage or a failure of the system.";
 
-#[derive(Args)]
-pub(super) struct Arguments {
-    /// A built-in problem, a schema's file, or a schema
-    problem: ProblemArgument,
-    /// The inputs, plain or compressed; none, or `-`, is standard input
-    #[arg(value_name = "FILE")]
-    files: Vec<PathBuf>,
-    /// Report a bad file and go on to the next
-    #[arg(long)]
-    keep_going: bool,
-    #[command(flatten)]
-    options: CaseOptions,
-}
-
-pub(super) fn run(arguments: &Arguments, backend: Backend) -> Result<Exit, String> {
+pub(super) fn run(arguments: &ManyInputs, backend: Backend) -> Result<Exit, String> {
     let input = CaseInput::new(&arguments.problem, &arguments.options, backend)?;
     let paths = InputPath::list(&arguments.files)?;
-    // One count is printed after the bar has gone.
+    // A single count is printed after the bar has gone, so the two can share a terminal.
     let progress = Progress::new(arguments.options.progress, &paths, paths.len() > 1);
     let mut worst = Exit::Done;
     for &path in &paths {

@@ -2,11 +2,14 @@
 
 mod bounds;
 mod case_input;
+mod case_options;
 mod check;
+mod comparing;
 mod count;
 mod each;
 mod generate;
 mod help;
+mod input_loop;
 mod input_path;
 mod judging;
 mod language;
@@ -34,7 +37,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::Problem;
 use crate::base::escape::Explained;
-use crate::base::output::{eprint_line, print};
+use crate::base::output::{BlockingWriter, eprint_line, print, standard_output};
 use crate::simd::Backend;
 
 /// Exact answers to streams of contest test cases, and tools to stress-test your own solutions.
@@ -85,7 +88,7 @@ enum Command {
     Stats(stats::Arguments),
     /// Count the cases of an input
     #[command(after_help = count::EXAMPLES)]
-    Count(count::Arguments),
+    Count(case_options::ManyInputs),
     /// Print some of the cases as an input of their own
     #[command(after_help = slice::EXAMPLES)]
     Slice(slice::Arguments),
@@ -138,7 +141,7 @@ pub fn main() -> ExitCode {
             Err(error) => return print_usage(&error).into(),
         };
     match arguments.command {
-        Command::Solve(arguments) => solve::run(&arguments, backend).into(),
+        Command::Solve(arguments) => solve::run(&arguments, backend).unwrap_or_else(fail).into(),
         Command::Gen(arguments) => generate::run(&arguments).into(),
         Command::Validate(arguments) => validate::run(&arguments, backend),
         Command::Check(arguments) => check::run(&arguments, backend),
@@ -185,6 +188,10 @@ fn chosen_backend() -> Result<Backend, String> {
 fn fail(message: impl fmt::Display) -> Exit {
     eprint_line(format_args!("error: {message}"));
     Exit::Error
+}
+
+fn open_standard_output() -> Result<BlockingWriter, String> {
+    standard_output().map_err(|error| format!("cannot write: {}", Explained(&error)))
 }
 
 /// The exit status after writing to standard output. A closed pipe (`| head`) is no failure.

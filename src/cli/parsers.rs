@@ -1,10 +1,28 @@
-//! Parsers for the options that take a count, a range, a time or a size.
+//! Parsers for the options that take a count, a range, a time, a size or a format.
 
 use std::time::Duration;
 
+use clap::ValueEnum;
+
 use crate::base::number::{Decimal, Interval, MAX_PLACES, Spelling, power_of_ten};
 use crate::problems::MAX_VALUES;
-use crate::schema;
+use crate::{Format, schema};
+
+// The value of `--format`.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum ResultFormat {
+    Text,
+    Jsonl,
+}
+
+impl From<ResultFormat> for Format {
+    fn from(format: ResultFormat) -> Format {
+        match format {
+            ResultFormat::Text => Format::Text,
+            ResultFormat::Jsonl => Format::Jsonl,
+        }
+    }
+}
 
 fn range<T: Copy + Ord>(
     text: &str,
@@ -24,7 +42,7 @@ pub(super) fn counts(text: &str) -> Result<Interval<u64>, String> {
     range(text, count)
 }
 
-/// Times 10^18.
+/// A range of decimal numbers, with each end multiplied by 10^18.
 pub(super) fn values(text: &str) -> Result<Interval<i128>, String> {
     range(text, |text| {
         // Division rounds down, which would turn `1/2` into 0.

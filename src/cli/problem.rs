@@ -45,15 +45,14 @@ impl SetOptions {
 }
 
 impl ProblemArgument {
-    pub fn resolve(&self, options: &SetOptions) -> Result<Resolved, String> {
+    pub fn resolve(&self) -> Result<Resolved, String> {
+        self.resolve_with(&SetOptions::default())
+    }
+
+    /// `options` narrow a schema. A built-in problem gets them in [`load`](Self::load).
+    pub fn resolve_with(&self, options: &SetOptions) -> Result<Resolved, String> {
         let source = match self {
-            ProblemArgument::BuiltIn(problem) if !options.is_given() => {
-                return Ok(Resolved::BuiltIn(*problem));
-            }
-            ProblemArgument::BuiltIn(problem) => {
-                let name = problem.name();
-                return Err(format!("--set is for schemas; {name} takes --size and --values"));
-            }
+            ProblemArgument::BuiltIn(problem) => return Ok(Resolved::BuiltIn(*problem)),
             ProblemArgument::File(path) => &read_schema_file(path)?,
             ProblemArgument::Text(text) => text,
         };

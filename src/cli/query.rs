@@ -1,15 +1,13 @@
 //! The `query` command.
 
-use std::path::PathBuf;
-
 use clap::{Args, value_parser};
 
-use super::Exit;
-use super::case_input::{CaseInput, CaseOptions, TableOptions};
+use super::case_input::CaseInput;
+use super::case_options::{ManyInputs, TableOptions};
+use super::input_loop::read_each;
 use super::input_path::InputPath;
-use super::problem::ProblemArgument;
 use super::progress::Progress;
-use crate::base::output::standard_output;
+use super::{Exit, open_standard_output};
 use crate::cases::query;
 use crate::simd::Backend;
 
@@ -23,11 +21,6 @@ Exit status: 0 done, 1 bad input, 2 bad usage or a failure of the system.";
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// A built-in problem, a schema's file, or a schema
-    problem: ProblemArgument,
-    /// The inputs, plain or compressed; none, or `-`, is standard input
-    #[arg(value_name = "FILE")]
-    files: Vec<PathBuf>,
     /// The fields of each line [default: every name]
     ///
     /// Each is an expression as seen at the end of a case, or a whole array. `case` is the case's
@@ -45,17 +38,19 @@ pub(super) struct Arguments {
     #[command(flatten)]
     table: TableOptions,
     #[command(flatten)]
-    options: CaseOptions,
+    inputs: ManyInputs,
 }
 
 pub(super) fn run(arguments: &Arguments, backend: Backend) -> Result<Exit, String> {
-    let Arguments { problem, select, conditions, table, options, .. } = arguments;
-    let mut input = CaseInput::asking(problem, options, backend, select, conditions)?;
-    input.options = input.options.format(table.format()).precision(arguments.precision);
-    let mut output = standard_output().map_err(|error| format!("cannot write: {error}"))?;
-    let paths = InputPath::list(&arguments.files)?;
+    let Arguments { select, conditions, precision, table, inputs } = arguments;
+    let ManyInputs { problem, files, keep_going, options } = inputs;
+    let mut input = CaseInput::with_query(problem, options, backend, select, conditions)?;
+    input.options = input.options.format(table.format.into()).precision(*precision);
+    let mut output = open_standard_output()?;
+    let paths = InputPath::list(files)?;
     let progress = Progress::new(options.progress, &paths, true);
-    Ok(input.read_each(&paths, &progress, table, &mut output, &mut |source, outputs, options| {
-        query(input.question(), source, outputs, options, &input.tuning, &|| table.threads())
+    Ok(read_each(&paths, &progress, *keep_going, &mut output, |path, source, outputs| {
+        let options = input.options_for(path);
+        query(input.question(), source, outputs, &options, &input.tuning, &|| table.threads())
     }))
 }

@@ -4,6 +4,10 @@ use clap::{Args, ValueEnum};
 
 use crate::{Comma, Nbsp, Options};
 
+/// The error for `--counted` with a schema.
+pub(super) const COUNTED_WITH_SCHEMA: &str =
+    "--counted is for the built-in problems; a schema says cases(t)";
+
 #[derive(Args)]
 #[command(next_help_heading = "Reading the input")]
 pub(super) struct Reading {

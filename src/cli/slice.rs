@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Exit;
-use super::case_input::{CaseInput, CaseOptions};
+use super::case_input::CaseInput;
+use super::case_options::CaseOptions;
 use super::input_path::InputPath;
 use super::parsers::count;
 use super::problem::ProblemArgument;
 use super::progress::Progress;
-use crate::base::output::standard_output;
+use super::{Exit, open_standard_output};
 use crate::cases::{select, slice};
 use crate::simd::Backend;
 
@@ -56,10 +56,10 @@ pub(super) fn run(arguments: &Arguments, backend: Backend) -> Result<Exit, Strin
     let input = match conditions.is_empty() {
         true => CaseInput::new(problem, options, backend)?,
         // The case's number is the one field that costs nothing to work out.
-        false => CaseInput::asking(problem, options, backend, &["case".into()], conditions)?,
+        false => CaseInput::with_query(problem, options, backend, &["case".into()], conditions)?,
     };
     let input = input.for_pieces()?;
-    let mut output = standard_output().map_err(|error| format!("cannot write: {error}"))?;
+    let mut output = open_standard_output()?;
     let paths = InputPath::list(arguments.file.as_slice())?;
     let progress = Progress::new(arguments.options.progress, &paths, true);
     let sliced = input.read(paths[0], &progress, |cases, _| match &arguments.cases[..] {

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args};
 
 use super::Exit;
-use super::case_input::{CaseInput, CaseOptions};
+use super::case_input::CaseInput;
+use super::case_options::CaseOptions;
 use super::input_path::InputPath;
 use super::parsers::{byte_count, count};
 use super::problem::ProblemArgument;

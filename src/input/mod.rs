@@ -24,6 +24,8 @@ pub(crate) use marks::WithoutByteOrderMark;
 pub(crate) use shared::SharedInput;
 
 use crate::base::error::Cause;
+#[cfg(feature = "cli")]
+use crate::base::error::{Error, Position};
 
 /// An input that several threads can read.
 #[cfg(feature = "cli")]
@@ -93,4 +95,10 @@ pub(crate) fn read_failure(error: io::Error) -> Cause {
         Ok(Undecodable { message, .. }) => Cause::Input(message),
         Err(error) => Cause::Read(error),
     }
+}
+
+/// The error for an input whose first bytes cannot be read or decoded.
+#[cfg(feature = "cli")]
+pub(crate) fn open_failure(error: io::Error) -> Error {
+    Error::at(Position::START, None, read_failure(error))
 }

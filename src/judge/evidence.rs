@@ -3,7 +3,7 @@
 //! Two programs that print nothing agree on every input, for instance if both write to a file.
 
 use std::hash::{DefaultHasher, Hasher};
-use std::io::{self, BufRead};
+use std::io;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -97,13 +97,6 @@ impl Variety {
 }
 
 pub(crate) fn hash(text: &Data) -> io::Result<u64> {
-    let (mut reader, mut hasher) = (text.reader()?, DefaultHasher::new());
-    loop {
-        let bytes = reader.fill_buf()?;
-        hasher.write(bytes);
-        match bytes.len() {
-            0 => return Ok(hasher.finish()),
-            len => reader.consume(len),
-        }
-    }
+    let mut hasher = DefaultHasher::new();
+    text.for_each_part(|bytes| hasher.write(bytes)).map(|()| hasher.finish())
 }

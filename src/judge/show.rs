@@ -2,7 +2,7 @@
 //!
 //! Text is styled with ANSI codes. Whoever prints it strips them unless they are wanted.
 
-use std::io::{self, BufRead};
+use std::io;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -91,20 +91,19 @@ pub(crate) fn error_section(title: &str, stderr: &ErrorTail) -> Option<String> {
 
 /// The last line need not end in a line break.
 pub(crate) fn count_lines(data: &Data) -> io::Result<u64> {
-    let (mut reader, mut breaks, mut last) = (data.reader()?, 0, b'\n');
-    while let bytes @ [.., end] = reader.fill_buf()? {
-        (breaks, last) = (breaks + memchr::memchr_iter(b'\n', bytes).count() as u64, *end);
-        let len = bytes.len();
-        reader.consume(len);
-    }
-    Ok(breaks + u64::from(last != b'\n'))
+    let (mut breaks, mut has_open_line) = (0, false);
+    data.for_each_part(|bytes| {
+        breaks += memchr::memchr_iter(b'\n', bytes).count() as u64;
+        has_open_line = !bytes.ends_with(b"\n");
+    })?;
+    Ok(breaks + u64::from(has_open_line))
 }
 
 /// The `wanted` lines, each with its number from 0. A long line loses its middle.
 fn read_lines(data: &Data, wanted: &[Range<u64>]) -> io::Result<Vec<(u64, Vec<u8>)>> {
-    let (mut reader, mut number) = (data.reader()?, 0);
+    let mut number = 0;
     let mut lines: Vec<(u64, Vec<u8>)> = Vec::new();
-    while let bytes @ [_, ..] = reader.fill_buf()? {
+    data.for_each_part(|bytes| {
         let last = number + memchr::memchr_iter(b'\n', bytes).count() as u64;
         if wanted.iter().any(|range| range.start <= last && number < range.end) {
             for (part, number) in bytes.split_inclusive(|&byte| byte == b'\n').zip(number..) {
@@ -122,10 +121,8 @@ fn read_lines(data: &Data, wanted: &[Range<u64>]) -> io::Result<Vec<(u64, Vec<u8
                 }
             }
         }
-        let len = bytes.len();
-        reader.consume(len);
         number = last;
-    }
+    })?;
     lines.iter_mut().for_each(|(_, line)| line.truncate(without_end(line).len()));
     Ok(lines)
 }

@@ -102,6 +102,17 @@ impl Data {
         }
     }
 
+    /// Calls `visit` with all the bytes, in consecutive parts that are not empty.
+    pub fn for_each_part(&self, mut visit: impl FnMut(&[u8])) -> io::Result<()> {
+        let mut reader = self.reader()?;
+        while let bytes @ [_, ..] = reader.fill_buf()? {
+            visit(bytes);
+            let len = bytes.len();
+            reader.consume(len);
+        }
+        Ok(())
+    }
+
     pub fn write_to(&self, writer: &mut dyn Write) -> io::Result<()> {
         match self.as_bytes() {
             Some(bytes) => writer.write_all(bytes),

@@ -38,14 +38,16 @@ pub(crate) struct Supervisor {
 }
 
 impl Supervisor {
-    pub fn new(on_signal: OnSignal) -> io::Result<Supervisor> {
+    /// An error is a whole message.
+    pub fn new(on_signal: OnSignal) -> Result<Supervisor, String> {
         let temp_dirs = Arc::new(Mutex::new(Vec::new()));
         let exit_hook = Arc::new(Mutex::new(None::<ExitHook>));
         let (folders, hook) = (Arc::clone(&temp_dirs), Arc::clone(&exit_hook));
         let guard = Guard::new(on_signal, move || {
             lock(&folders).clear();
             lock(&hook).iter().for_each(|hook| hook());
-        })?;
+        });
+        let guard = guard.map_err(|error| format!("cannot watch for signals: {error}"))?;
         Ok(Supervisor { guard, temp_dirs, exit_hook, next_search: Mutex::default() })
     }
 

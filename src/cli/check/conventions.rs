@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::base::number::MAX_PLACES;
-use crate::cli::parsers::spelling;
+use crate::cli::comparing::parse_tolerance;
 use crate::problems::testing::Tolerance;
 
 // What testlib's checkers and validators both take. As there, the last of a repeated option wins.
@@ -46,11 +45,4 @@ pub(in crate::cli) fn split_comparison_flags(
         *relative = if is_relative { value } else { *relative };
     }
     Ok((tolerance, others))
-}
-
-/// The tolerance times 10^18.
-pub(super) fn parse_tolerance(text: &str) -> Result<i128, String> {
-    let limit = spelling(text)?.to_decimal().ok().filter(|limit| !limit.negative);
-    let limit = limit.ok_or_else(|| format!("a tolerance must be from 0 to 2^63, found {text}"))?;
-    Ok(limit.scaled(MAX_PLACES))
 }

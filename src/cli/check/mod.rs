@@ -12,16 +12,15 @@ use std::{env, fmt};
 
 use clap::Args;
 
+use super::comparing::ToleranceOptions;
 use super::input_path::InputPath;
 use super::problem::{ProblemArgument, Resolved};
 use super::reading::Reading;
 use crate::judge::builtin::Comparison;
-use crate::judge::compare::Rules;
-use crate::problems::testing::Tolerance;
 use crate::simd::Backend;
-use conventions::{TestOptions, parse_tolerance, split_comparison_flags};
+use conventions::{TestOptions, split_comparison_flags};
 use schema::Comparing;
-use task::{Authority, Task};
+use task::{AnswerSource, Task};
 use verdict::{CheckResult, Protocol, ResultCode};
 
 pub(super) const USAGE: &str = "\
@@ -70,41 +69,11 @@ pub(super) struct Arguments {
     #[arg(long)]
     exact_lines: bool,
     #[command(flatten)]
-    judging: Judging,
+    numbers: ToleranceOptions,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
     test: TestOptions,
-}
-
-// Which answers count as right, for `check` and `stress`.
-#[derive(Args)]
-pub(super) struct Judging {
-    /// How far a decimal answer may be from the right one [default: 1e-6]
-    #[arg(long, value_name = "E", value_parser = parse_tolerance, allow_hyphen_values = true)]
-    pub tolerance: Option<i128>,
-    /// Accept only the very tokens that `solve`, or the brute force, prints
-    #[arg(long, conflicts_with = "tolerance")]
-    pub exact: bool,
-}
-
-impl Judging {
-    /// How an output is compared with a trusted one.
-    pub fn rules(&self, ignores_case: bool, exact_lines: bool) -> Rules {
-        let usual = (!self.exact && !exact_lines).then_some(Tolerance::DEFAULT.absolute);
-        let limit = self.tolerance.or(usual);
-        let tolerance = limit.map(|limit| Tolerance { absolute: limit, relative: limit });
-        Rules { tolerance, ignores_case, exact_lines }
-    }
-
-    /// How an output is compared with a built-in solver's exact answer.
-    pub fn comparison(&self) -> Comparison {
-        match self.tolerance {
-            Some(absolute) => Comparison::Within(Tolerance { absolute, relative: 0 }),
-            None if self.exact => Comparison::Exact,
-            None => Comparison::Within(Tolerance::DEFAULT),
-        }
-    }
 }
 
 /// Whether the command line names this command, even if it cannot be parsed.
@@ -121,7 +90,7 @@ pub(super) fn misused(message: impl fmt::Display) -> ExitCode {
 
 pub(super) fn run(arguments: &Arguments, backend: Backend) -> ExitCode {
     match arguments.task(backend) {
-        Ok((task, flags)) => task.run(arguments.authority(flags)),
+        Ok((task, flags)) => task.run(arguments.answer_source(flags)),
         Err(message) => misused(message),
     }
 }
@@ -161,31 +130,31 @@ impl Arguments {
     }
 
     /// A tolerance among the `flags` replaces that of the options.
-    fn authority(&self, flags: &[PathBuf]) -> Result<Authority, String> {
+    fn answer_source(&self, flags: &[PathBuf]) -> Result<AnswerSource, String> {
         let (tolerance, unknown) = split_comparison_flags(flags)?;
         if let Some(flag) = unknown.first() {
             return Err(format!("unknown flag {flag:?}"));
         }
-        if tolerance.is_some() && self.judging.exact {
+        if tolerance.is_some() && self.numbers.exact {
             return Err("--exact allows no tolerance flag".into());
         }
-        match self.problem.resolve(&Default::default())? {
+        match self.problem.resolve()? {
             Resolved::BuiltIn(_) if self.ignore_case || self.exact_lines => {
                 Err("--ignore-case and --exact-lines are for a schema".into())
             }
             Resolved::BuiltIn(problem) => {
-                let comparison = tolerance.map_or(self.judging.comparison(), Comparison::Within);
-                Ok(Authority::Solver(problem, comparison))
+                let comparison = tolerance.map_or(self.numbers.comparison(), Comparison::Within);
+                Ok(AnswerSource::Solver(problem, comparison))
             }
             Resolved::Schema(_) if self.all => Err("--all is for the built-in problems".into()),
             Resolved::Schema(schema) => {
                 let minds_spaces =
                     flags.iter().any(|flag| flag.as_os_str() == "space_change_sensitive");
-                let mut rules = self.judging.rules(self.ignore_case, self.exact_lines);
+                let mut rules = self.numbers.rules(self.ignore_case, self.exact_lines);
                 rules.tolerance = tolerance.or(rules.tolerance);
                 rules.exact_lines |= minds_spaces;
-                let has_tolerance = tolerance.is_some() || self.judging.tolerance.is_some();
-                Ok(Authority::AnswerFile(schema, Comparing { rules, has_tolerance }))
+                let has_tolerance = tolerance.is_some() || self.numbers.tolerance.is_some();
+                Ok(AnswerSource::AnswerFile(schema, Comparing { rules, has_tolerance }))
             }
         }
     }

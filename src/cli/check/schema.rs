@@ -7,6 +7,7 @@ use super::verdict::{CheckResult, ResultCode};
 use crate::base::error::{Cause, Error, ErrorKind};
 use crate::base::text::counted;
 use crate::cases::{CaseReader, InputFormat};
+use crate::cli::reading::COUNTED_WITH_SCHEMA;
 use crate::decode;
 use crate::input::read_failure;
 use crate::judge::compare::{Compared, DifferenceKind, Rules, compare};
@@ -32,7 +33,7 @@ impl Task<'_> {
         let answer_path =
             self.answer.ok_or("a schema has no solver, so it needs an ANSWER file")?;
         if self.options.counted {
-            return Err("--counted is for the built-in problems; a schema says cases(t)".into());
+            return Err(COUNTED_WITH_SCHEMA.into());
         }
         let reader = CaseReader {
             format: InputFormat::Schema(schema),

@@ -28,23 +28,23 @@ pub(super) struct Task<'a> {
 }
 
 /// Where the right answers come from.
-pub(super) enum Authority {
+pub(super) enum AnswerSource {
     Solver(Problem, Comparison),
     AnswerFile(Box<Schema>, Comparing),
 }
 
 impl Task<'_> {
-    /// A failure to set up `authority` reaches the protocol's file, as any other FAIL does.
-    pub fn run(&self, authority: Result<Authority, String>) -> ExitCode {
+    /// A failure to set up `answer_source` reaches the protocol's file, as any other FAIL does.
+    pub fn run(&self, answer_source: Result<AnswerSource, String>) -> ExitCode {
         let (mut list, mut remarks) = (List::new(), Vec::new());
         let files = [self.input, self.output].into_iter().chain(self.answer);
         let standard_inputs = files.filter(|file| file.is_standard_input()).count();
-        let judged = authority.and_then(|authority| match authority {
+        let judged = answer_source.and_then(|answer_source| match answer_source {
             _ if standard_inputs > 1 => Err("only one file can be standard input".into()),
-            Authority::Solver(problem, comparison) => {
+            AnswerSource::Solver(problem, comparison) => {
                 with_solver!(problem, P => self.judge::<P>(comparison, &mut list, &mut remarks))
             }
-            Authority::AnswerFile(schema, comparing) => {
+            AnswerSource::AnswerFile(schema, comparing) => {
                 self.compare(&schema, comparing, &mut remarks)
             }
         });

@@ -9,13 +9,14 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
-use super::Exit;
-use super::case_input::{CaseInput, CaseOptions};
+use super::case_input::CaseInput;
+use super::case_options::CaseOptions;
 use super::input_path::InputPath;
 use super::parsers::{byte_count, count, time_limit};
 use super::problem::ProblemArgument;
 use super::progress::Progress;
-use crate::base::output::{eprint_line, standard_output};
+use super::{Exit, open_standard_output};
+use crate::base::output::eprint_line;
 use crate::base::sync::lock;
 use crate::base::sys::thread_count;
 use crate::cases::{CasesPerRun, Checkpoint, Each};
@@ -103,9 +104,8 @@ pub(super) fn run(arguments: &Arguments, backend: Backend) -> Result<Exit, Strin
             return Err(format!("--log would overwrite the output {log}"));
         }
     }
-    let mut output = standard_output().map_err(|error| format!("cannot write: {error}"))?;
-    let supervisor = Supervisor::new(OnSignal::Exit);
-    let supervisor = supervisor.map_err(|error| format!("cannot watch for signals: {error}"))?;
+    let mut output = open_standard_output()?;
+    let supervisor = Supervisor::new(OnSignal::Exit)?;
     let program = Program::build(&arguments.words, BuildMode::Solution, &supervisor);
     let first_case = arguments.from.unwrap_or(1);
     let checkpoint = Arc::new(Checkpoint::new(first_case));

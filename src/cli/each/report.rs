@@ -7,13 +7,14 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use indicatif::{HumanBytes, HumanDuration};
-use serde_json::json;
+use serde_json::Value;
 
 use crate::base::escape::{Escaped, Explained};
 use crate::base::sync::lock;
 use crate::cases::{Each, Observer, Run};
 use crate::cli::Exit;
 use crate::cli::input_path::InputPath;
+use crate::cli::judging::wording::usage_fields;
 use crate::cli::progress::Progress;
 use crate::process::Ending;
 
@@ -134,15 +135,13 @@ impl Log<'_> {
             Ending::OutOfMemory => "memory limit",
             Ending::Flooded | Ending::Cancelled => "stopped",
         };
-        let line = json!({
-            "case": origin.cases.start(),
-            "cases": origin.count(),
-            "line": origin.line,
-            "verdict": verdict,
-            "wall_time": usage.wall_time.as_secs_f64(),
-            "cpu_time": usage.cpu_time.map(|time| time.as_secs_f64()),
-            "peak_memory": usage.peak_memory,
-        });
+        let fields = [
+            ("case", (*origin.cases.start()).into()),
+            ("cases", origin.count().into()),
+            ("line", origin.line.into()),
+            ("verdict", verdict.into()),
+        ];
+        let line: Value = fields.into_iter().chain(usage_fields(Some(*usage))).collect();
         let written = (&self.file).write_all(format!("{line}\n").as_bytes());
         written.map_err(|error| io::Error::other(cannot_write(self.path, &error)))
     }

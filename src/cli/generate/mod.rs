@@ -2,7 +2,6 @@
 
 mod test_set;
 
-use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -11,6 +10,7 @@ use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
 use super::bounds::{BoundsOptions, Loaded};
+use super::judging::{UserCommand, command};
 use super::parsers::{byte_count, count};
 use super::problem::{ProblemArgument, SetOptions};
 use super::{Exit, after_writing, eprint_line, fail};
@@ -18,7 +18,6 @@ use crate::base::escape::Explained;
 use crate::base::output::standard_output;
 use crate::base::rng::Rng;
 use crate::problems::testing::ProblemBounds;
-use crate::process::split_command;
 use crate::schema::generate::{Amount, GenerateError, Generator, Profile, Shape, Sizes, Written};
 use crate::schema::{Cases, CasesEnd, Schema};
 
@@ -55,17 +54,13 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", value_parser = count, requires = "output_dir")]
     count: Option<u64>,
     /// A trusted solution, whose output is saved as each test's NAME.ans
-    #[arg(long, value_name = "CMD", requires = "output_dir")]
-    #[arg(value_parser = |text: &str| split_command(text).map(CommandWords))]
-    brute: Option<CommandWords>,
+    #[arg(long, value_name = "CMD", value_parser = command, requires = "output_dir")]
+    brute: Option<UserCommand>,
     #[command(flatten)]
     set: SetOptions,
     #[command(flatten)]
     bounds: BoundsOptions,
 }
-
-#[derive(Clone)]
-struct CommandWords(Vec<OsString>);
 
 pub(super) fn run(arguments: &Arguments) -> Exit {
     let loaded = arguments.problem.load(&arguments.set, &arguments.bounds, false);

@@ -25,7 +25,7 @@ const DEFAULT_COUNT: u64 = 30;
 const MAX_REPEATS: u32 = 50;
 
 pub(super) fn write(arguments: &Arguments, loaded: &Loaded, folder: &Path) -> Result<(), String> {
-    let brute = arguments.brute.as_ref().map(|command| Brute::build(&command.0)).transpose()?;
+    let brute = arguments.brute.as_ref().map(|command| Brute::build(&command.words)).transpose()?;
     let cannot_write = |path: &Path, error: io::Error| {
         format!("{}: cannot write: {}", Escaped(path.display()), Explained(&error))
     };
@@ -134,9 +134,7 @@ struct Brute {
 
 impl Brute {
     fn build(words: &[OsString]) -> Result<Brute, String> {
-        let supervisor = Supervisor::new(OnSignal::Exit);
-        let supervisor =
-            supervisor.map_err(|error| format!("cannot watch for signals: {error}"))?;
+        let supervisor = Supervisor::new(OnSignal::Exit)?;
         let program = Program::build(words, BuildMode::Solution, &supervisor);
         Ok(Brute { program: program.map_err(|error| error.to_string())?, supervisor })
     }

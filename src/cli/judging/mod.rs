@@ -8,9 +8,10 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 use std::time::Duration;
 
-pub(super) use options::{JudgeOptions, ResultFormat, UserCommand, command};
+pub(super) use options::{JudgeOptions, UserCommand, command};
 
 use super::fail;
+pub(super) use super::parsers::ResultFormat;
 use crate::judge::{
     Brute, BuiltInSolver, Convention, Helper, Interactor, Judge, JuryProgram, Oracle, OutputLimit,
     Role, RunError, UserChecker,
@@ -38,7 +39,7 @@ pub(super) fn supervised<S, T>(
 ) -> ExitCode {
     let supervisor = match Supervisor::new(OnSignal::Defer) {
         Ok(supervisor) => supervisor,
-        Err(error) => return fail(format_args!("cannot watch for signals: {error}")).into(),
+        Err(message) => return fail(message).into(),
     };
     let result = work(&mut state, &supervisor);
     supervisor.finish();
@@ -124,15 +125,15 @@ impl JudgeOptions {
         let built_in = format.zip(bounds).map(|(format, bounds)| BuiltInSolver {
             problem: bounds.problem,
             counted: bounds.counted,
-            comparison: self.judging.comparison(),
+            comparison: self.numbers.comparison(),
             tuning: format.tuning,
         });
         let oracle = Oracle::new(
             built_in,
             helper(Role::Brute, brute).map(Brute::new),
             jury(Role::Checker, checker)?.map(UserChecker),
-            self.judging.rules(self.ignore_case, self.exact_lines),
-            self.judging.tolerance.is_some(),
+            self.numbers.rules(self.ignore_case, self.exact_lines),
+            self.numbers.tolerance.is_some(),
         );
         let judge = Judge {
             supervisor,

@@ -3,12 +3,12 @@
 use std::ffi::OsString;
 use std::time::Duration;
 
-use clap::{Args, ValueEnum, value_parser};
+use clap::{Args, value_parser};
 
 use crate::base::sys::thread_count;
 use crate::cli::bounds::{BoundsOptions, Loaded};
-use crate::cli::check::Judging;
-use crate::cli::parsers::{byte_count, time_limit};
+use crate::cli::comparing::ToleranceOptions;
+use crate::cli::parsers::{ResultFormat, byte_count, time_limit};
 use crate::cli::problem::{ProblemArgument, SetOptions};
 use crate::process::split_command;
 
@@ -65,15 +65,9 @@ pub(in crate::cli) struct JudgeOptions {
     #[command(flatten)]
     set: SetOptions,
     #[command(flatten, next_help_heading = JUDGING)]
-    pub judging: Judging,
+    pub numbers: ToleranceOptions,
     #[command(flatten)]
     bounds: BoundsOptions,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(in crate::cli) enum ResultFormat {
-    Text,
-    Jsonl,
 }
 
 impl JudgeOptions {
@@ -103,7 +97,7 @@ impl JudgeOptions {
     }
 }
 
-/// A CMD.
+/// The value of an option that takes a CMD: a program and its arguments in one string.
 #[derive(Clone)]
 pub(in crate::cli) struct UserCommand {
     /// As it was given.

@@ -6,7 +6,7 @@ use std::{fs, io, process};
 
 use tempfile::TempPath;
 
-use super::job::{Job, Unsolved};
+use super::job::Job;
 use super::names::answer_paths;
 use crate::base::escape::{Escaped, Explained};
 use crate::base::ordered_map::OrderedMap;
@@ -16,7 +16,7 @@ use crate::cli::Exit;
 use crate::cli::input_path::InputPath;
 use crate::cli::progress::Progress;
 use crate::solve::Outputs;
-use crate::{ErrorKind, Notice};
+use crate::{Error, ErrorKind, Notice};
 
 /// Solves the inputs, or says why the batch cannot start.
 pub(super) fn run(
@@ -85,6 +85,23 @@ struct SolvedInput {
     result: Result<Option<TempPath>, Unsolved>,
 }
 
+/// Why an input was not solved to its end.
+struct Unsolved {
+    exit: Exit,
+    message: String,
+}
+
+impl Unsolved {
+    fn system(message: String) -> Unsolved {
+        Unsolved { exit: Exit::Error, message }
+    }
+
+    fn new(input: InputPath<'_>, error: &Error) -> Unsolved {
+        let exit = if error.kind() == ErrorKind::Input { Exit::BadInput } else { Exit::Error };
+        Unsolved { exit, message: input.describe(error) }
+    }
+}
+
 impl Batch<'_> {
     /// Results take effect in the order of the inputs, so that neither the messages nor the files
     /// left after a fault depend on which thread was faster.
@@ -94,8 +111,9 @@ impl Batch<'_> {
             remarks.iter().for_each(|remark| self.progress.eprint_line(remark));
             let result = result
                 .and_then(|partial| partial.map_or(Ok(()), |partial| self.rename(index, partial)));
-            if let Err(failure) = result {
-                worst = worst.max(failure.report(&self.progress));
+            if let Err(Unsolved { exit, message }) = result {
+                self.progress.eprint_line(format_args!("error: {message}"));
+                worst = worst.max(exit);
                 if !self.job.keep_going {
                     self.exit(worst);
                 }

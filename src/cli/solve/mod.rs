@@ -6,15 +6,17 @@ mod names;
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum, value_parser};
+use clap::{Args, value_parser};
 
+use super::input_loop::read_each;
 use super::input_path::InputPath;
-use super::progress::When;
+use super::parsers::ResultFormat;
+use super::progress::{Progress, When};
 use super::reading::Reading;
-use super::{Exit, fail};
+use super::{Exit, open_standard_output};
+use crate::Problem;
 use crate::simd::Backend;
 use crate::solve::Tuning;
-use crate::{Format, Problem};
 use job::Job;
 
 pub(super) const EXAMPLES: &str = "\
@@ -38,7 +40,7 @@ pub(super) struct Arguments {
     files: Vec<PathBuf>,
     /// `jsonl` gives each answer's reason too
     #[arg(long, default_value = "text")]
-    format: FormatChoice,
+    format: ResultFormat,
     /// Decimal places of a mean, from 0 to 18
     #[arg(long, value_name = "PLACES", default_value = "6", value_parser = value_parser!(u8).range(0..=18))]
     precision: u8,
@@ -64,33 +66,23 @@ pub(super) struct Arguments {
     reading: Reading,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum FormatChoice {
-    Text,
-    Jsonl,
-}
-
-pub(super) fn run(arguments: &Arguments, backend: Backend) -> Exit {
-    let format = match arguments.format {
-        FormatChoice::Text => Format::Text,
-        FormatChoice::Jsonl => Format::Jsonl,
-    };
+pub(super) fn run(arguments: &Arguments, backend: Backend) -> Result<Exit, String> {
+    let options = arguments.reading.options();
     let job = Job {
         problem: arguments.problem,
-        options: arguments.reading.options().format(format).precision(arguments.precision),
+        options: options.format(arguments.format.into()).precision(arguments.precision),
         tuning: Tuning::new(backend),
         threads: arguments.threads.map(usize::from),
         keep_going: arguments.keep_going,
         progress: arguments.progress,
     };
-    let inputs = match InputPath::list(&arguments.files) {
-        Ok(inputs) => inputs,
-        Err(message) => return fail(message),
-    };
-    match &arguments.output_dir {
-        None => job.solve_to_standard_output(&inputs),
-        Some(folder) => {
-            batch::run(&job, inputs, folder, arguments.skip_existing).unwrap_or_else(fail)
-        }
+    let inputs = InputPath::list(&arguments.files)?;
+    if let Some(folder) = &arguments.output_dir {
+        return batch::run(&job, inputs, folder, arguments.skip_existing);
     }
+    let mut output = open_standard_output()?;
+    let progress = Progress::new(job.progress, &inputs, true);
+    Ok(read_each(&inputs, &progress, job.keep_going, &mut output, |input, source, outputs| {
+        job.solve(input, source, outputs, 1)
+    }))
 }

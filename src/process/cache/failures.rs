@@ -1,7 +1,6 @@
 //! The counterexamples that `stress` has found, kept to be tried first the next time.
 
 use std::fs::{self, File};
-use std::io::BufRead;
 
 use super::{Cache, Key};
 use crate::process::Data;
@@ -65,12 +64,8 @@ impl SavedFailures {
     }
 
     fn name_of(&self, input: &Data) -> Option<String> {
-        let (mut reader, mut key) = (input.reader().ok()?, Key::new());
-        while let bytes @ [_, ..] = reader.fill_buf().ok()? {
-            let len = bytes.len();
-            key.extend(bytes);
-            reader.consume(len);
-        }
+        let mut key = Key::new();
+        input.for_each_part(|bytes| key.extend(bytes)).ok()?;
         Some(format!("{}{}", self.prefix, key.hex()))
     }
 }
