@@ -1,5 +1,5 @@
-//! What both framers take, and what they produce: blocks of text, with the places where cases
-//! start and end.
+//! The interface of the two framers, `built_in` and `schema`. Each produces blocks of text, with the
+//! places where cases start and end.
 
 use std::io::Read;
 use std::ops::{ControlFlow, Range};
@@ -61,7 +61,8 @@ pub(crate) trait CaseBlock {
 /// Takes each block in turn. A break ends the reading, and hides any fault that follows.
 pub(super) type OnBlock<'a> = &'a mut dyn FnMut(&dyn CaseBlock) -> ControlFlow<()>;
 
-/// A framer counts the cases of the decoded `input`, until `on_block` breaks.
+/// The arguments of a framer. It reads the decoded `input` until that ends or `on_block` breaks, and
+/// returns the number of cases.
 pub(super) struct Request<'a> {
     pub input: &'a mut dyn Read,
     pub options: &'a Options,

@@ -1,4 +1,4 @@
-//! Finds the cases of a built-in problem, with the engine's framer.
+//! Finds the cases of a built-in problem, with the framer of `solve`.
 
 use std::io::{self, Read};
 use std::ops::Range;
@@ -91,6 +91,8 @@ impl<R: Read> Read for Confirmed<R> {
             let (waiting, open) = (self.text.len(), block.ends().end);
             self.text.extend_from_slice(block.text());
             let tokens = block.framed.tokens.values.len();
+            // While a case is open, text is held back: after a fault, all that is left of the case,
+            // and otherwise its last token until the framer has checked what follows that.
             let end = match block.starts().end > open {
                 true if fault.is_some() && block.starts().contains(&open) => {
                     waiting + block.start(open).offset

@@ -72,11 +72,12 @@ struct PieceCutter<'a> {
     indent: Option<Vec<u8>>,
     /// Where the head's first token is in the head.
     head_start: u64,
-    /// The piece as it was before the open case, if that is not its first.
+    /// The piece as it was before the open case, or `None` if that case is its first. A fault in the
+    /// open case can then still leave a piece of the whole ones.
     before_case: Option<PieceEnd>,
 }
 
-/// What it takes to end a piece at an earlier case.
+/// The state that is needed to end a piece at an earlier case.
 #[derive(Clone, Copy)]
 struct PieceEnd {
     len: u64,
@@ -240,6 +241,7 @@ impl<'a> PieceCutter<'a> {
             // Besides its text, a case may need a final line end, and its empty lines.
             let padding = 1 + block.most_empty_lines() as u64;
             let before = self.wrapper.len(u64::MAX) + self.body.len + self.gap.len() + padding;
+            // A binary search finds the first case at which the piece could reach `size`.
             while self.case < last {
                 let middle = self.case.midpoint(last);
                 let most = before + (block.start(middle + 1).offset - at) as u64;

@@ -6,7 +6,7 @@ use crate::schema::{Query, State, Use};
 #[derive(Clone, Copy)]
 pub(super) struct Filter<'a> {
     query: Option<&'a Query>,
-    /// Whether each case of the current batch passes.
+    /// Whether each of the cases that were last evaluated together passes.
     passes: Lane,
 }
 
@@ -21,7 +21,8 @@ impl<'a> Filter<'a> {
         filter.map_or(Vec::new(), |filter| filter.test.uses())
     }
 
-    /// Also gives `case` its values for the rest of the query.
+    /// Tests several cases at once, of which `first` is the first. It also sets the query's variable
+    /// `case`, which the fields may use.
     pub fn evaluate(&mut self, first: u64, lanes: &mut Lanes, state: &State<'_>) {
         let Some(query) = self.query else { return };
         lanes.number_rounds(query.case, first);
@@ -30,13 +31,13 @@ impl<'a> Filter<'a> {
         }
     }
 
-    /// Whether a case of the batch that was evaluated last passes.
+    /// Whether one of the cases of the last [`evaluate`](Self::evaluate) passes.
     #[inline(always)]
     pub fn passes_in(&self, lanes: &Lanes, round: usize) -> bool {
         self.query.is_none_or(|query| query.filter.is_none()) || lanes.get(self.passes, round) != 0
     }
 
-    /// Also gives `case` its value for the rest of the query.
+    /// Tests one case. It also sets the query's variable `case`, which the fields may use.
     #[inline(always)]
     pub fn passes(&self, case: u64, scope: &mut Scope<'_, '_>) -> Result<bool, SinkError> {
         let Some(query) = self.query else { return Ok(true) };

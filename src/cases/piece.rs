@@ -19,7 +19,7 @@ pub(super) const SPOOL_MEMORY: usize = 2 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PieceSize {
     Cases(u64),
-    /// With the first case that brings the whole piece to this size.
+    /// It ends with the first case that brings the whole piece to this size.
     Bytes(u64),
 }
 
@@ -98,7 +98,7 @@ impl Wrapper {
         Wrapper { skipped_lines, head: Spool::new(SPOOL_MEMORY), case_count: None, closing_line }
     }
 
-    /// The bytes that it adds to a piece of so many cases.
+    /// The bytes that it adds to a piece with this many cases.
     pub fn len(&self, cases: u64) -> u64 {
         let len = self.skipped_lines + self.head.len() + self.closing_line.len() as u64;
         self.case_count.as_ref().map_or(len, |CaseCount { token, .. }| {

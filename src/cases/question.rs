@@ -1,4 +1,4 @@
-//! A schema with what is asked of its cases, for `query`, `stats` and `slice --where`.
+//! A schema together with a query on its cases, for `query`, `stats` and `slice --where`.
 
 use std::io::{self, Read};
 use std::sync::Mutex;
@@ -31,17 +31,19 @@ impl Question {
         let Some(problem) = self.built_in else { return work(source, options) };
         let input = Decoded::open(source).map_err(open_failure)?;
         let text = Mutex::new(Confirmed::new(problem, input, options, tuning));
-        let result = work(&Checked { source, text: &text }, &options.clone().strict_lines(false));
+        let result =
+            work(&ConfirmedSource { source, text: &text }, &options.clone().strict_lines(false));
         lock(&text).explain(result)
     }
 }
 
-struct Checked<'a, R> {
+/// Reads through [`Confirmed`], and leaves interrupts to the original source.
+struct ConfirmedSource<'a, R> {
     source: &'a dyn Source,
     text: &'a Mutex<Confirmed<R>>,
 }
 
-impl<R: Read + Send> Source for Checked<'_, R> {
+impl<R: Read + Send> Source for ConfirmedSource<'_, R> {
     fn read(&self, buffer: &mut [u8]) -> io::Result<usize> {
         lock(self.text).read(buffer)
     }

@@ -71,7 +71,7 @@ pub(crate) fn cases_are_independent(schema: &Schema) -> bool {
     !schema.reads_earlier_cases(&[])
 }
 
-/// What has happened to consecutive cases in one block.
+/// A value for each of some consecutive cases, such as those that start in one block.
 struct Events<T> {
     first: u64,
     list: Vec<T>,

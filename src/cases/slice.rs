@@ -60,7 +60,7 @@ pub(crate) fn select(
 
 /// Takes each case as a piece without a wrapper, and puts one wrapper around those that it keeps.
 struct Selection<'a> {
-    /// In the order of their starts, from the first that is not yet behind.
+    /// In the order of their starts, without those that the reader has passed.
     ranges: &'a [RangeInclusive<u64>],
     /// The case that is being cut or looked for. Only its end shows whether it is selected.
     case: u64,

@@ -20,7 +20,7 @@ use crate::tokenize::{Block, Filled};
 /// An input starts in blocks of this size, so that a small one needs no large buffers.
 const FIRST_BLOCK: usize = 4096;
 
-/// What is done with the cases.
+/// Takes the cases that a reader finds, through a [`Sink`] that may write to the block's output.
 pub(super) trait Consumer: Send {
     fn with_sink<R>(&mut self, output: &mut Output<'_>, work: impl FnOnce(&mut dyn Sink) -> R)
     -> R;
@@ -28,9 +28,9 @@ pub(super) trait Consumer: Send {
 
 /// The output for one block.
 pub(super) struct Output<'o> {
-    /// It is written when the block is done.
+    /// Text that is written when the block is done.
     pub text: &'o mut Vec<u8>,
-    /// For what cannot wait so long. It first waits until the earlier blocks have been written.
+    /// For text that is too long to keep. A write waits until the earlier blocks have been written.
     pub writer: &'o mut dyn Write,
     limit: usize,
 }
@@ -48,14 +48,14 @@ impl Output<'_> {
 }
 
 /// Makes a consumer for the whole cases of one worker's blocks.
-pub(super) type NewHelper<'r, C> = &'r (dyn Fn() -> C + Sync);
+pub(super) type NewConsumer<'r, C> = &'r (dyn Fn() -> C + Sync);
 
-/// Returns the number of cases. Without `new_helper`, `consumer` gets them all. `threads` is asked
+/// Returns the number of cases. Without `new_consumer`, `consumer` gets them all. `threads` is asked
 /// how many to use only if the input turns out to be large.
 pub(super) fn read_shared<C: Consumer>(
     plan: &Plan<'_>,
     source: &dyn Source,
-    (consumer, new_helper): (&mut C, Option<NewHelper<'_, C>>),
+    (consumer, new_consumer): (&mut C, Option<NewConsumer<'_, C>>),
     outputs: Outputs<'_>,
     tuning: &Tuning,
     threads: &dyn Fn() -> usize,
@@ -65,13 +65,13 @@ pub(super) fn read_shared<C: Consumer>(
     let mut pipeline = Pipeline {
         plans: [plan, &framing],
         tuning: *tuning,
-        new_helper: new_helper.filter(|_| plan.has_independent_cases()),
+        new_consumer: new_consumer.filter(|_| plan.has_independent_cases()),
         cutter: Ordered::new(TapeCutter::new(plan.syntax)),
         main: Ordered::new(Some((&mut reader, consumer))),
         outputs: Ordered::new(outputs),
     };
     let tape = Tape::new(plan.syntax, tuning.block.min(FIRST_BLOCK));
-    let (mut worker, mut ticket) = (Worker { tape, text: Vec::new(), helper: None }, 0);
+    let (mut worker, mut ticket) = (Worker { tape, text: Vec::new(), whole_cases: None }, 0);
     let (mut bytes_read, mut count) = (0usize, None);
     loop {
         if bytes_read >= tuning.small_input && count.is_none() {
@@ -101,7 +101,7 @@ struct Pipeline<'r, 'a, 'o, C> {
     /// For the consumer, and for finding the ends of cases.
     plans: [&'a Plan<'a>; 2],
     tuning: Tuning,
-    new_helper: Option<NewHelper<'r, C>>,
+    new_consumer: Option<NewConsumer<'r, C>>,
     cutter: Ordered<TapeCutter>,
     /// `None` once the input has ended or failed.
     main: Ordered<Option<(&'r mut Reader<'a>, &'r mut C)>>,
@@ -111,10 +111,11 @@ struct Pipeline<'r, 'a, 'o, C> {
 struct Worker<'a, C> {
     tape: Tape,
     text: Vec<u8>,
-    helper: Option<Helper<'a, C>>,
+    whole_cases: Option<WholeCases<'a, C>>,
 }
 
-struct Helper<'a, C> {
+/// What a worker needs to find and read the whole cases of its block by itself.
+struct WholeCases<'a, C> {
     framer: Reader<'a>,
     reader: Reader<'a>,
     consumer: C,
@@ -125,11 +126,12 @@ impl<'a, C: Consumer> Workers for Pipeline<'_, 'a, '_, C> {
 
     fn new_worker(&self) -> Worker<'a, C> {
         let [reader, framer] = self.plans.map(Reader::new);
-        let helper = self.new_helper.map(|new| Helper { framer, reader, consumer: new() });
+        let whole_cases =
+            self.new_consumer.map(|new| WholeCases { framer, reader, consumer: new() });
         Worker {
             tape: Tape::new(self.plans[0].syntax, self.tuning.block),
             text: Vec::new(),
-            helper,
+            whole_cases,
         }
     }
 
@@ -143,7 +145,7 @@ impl<'a, C: Consumer> Workers for Pipeline<'_, 'a, '_, C> {
         filled: Filled,
         worker: &mut Worker<'a, C>,
     ) -> Option<Result<bool, Error>> {
-        let Worker { tape, text, helper } = worker;
+        let Worker { tape, text, whole_cases } = worker;
         tape.classify(filled.len);
         self.cutter.enter(ticket, |cutter| cutter.cut(tape, filled))?;
         tape.tokenize(0);
@@ -152,17 +154,19 @@ impl<'a, C: Consumer> Workers for Pipeline<'_, 'a, '_, C> {
         let output = &mut Output { text, writer, limit: self.tuning.output };
         let (share, mut ended, title) = self.main.enter(ticket, |main| {
             let (reader, consumer) = main.take()?;
-            let (share, ended) = consumer.with_sink(output, |sink| match helper {
-                Some(helper) => {
-                    reader.read_edges(tape, sink, [&mut helper.framer, &mut helper.reader])
-                }
+            let (share, ended) = consumer.with_sink(output, |sink| match whole_cases {
+                Some(whole_cases) => reader.read_edges(
+                    tape,
+                    sink,
+                    [&mut whole_cases.framer, &mut whole_cases.reader],
+                ),
                 None => (None, reader.read(tape, sink)),
             });
             let title = reader.take_title();
             *main = matches!(ended, Ok(false)).then_some((reader, consumer));
             Some((share, ended, title))
         })??;
-        if let (Some(share), Some(Helper { reader, consumer, .. })) = (share, helper) {
+        if let (Some(share), Some(WholeCases { reader, consumer, .. })) = (share, whole_cases) {
             ended =
                 consumer.with_sink(output, |sink| reader.read_share(tape, &share, sink)).and(ended);
         }

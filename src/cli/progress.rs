@@ -63,7 +63,7 @@ impl Progress {
         let (counts, bar) = (Arc::new(counts), is_wanted.then(ProgressBar::hidden));
         if let Some(bar) = bar.clone() {
             let counts = Arc::clone(&counts);
-            // Without the thread, the work goes on unseen.
+            // If the thread cannot start, the work goes on without showing progress.
             _ = thread::Builder::new().spawn(move || counts.show_until_finished(&bar));
         }
         Progress { counts, bar }

@@ -1,7 +1,7 @@
 //! A gzip or zstd stream: any number of members, which zstd calls frames.
 //!
-//! flate2 and zstd decode one member at a time here. Their readers for many members would take the
-//! zeros that pad a tape for damage, and cannot show that a BGZF file lacks its last member.
+//! flate2 and zstd decode one member at a time here. Their readers for many members would report
+//! trailing zero padding as damage, and cannot show that a BGZF file lacks its last member.
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::mem;
@@ -14,8 +14,9 @@ use super::peek::Peek;
 use super::signature::Compression;
 use crate::base::error::Excerpt;
 
-/// A call of a decoder that finds damage gives no text. Every call gets this much room, so that the
-/// text before the damage is the same however the caller reads, and so at any number of threads.
+/// A call of a decoder that finds damage loses the text that it has decoded. Every call gets this much
+/// room, so that the text before the damage is the same however the caller reads, and therefore with
+/// any number of threads.
 pub(super) const CALL_LEN: usize = 128 << 10;
 
 /// A message quotes the first line of any trailing bytes, up to this length.

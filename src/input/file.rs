@@ -21,7 +21,7 @@ pub(crate) struct Descriptor<'a> {
 }
 
 struct Regular {
-    /// Of the next read in sequence.
+    /// Where the next sequential read starts.
     offset: u64,
     watch: Watch,
 }

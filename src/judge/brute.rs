@@ -9,14 +9,16 @@ use super::scale::InputScale;
 use crate::base::sync::lock;
 use crate::process::{Data, Ending, Limits, Program};
 
-/// A run is slow if it takes this fraction of the time limit, and this many times the fastest run.
+/// A run is slow if it takes at least 1/`SLOW` of the time limit, and `SLOW` times as long as the
+/// fastest run.
 const SLOW: u32 = 8;
 
 /// Slow runs may take this many time limits in all. After that, a slow run counts as a time-out.
-/// Otherwise most of a search would go on inputs that the brute force only just manages.
+/// Otherwise most of a search would be spent on inputs that the brute force only just manages.
 const SLOW_BUDGET: u32 = 3;
 
-/// A time-out on an input of fewer tokens is put down to its values.
+/// If an input with fewer tokens than this times out, its values are taken to be the cause, and not
+/// its length.
 const FEW_TOKENS: u64 = 16;
 
 pub(crate) struct Brute<'a> {
@@ -96,7 +98,7 @@ impl History {
                 self.finished.push(size);
             }
         } else if self.has_budget(limit) && (has_finished_larger || self.finished.is_empty()) {
-            // The machine may have stalled, and that must not end all comparing.
+            // The machine may have stalled. Skipping all larger inputs could leave none to compare.
         } else if size.length >= FEW_TOKENS
             && self.finished.iter().all(|done| done.length < size.length)
         {

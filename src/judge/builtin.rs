@@ -16,7 +16,7 @@ const PLACES: u8 = 6;
 /// How much of a wrong number a message shows.
 const SHOWN_LEN: usize = 60;
 
-/// Which claims are right.
+/// Which claims are right. A *claim* is the token that a program prints as its answer to a case.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Comparison {
     /// Any that the problem allows, and a mean that is near enough.

@@ -7,7 +7,7 @@
 
 use std::io::{self, Read};
 
-use super::tokens::{Piece, Skipped, TokenReader, whole_tokens};
+use super::tokens::{Skipped, TokenPart, TokenReader, whole_tokens};
 use crate::base::error::Excerpt;
 use crate::base::number::{MAX_PLACES, MAX_TOKEN, Mean, Spelling, power_of_ten};
 use crate::base::text::tokens;
@@ -90,12 +90,12 @@ pub(crate) fn compare(
         }
         let number = answer.count + u64::from(answer.is_between_tokens());
         let (wanted, found) = (answer.next()?, output.next()?);
-        compared.has_fraction |= wanted.and_then(Piece::whole).is_some_and(is_fraction);
+        compared.has_fraction |= wanted.and_then(TokenPart::whole).is_some_and(is_fraction);
         let difference = |kind| Difference {
             kind,
             message: describe(kind, number, wanted, found),
-            answer_line: wanted.map(|piece| piece.line),
-            output_line: found.map(|piece| piece.line),
+            answer_line: wanted.map(|part| part.line),
+            output_line: found.map(|part| part.line),
         };
         let kind = match (wanted, found) {
             (None, None) => break,
@@ -114,8 +114,8 @@ pub(crate) fn compare(
             kind => compared.difference = kind.map(difference),
         }
     }
-    while let Some(piece) = answer.next()? {
-        compared.has_fraction |= piece.whole().is_some_and(is_fraction);
+    while let Some(part) = answer.next()? {
+        compared.has_fraction |= part.whole().is_some_and(is_fraction);
     }
     let difference = compared.difference.or(spacing);
     Ok(Compared { difference, answer_tokens: answer.count, answer_lines: answer.lines, ..compared })
@@ -142,7 +142,7 @@ fn is_decimal(number: &[u8]) -> bool {
 }
 
 impl Rules {
-    fn difference(self, wanted: Piece<'_>, found: Piece<'_>) -> Option<DifferenceKind> {
+    fn difference(self, wanted: TokenPart<'_>, found: TokenPart<'_>) -> Option<DifferenceKind> {
         if wanted.is_last != found.is_last {
             return Some(DifferenceKind::Token);
         }
@@ -192,11 +192,11 @@ fn is_near(wanted: &[u8], found: &[u8], tolerance: Tolerance) -> Option<bool> {
 fn describe(
     kind: DifferenceKind,
     number: u64,
-    wanted: Option<Piece<'_>>,
-    found: Option<Piece<'_>>,
+    wanted: Option<TokenPart<'_>>,
+    found: Option<TokenPart<'_>>,
 ) -> String {
-    let shown = |piece: Option<Piece<'_>>, start: usize| match piece {
-        Some(piece) => Excerpt::new(&piece.text[start..]).to_string(),
+    let shown = |part: Option<TokenPart<'_>>, start: usize| match part {
+        Some(part) => Excerpt::new(&part.text[start..]).to_string(),
         None => "no more output".into(),
     };
     let (mut place, mut start) = (String::new(), 0);

@@ -31,7 +31,7 @@ pub(super) struct Evidence {
     has_read_input: AtomicBool,
     has_interacted: AtomicBool,
     has_dialogue: AtomicBool,
-    /// Of the runs that did not read their input.
+    /// The inputs and outputs of the runs that did not read their input.
     inputs: Variety,
     outputs: Variety,
 }

@@ -14,7 +14,7 @@ use crate::process::{
 
 pub(crate) struct Interactor<'a>(pub JuryProgram<'a>);
 
-/// What an interactive run has besides the program's own [`Execution`].
+/// The results of an interactive run, other than the program's own [`Execution`].
 pub(super) struct Exchange {
     pub dialogue: Dialogue,
     /// Who waited, if the program timed out and that is known.

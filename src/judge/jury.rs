@@ -73,6 +73,7 @@ fn testlib_mark(code: i32, message: &str) -> Option<Mark> {
     })
 }
 
+/// What a jury program's exit status means.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Mark {
     Accepted,
@@ -81,7 +82,7 @@ pub(super) enum Mark {
     Points(f64),
 }
 
-/// What a jury program makes of one run.
+/// A jury program's verdict on one run, with its reason.
 pub(super) struct Ruling {
     pub mark: Mark,
     /// One line, which names the jury program.
@@ -99,7 +100,7 @@ pub(crate) struct JuryProgram<'a> {
     folder: PathBuf,
 }
 
-/// A jury program with the arguments of one run. The files that they name go when it is dropped.
+/// A jury program with the arguments of one run. Dropping it deletes the files that they name.
 pub(super) struct Call<'a> {
     pub helper: Helper<'a>,
     folder: TempDir,

@@ -44,7 +44,7 @@ impl Test {
 }
 
 /// A test that an [`Oracle`] is asked about.
-pub(super) struct Inquiry<'a> {
+pub(super) struct OracleRequest<'a> {
     pub test: &'a Test,
     /// Whether the brute force may pass over an input that would probably take it too long.
     pub may_skip: bool,
@@ -74,7 +74,8 @@ impl<'a> Oracle<'a> {
         Oracle { built_in, brute, checker, rules, are_answers_real, is_settled }
     }
 
-    /// If so, every [`Verdict::Undecided`] was right.
+    /// Whether the answers are known not to be always whole. If so, every run that was
+    /// [`Verdict::Undecided`] was right.
     pub fn are_answers_real(&self) -> bool {
         self.are_answers_real.load(Relaxed)
     }
@@ -103,7 +104,7 @@ impl<'a> Oracle<'a> {
 
     /// The trusted answer, if there is one. The brute force gets its full time.
     pub fn answer(&self, test: &Test) -> Result<Option<Data>, RunError> {
-        self.answer_to(&Inquiry { test, may_skip: false, attempt: Attempt::ORDINARY })
+        self.answer_to(&OracleRequest { test, may_skip: false, attempt: Attempt::ORDINARY })
     }
 
     /// The trusted answer for a person to read. A built-in problem's has a reason for each case.
@@ -114,8 +115,8 @@ impl<'a> Oracle<'a> {
         }
     }
 
-    pub(super) fn answer_to(&self, inquiry: &Inquiry<'_>) -> Result<Option<Data>, RunError> {
-        let Test { input, given_answer, computed_answer } = inquiry.test;
+    pub(super) fn answer_to(&self, request: &OracleRequest<'_>) -> Result<Option<Data>, RunError> {
+        let Test { input, given_answer, computed_answer } = request.test;
         if given_answer.is_some() {
             return Ok(given_answer.clone());
         }
@@ -125,11 +126,11 @@ impl<'a> Oracle<'a> {
             return Ok(answer.clone());
         }
         let answer = match (&self.brute, &self.built_in) {
-            (Some(brute), _) => brute.answer(input, inquiry.may_skip, inquiry.attempt)?,
+            (Some(brute), _) => brute.answer(input, request.may_skip, request.attempt)?,
             (None, Some(solver)) => Some(solver.answer(input, false)?),
             (None, None) => None,
         };
-        if answer.is_some() || !inquiry.may_skip {
+        if answer.is_some() || !request.may_skip {
             *computed = Some(answer.clone());
         }
         Ok(answer)
@@ -146,17 +147,17 @@ impl<'a> Oracle<'a> {
     /// The verdict on `output`, and how many tokens it rests on if there was a trusted answer.
     pub(super) fn judge(
         &self,
-        inquiry: &Inquiry<'_>,
+        request: &OracleRequest<'_>,
         output: &Data,
     ) -> Result<(Verdict, Option<u64>), RunError> {
-        let (test, input) = (inquiry.test, &inquiry.test.input);
+        let (test, input) = (request.test, &request.test.input);
         if let Some(solver) = self.own_checker() {
             return Ok((
                 solver.judge(input, output)?.map_or(Verdict::Right, Verdict::Failed),
                 None,
             ));
         }
-        let answer = self.answer_to(inquiry)?;
+        let answer = self.answer_to(request)?;
         let checker = match (&self.checker, &answer) {
             (None, Some(answer)) => return self.compare(answer, output),
             (Some(checker), _) if answer.is_some() || self.brute.is_none() => checker,
@@ -171,7 +172,7 @@ impl<'a> Oracle<'a> {
         let trusted =
             answer.as_ref().filter(|answer| test.given_answer.is_none() || !answer.is_empty());
         let trusted = trusted.map(|answer| (answer, origin.as_str()));
-        let failure = checker.judge(input, output, trusted, inquiry.attempt)?;
+        let failure = checker.judge(input, output, trusted, request.attempt)?;
         // What a checker has judged is the output, however short the answer is.
         let tokens = answer.map(|_| count_tokens(&mut output.reader()?)).transpose()?;
         Ok((failure.map_or(Verdict::Right, Verdict::Failed), tokens))

@@ -8,7 +8,7 @@ use super::error::RunError;
 use super::evidence::{Doubt, Evidence};
 use super::helper::{Attempt, Helper, IsCancelled, is_failed_assertion};
 use super::interactor::{Exchange, Interactor};
-use super::oracle::{Inquiry, Oracle, Test};
+use super::oracle::{Oracle, OracleRequest, Test};
 use super::overload::allowing_for_load;
 use super::show::ending;
 use super::verdict::{Advice, Failure, FailureKind, Judgement, Verdict};
@@ -16,7 +16,7 @@ use crate::process::{
     Data, Ending, ErrorTail, Execution, Limits, Program, Stdin, Supervisor, Waiting,
 };
 
-/// A sanitized program is given up after this many times the time limit, and no sooner than this.
+/// The time limit of a sanitized program: a multiple of the ordinary limit, and a minimum.
 const SANITIZED_TIME: (u32, Duration) = (5, Duration::from_secs(10));
 
 /// A failure after a quick start gets this many ordinary starts to happen again.
@@ -39,7 +39,8 @@ pub(crate) struct Judge<'a> {
     pub oracle: Oracle<'a>,
     pub validator: Option<Helper<'a>>,
     pub interactor: Option<Interactor<'a>>,
-    /// Whether any of the programs has a quick start, and no such start has misled yet.
+    /// Whether to use quick starts. It is cleared once a failure after a quick start could not be
+    /// repeated with ordinary ones.
     pub starts_quickly: AtomicBool,
     pub count_cases: Box<dyn Fn(&Data) -> u64 + Sync + 'a>,
 }
@@ -165,9 +166,9 @@ impl<'a> Subject<'a> {
         if purpose == Purpose::Search && input.len() >= self.unfinished_len.load(Relaxed) {
             return not_run(Verdict::Unfinished);
         }
-        let inquiry = Inquiry { test, may_skip: purpose == Purpose::Search, attempt };
+        let request = OracleRequest { test, may_skip: purpose == Purpose::Search, attempt };
         // An interactor is given the answer, so that cannot wait for the end of the run.
-        let answer = judge.interactor.as_ref().map(|_| judge.oracle.answer_to(&inquiry));
+        let answer = judge.interactor.as_ref().map(|_| judge.oracle.answer_to(&request));
         let answer = match answer.transpose()? {
             Some(None) if judge.oracle.has_brute() => return not_run(Verdict::Unjudged),
             answer => answer.flatten().unwrap_or_default(),
@@ -191,7 +192,7 @@ impl<'a> Subject<'a> {
             Purpose::Repeat => allowing_for_load(limits.time, execute, |exchange| {
                 exchange.as_ref().is_some_and(|exchange| exchange.was_talking)
             })?,
-            // Without some room, shrinking would end at an input that times out only by chance.
+            // Without a margin, shrinking would end at an input that times out only by chance.
             Purpose::Shrink(FailureKind::TimeOut) => {
                 execute(limits.time.saturating_add(limits.time / 4))?
             }
@@ -204,8 +205,8 @@ impl<'a> Subject<'a> {
             {
                 return Err(interactor.stalled(input, &dialogue));
             }
-            Some((_, exchange)) => self.interactive_verdict(&inquiry, &execution, exchange)?,
-            None => self.batch_verdict(&inquiry, &execution, purpose)?,
+            Some((_, exchange)) => self.interactive_verdict(&request, &execution, exchange)?,
+            None => self.output_verdict(&request, &execution, purpose)?,
         };
         if let Verdict::Failed(failure) | Verdict::Undecided(failure) = &mut verdict {
             (failure.stdout, failure.stderr) = (execution.stdout.clone(), execution.stderr);
@@ -225,13 +226,13 @@ impl<'a> Subject<'a> {
         }
     }
 
-    fn batch_verdict(
+    fn output_verdict(
         &self,
-        inquiry: &Inquiry<'_>,
+        request: &OracleRequest<'_>,
         execution: &Execution,
         purpose: Purpose,
     ) -> Result<Verdict, RunError> {
-        let input = &inquiry.test.input;
+        let input = &request.test.input;
         self.evidence.add_run(input, execution)?;
         if let Some(verdict) = self.bad_ending(input, execution)? {
             return Ok(verdict);
@@ -239,7 +240,7 @@ impl<'a> Subject<'a> {
         if matches!(purpose, Purpose::Shrink(kind) if !kind.is_in_output()) {
             return Ok(Verdict::Unjudged);
         }
-        let (verdict, tokens) = self.judge.oracle.judge(inquiry, &execution.stdout)?;
+        let (verdict, tokens) = self.judge.oracle.judge(request, &execution.stdout)?;
         if let Some(tokens) = tokens {
             self.evidence.add_answer(tokens, || (self.judge.count_cases)(input));
         }
@@ -250,11 +251,11 @@ impl<'a> Subject<'a> {
     /// file that it writes.
     fn interactive_verdict(
         &self,
-        inquiry: &Inquiry<'_>,
+        request: &OracleRequest<'_>,
         execution: &Execution,
         mut exchange: Exchange,
     ) -> Result<Verdict, RunError> {
-        let (oracle, test, output) = (&self.judge.oracle, inquiry.test, &execution.stdout);
+        let (oracle, test, output) = (&self.judge.oracle, request.test, &execution.stdout);
         self.evidence.add_dialogue(&exchange.dialogue);
         let early_verdict = match exchange.rejection.take() {
             Some(rejection) => Some(Verdict::Failed(rejection)),
@@ -264,7 +265,7 @@ impl<'a> Subject<'a> {
         let mut verdict = match early_verdict {
             Some(verdict) => verdict,
             None if oracle.has_checker() || (has_answer && !output.is_empty()) => {
-                oracle.judge(inquiry, output)?.0
+                oracle.judge(request, output)?.0
             }
             None => Verdict::Right,
         };

@@ -33,6 +33,7 @@ impl InputScale {
         Ok(size)
     }
 
+    /// Whether this is at least as large as `other` in both respects.
     pub(super) fn covers(self, other: InputScale) -> bool {
         self.length >= other.length && self.magnitude >= other.magnitude
     }

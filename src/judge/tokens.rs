@@ -5,11 +5,11 @@ use std::io::{self, Read};
 use crate::base::text::BYTE_ORDER_MARK;
 use crate::input::uninterrupted;
 
-/// A longer token is read in pieces of this many bytes, and is never taken for a number. Printed
+/// A longer token is read in parts of this many bytes, and is never taken for a number. Printed
 /// exactly, a double has fewer digits.
-const MAX_PIECE: usize = 4 << 10;
+const MAX_PART: usize = 4 << 10;
 
-const BUFFER: usize = 8 * MAX_PIECE;
+const BUFFER: usize = 8 * MAX_PART;
 
 /// The white space before a token, without the blanks at the ends of lines.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -21,9 +21,9 @@ pub(super) struct Gap {
 
 /// A token, or a part of a long one.
 #[derive(Clone, Copy)]
-pub(super) struct Piece<'a> {
+pub(super) struct TokenPart<'a> {
     pub text: &'a [u8],
-    /// How many bytes of the token came before this piece.
+    /// How many bytes of the token came before this part.
     pub offset: u64,
     pub is_last: bool,
     pub gap: Gap,
@@ -31,7 +31,7 @@ pub(super) struct Piece<'a> {
     pub line: u64,
 }
 
-impl<'a> Piece<'a> {
+impl<'a> TokenPart<'a> {
     /// The token, unless it is split.
     pub fn whole(self) -> Option<&'a [u8]> {
         (self.offset == 0 && self.is_last).then_some(self.text)
@@ -45,7 +45,7 @@ pub(super) struct TokenReader<'a> {
     start: usize,
     end: usize,
     has_ended: bool,
-    /// How much of the current token has been read, if it has more pieces.
+    /// How much of the current token has been read, if it has more parts.
     offset: u64,
     line: u64,
     /// The tokens that have been started.
@@ -74,12 +74,12 @@ impl<'a> TokenReader<'a> {
         Ok(reader)
     }
 
-    /// The next bytes: more than a piece, unless the output ends sooner.
+    /// The next bytes: more than a part, unless the output ends sooner.
     pub fn window(&mut self) -> io::Result<&[u8]> {
-        if self.end - self.start <= MAX_PIECE && !self.has_ended {
+        if self.end - self.start <= MAX_PART && !self.has_ended {
             self.buffer.copy_within(self.start..self.end, 0);
             (self.start, self.end) = (0, self.end - self.start);
-            while self.end <= MAX_PIECE && !self.has_ended {
+            while self.end <= MAX_PART && !self.has_ended {
                 let len = uninterrupted(|| self.source.read(&mut self.buffer[self.end..]))?;
                 self.has_ended = len == 0;
                 self.end += len;
@@ -101,21 +101,21 @@ impl<'a> TokenReader<'a> {
     }
 
     /// `None` at the end of the output.
-    pub fn next(&mut self) -> io::Result<Option<Piece<'_>>> {
+    pub fn next(&mut self) -> io::Result<Option<TokenPart<'_>>> {
         let gap = self.read_gap()?;
         let window = self.window()?;
-        let window = &window[..window.len().min(MAX_PIECE + 1)];
+        let window = &window[..window.len().min(MAX_PART + 1)];
         let len = window.iter().position(u8::is_ascii_whitespace).unwrap_or(window.len());
         if len == 0 {
             return Ok(None);
         }
-        let (start, offset, is_last) = (self.start, self.offset, len <= MAX_PIECE);
-        self.start += len.min(MAX_PIECE);
-        self.offset = if is_last { 0 } else { offset + MAX_PIECE as u64 };
+        let (start, offset, is_last) = (self.start, self.offset, len <= MAX_PART);
+        self.start += len.min(MAX_PART);
+        self.offset = if is_last { 0 } else { offset + MAX_PART as u64 };
         self.count += u64::from(offset == 0);
         self.lines = self.line + 1;
         let text = &self.buffer[start..self.start];
-        Ok(Some(Piece { text, offset, is_last, gap, line: self.line }))
+        Ok(Some(TokenPart { text, offset, is_last, gap, line: self.line }))
     }
 
     fn read_gap(&mut self) -> io::Result<Gap> {

@@ -19,7 +19,8 @@ pub(crate) enum Verdict {
     Unfinished,
     /// The validator refused the input, so the program was not run. It wrote this.
     Refused(ErrorTail),
-    /// A failure unless the answers are real, which no run has shown yet.
+    /// A failure unless the problem's answers may have fractions, which no run has shown yet. An
+    /// example is `3.000000` where the trusted answer is `3`.
     Undecided(Box<Failure>),
     Failed(Box<Failure>),
 }
@@ -30,7 +31,7 @@ impl Verdict {
     }
 }
 
-/// Shrinking keeps this the same.
+/// The way in which a program failed. Shrinking accepts only inputs that fail in the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FailureKind {
     WrongAnswer,

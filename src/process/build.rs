@@ -9,15 +9,16 @@ use super::cache::{Cache, Dependencies, Key, Stamp};
 use super::command::find_executable;
 use super::data::DataWriter;
 use super::error::Cause;
-use super::execution::{Ending, Limits, StderrRoute, Stdin, Terms};
+use super::execution::{Ending, Limits, RunOptions, StderrRoute, Stdin};
 use super::program::{BuildMode, Program};
 use super::supervisor::Supervisor;
 use crate::base::text::BYTE_ORDER_MARK;
 
-/// The first error is the one that matters, and C++ can follow it with megabytes.
+/// How many lines of a compiler's messages are shown. The first error is the one that matters, and
+/// C++ can follow it with megabytes.
 const MESSAGE_LINES: usize = 30;
 
-/// Only so many bytes of a tool's output are looked at.
+/// Only this many bytes of a tool's output are looked at.
 const MESSAGE_BYTES: usize = 16 << 20;
 
 /// The build of one source file.
@@ -90,9 +91,9 @@ impl<'a> Build<'a> {
     /// Runs a tool with further arguments. Its failure is no error yet.
     pub fn run(&self, tool: &Program, arguments: Vec<OsString>) -> Result<ToolRun, Cause> {
         let (limits, is_cancelled) = (Limits::NONE, &|| false);
-        let terms = Terms { limits, stderr: StderrRoute::Merge, is_cancelled };
+        let options = RunOptions { limits, stderr: StderrRoute::Merge, is_cancelled };
         let (tool, mut printed) = (tool.with_arguments(arguments), DataWriter::new());
-        let execution = self.supervisor.execute(&tool, Stdin::Bytes(b""), terms, &mut printed);
+        let execution = self.supervisor.execute(&tool, Stdin::Bytes(b""), options, &mut printed);
         let printed = String::from_utf8_lossy(&printed.finish()?.head(MESSAGE_BYTES)?).into();
         match execution.map_err(|error| Cause::Tool(error.into()))?.ending {
             Ending::Cancelled => Err(Cause::Interrupted),

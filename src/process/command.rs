@@ -14,7 +14,7 @@ use super::supervisor::Supervisor;
 use super::{languages, shebang};
 use crate::base::ordered_map::OrderedMap;
 
-/// So many programs are built at once even on fewer cores, since some builds only wait for another.
+/// This many programs are built at once even on fewer cores, since some builds only wait for another.
 const LEAST_BUILD_JOBS: usize = 4;
 
 /// Splits a command into words as a shell would, without expanding anything. The name of a file

@@ -94,16 +94,16 @@ pub(crate) struct Usage {
     pub was_runnable: bool,
 }
 
-/// All that the system's part of this module needs to know to watch one run.
+/// What the code for each operating system needs to know to watch one run.
 #[derive(Clone, Copy)]
-pub(super) struct Terms<'a> {
+pub(super) struct RunOptions<'a> {
     pub limits: Limits,
     pub stderr: StderrRoute,
     /// Polled during the run; `true` cancels it.
     pub is_cancelled: &'a dyn Fn() -> bool,
 }
 
-impl Terms<'_> {
+impl RunOptions<'_> {
     /// The reason to stop a running program, if there is one. Memory is watched elsewhere.
     pub fn exceeded(&self, elapsed: Duration, output_len: u64) -> Option<Ending> {
         if output_len > self.limits.output {

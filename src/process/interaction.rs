@@ -7,10 +7,10 @@ use std::fmt;
 use super::execution::Execution;
 use crate::base::escape::Escaped;
 
-/// So many bytes are kept of a dialogue's start, and as many of its end.
+/// This many bytes are kept of a dialogue's start, and as many of its end.
 const KEPT_BYTES: usize = 2 << 10;
 
-/// So many lines are shown of a dialogue's start, and as many of its end.
+/// This many lines are shown of a dialogue's start, and as many of its end.
 const SHOWN_LINES: usize = 15;
 
 /// A longer line is cut.

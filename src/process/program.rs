@@ -114,7 +114,7 @@ impl Program {
     }
 
     /// The limits that apply to this program. Sanitizers multiply a program's memory, so for them
-    /// the limit only spares the machine.
+    /// the limit is raised, and serves only to keep the machine from running out of memory.
     pub(super) fn limits(&self, limits: Limits) -> Limits {
         let widened = |memory: u64| memory.saturating_mul(2).max(SANITIZED_MEMORY);
         match self.runtime {

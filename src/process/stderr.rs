@@ -11,7 +11,7 @@ use super::sanitizer::Findings;
 /// How much of the end of standard error is kept.
 const TAIL_LEN: usize = 4 << 10;
 
-/// Only so much of a line is looked at. A stack frame with C++ templates can be very long.
+/// Only this many bytes of a line are looked at. A stack frame with C++ templates can be very long.
 const LINE_LEN: usize = 16 << 10;
 
 /// The end of what a program wrote to standard error. After a sanitizer's finding it is the

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::data::DataWriter;
 use super::error::{Cause, ProgramError};
-use super::execution::{Execution, Limits, StderrRoute, Stdin, Terms};
+use super::execution::{Execution, Limits, RunOptions, StderrRoute, Stdin};
 use super::interaction::Interaction;
 use super::program::Program;
 use super::system::{self, Guard};
@@ -65,9 +65,9 @@ impl Supervisor {
         limits: Limits,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<Execution, ProgramError> {
-        let terms = Terms { limits, stderr: StderrRoute::Keep, is_cancelled };
+        let options = RunOptions { limits, stderr: StderrRoute::Keep, is_cancelled };
         let mut stdout = DataWriter::new();
-        let execution = self.execute(program, stdin, terms, &mut stdout)?;
+        let execution = self.execute(program, stdin, options, &mut stdout)?;
         let stdout = stdout.finish().map_err(|error| program.error(error))?;
         Ok(Execution { stdout, ..execution })
     }
@@ -82,8 +82,8 @@ impl Supervisor {
         is_cancelled: &dyn Fn() -> bool,
         stdout: &mut dyn Write,
     ) -> Result<Execution, ProgramError> {
-        let terms = Terms { limits, stderr: StderrRoute::PassOn, is_cancelled };
-        self.execute(program, stdin, terms, stdout)
+        let options = RunOptions { limits, stderr: StderrRoute::PassOn, is_cancelled };
+        self.execute(program, stdin, options, stdout)
     }
 
     /// Runs two programs at once, with each one's standard output as the other's standard input.
@@ -98,7 +98,7 @@ impl Supervisor {
         let is_cancelled = &|| self.is_interrupted() || is_cancelled();
         let [solution, interactor] = [solution, interactor].map(|(program, limits)| {
             let limits = program.limits(limits);
-            (program, Terms { limits, stderr: StderrRoute::Keep, is_cancelled })
+            (program, RunOptions { limits, stderr: StderrRoute::Keep, is_cancelled })
         });
         system::interact(&self.guard, solution, interactor, accepting_code)
     }
@@ -107,13 +107,14 @@ impl Supervisor {
         &self,
         program: &Program,
         stdin: Stdin<'_>,
-        terms: Terms<'_>,
+        options: RunOptions<'_>,
         stdout: &mut dyn Write,
     ) -> Result<Execution, ProgramError> {
         let mut stdin = stdin.open().map_err(|error| program.error(Cause::NoInputFile(error)))?;
-        let is_cancelled = &|| self.is_interrupted() || (terms.is_cancelled)();
-        let terms = Terms { limits: program.limits(terms.limits), is_cancelled, ..terms };
-        let execution = system::run(&self.guard, program, &stdin, terms, stdout);
+        let is_cancelled = &|| self.is_interrupted() || (options.is_cancelled)();
+        let options =
+            RunOptions { limits: program.limits(options.limits), is_cancelled, ..options };
+        let execution = system::run(&self.guard, program, &stdin, options, stdout);
         let execution = execution.map_err(|error| program.error(error))?;
         let has_read_input = !matches!(stdin.stream_position(), Ok(0));
         Ok(Execution { has_read_input, ..execution })

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
 
 use super::error::{Cause, ProgramError};
-use super::execution::{StderrRoute, Terms};
+use super::execution::{RunOptions, StderrRoute};
 use super::interaction::Interaction;
 use super::stderr::StderrReader;
 use super::{Data, Ending, Execution, JUDGE_STACK, OnSignal, Program, Usage};
@@ -19,35 +19,35 @@ pub(super) fn run(
     _: &Guard,
     program: &Program,
     stdin: &File,
-    terms: Terms<'_>,
+    options: RunOptions<'_>,
     output: &mut dyn Write,
 ) -> io::Result<Execution> {
     let (mut stdout, mut stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
-    let their_stderr = if terms.stderr == StderrRoute::Merge { &stdout } else { &stderr };
-    let mut command = program.command(&terms.limits);
+    let their_stderr = if options.stderr == StderrRoute::Merge { &stdout } else { &stderr };
+    let mut command = program.command(&options.limits);
     command.stdin(stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(their_stderr.try_clone()?);
     let (mut child, started) =
         (CommandWrap::from(command).wrap(JobObject).spawn()?, Instant::now());
     // The inner child is the program itself, whose own children are not waited for.
-    let stopped = watch(child.inner_mut(), &stdout, terms, started);
+    let stopped = watch(child.inner_mut(), &stdout, options, started);
     let usage = Usage { wall_time: started.elapsed(), ..Usage::default() };
     // This fails only if nothing is left.
     let _ = child.start_kill();
     let status = child.wait()?;
 
     stdout.rewind()?;
-    let len = io::copy(&mut stdout.take(terms.limits.output.saturating_add(1)), output)?;
+    let len = io::copy(&mut stdout.take(options.limits.output.saturating_add(1)), output)?;
     stderr.rewind()?;
     let (mut reader, mut buffer) = (StderrReader::new(program), [0; 8 << 10]);
     while let len @ 1.. = stderr.read(&mut buffer)? {
         reader.add(&buffer[..len]);
-        if terms.stderr == StderrRoute::PassOn {
+        if options.stderr == StderrRoute::PassOn {
             eprint_bytes(&buffer[..len]);
         }
     }
-    let (ending, stderr) = reader.finish(status, &terms.limits);
-    let ending =
-        if len > terms.limits.output { Some(Ending::Flooded) } else { stopped? }.unwrap_or(ending);
+    let (ending, stderr) = reader.finish(status, &options.limits);
+    let ending = if len > options.limits.output { Some(Ending::Flooded) } else { stopped? }
+        .unwrap_or(ending);
     Ok(Execution { ending, stdout: Data::default(), stderr, usage, has_read_input: true })
 }
 
@@ -55,11 +55,11 @@ pub(super) fn run(
 fn watch(
     child: &mut dyn ChildWrapper,
     stdout: &File,
-    terms: Terms<'_>,
+    options: RunOptions<'_>,
     started: Instant,
 ) -> io::Result<Option<Ending>> {
     while child.try_wait()?.is_none() {
-        if let Some(ending) = terms.exceeded(started.elapsed(), stdout.metadata()?.len()) {
+        if let Some(ending) = options.exceeded(started.elapsed(), stdout.metadata()?.len()) {
             return Ok(Some(ending));
         }
         std::thread::sleep(Duration::from_millis(1));
@@ -69,8 +69,8 @@ fn watch(
 
 pub(super) fn interact(
     _: &Guard,
-    _: (&Program, Terms<'_>),
-    (interactor, _): (&Program, Terms<'_>),
+    _: (&Program, RunOptions<'_>),
+    (interactor, _): (&Program, RunOptions<'_>),
     _: i32,
 ) -> Result<Interaction, ProgramError> {
     Err(interactor.error(Cause::NoInteraction))

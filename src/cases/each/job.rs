@@ -50,7 +50,8 @@ pub(super) struct FinishedRun {
 }
 
 impl Each<'_> {
-    /// A job has its piece, that piece as a file in memory, and its output. One more piece waits.
+    /// Each job's share of the memory is divided by four: for its piece, for that piece as a file in
+    /// memory, for its output, and for a piece that waits.
     pub(super) fn new_spool(&self) -> Spool {
         Spool::new((MEMORY / (4 * self.jobs)).min(1 << 20))
     }

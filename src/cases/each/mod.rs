@@ -34,13 +34,14 @@ use sizing::Sizer;
 /// Other runs go on during a slow one, until this many outputs wait for it.
 const MAX_WAITING_OUTPUTS: usize = 1 << 16;
 
-/// A failed piece that was sized by the clock is run again in this many parts.
+/// With [`CasesPerRun::Auto`], a failed piece is run again in this many parts.
 const RETRY_PARTS: u64 = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum CasesPerRun {
     Exactly(u64),
-    /// Sized by the clock. The output and the failures are those of one case in each run.
+    /// Pieces are sized by the times of earlier runs. The output and the failures are the same as
+    /// with one case in each run.
     Auto,
 }
 
@@ -61,7 +62,7 @@ pub(crate) struct Each<'a> {
     pub checkpoint: &'a Checkpoint,
 }
 
-/// Is told how the work goes.
+/// Receives the progress and the result of each run.
 pub(crate) trait Observer: Sync {
     /// This many cases of the input have been read.
     fn cases_found(&self, cases: u64);
@@ -70,7 +71,8 @@ pub(crate) trait Observer: Sync {
     /// whole message, and ends the work.
     fn run_ended(&self, run: Run) -> io::Result<()>;
 
-    /// With [`CasesPerRun::Auto`], the program cannot be given several cases. The work ends.
+    /// The check of [`CasesPerRun::Auto`] has shown that the program cannot be given several cases.
+    /// The work then ends.
     fn check_failed(&self, why: &str);
 }
 
@@ -124,7 +126,8 @@ impl Each<'_> {
         let (found, flow) = map
             .feed(self.jobs.min(16), cut, |task, ticket| work.perform(task, ticket), deliver)
             .map_err(CaseError::Output)?;
-        // A failed piece comes before whatever the reader met, and may have stopped it.
+        // A failed run is reported in place of the reader's error: its piece comes earlier in the
+        // input, and stopping the reader may have caused that error.
         flow.break_value().unwrap_or_else(|| match found? {
             // A run that was interrupted after its last case is resumed with nothing left to do.
             found if found + 1 < self.first_case => Err(no_such_case(self.first_case, found)),

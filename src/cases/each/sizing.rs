@@ -1,4 +1,5 @@
-//! Sizes pieces by the clock, once the program has shown that it can answer several cases in a run.
+//! Sizes pieces by the times of earlier runs, once the program has shown that it can answer several
+//! cases in a run.
 //!
 //! A piece should take long enough that starting the program costs little, and no longer, so that
 //! all jobs finish at about the same time. Sizes are in bytes, which follow the time better than a
@@ -41,7 +42,8 @@ pub(super) struct Sizer {
     phase: Phase,
     silent_pairs: u32,
     timeout: Duration,
-    /// The least time and the least piece so far, which stand for what every run costs.
+    /// The shortest run and the smallest piece so far. They estimate the fixed cost of any run: the
+    /// program's start, and the text around the cases.
     quickest: Duration,
     smallest: u64,
     /// How much larger than the smallest piece the next one is.

@@ -12,7 +12,7 @@ use crate::cases::threads::Output;
 use crate::schema::read::{Run, Seen, SinkError};
 use crate::schema::{FieldValue, IdVec, Kind, Query, Schema, VariableId};
 
-/// So many values are spelled between two looks at the memory that they take.
+/// This many values are formatted between two checks of the memory that they take.
 const VALUES_AT_ONCE: usize = 1024;
 
 pub(super) struct Arrays {

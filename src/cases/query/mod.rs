@@ -18,7 +18,7 @@ use crate::solve::{Format, Options, Outputs, Tuning};
 use arrays::Arrays;
 use spelling::{NotUtf8, Spelling};
 
-/// The most fields for which room is made for a whole batch of lines at once.
+/// The most fields for which many lines are printed in one loop, which reserves room for them all.
 const MAX_QUICK_FIELDS: usize = 16;
 
 /// `threads` is asked how many to use only if the input turns out to be large.
@@ -51,7 +51,7 @@ struct Layout<'a> {
     query: &'a Query,
     spelling: Spelling,
     precision: u8,
-    /// What precedes the case's number, if each line has that of itself.
+    /// The text before the case's number, if each line starts with that although no field selects it.
     opening: Option<Vec<u8>>,
     /// What precedes each field, and then what ends the line.
     separators: Vec<Vec<u8>>,
@@ -93,7 +93,7 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// Where a field is, for the cases of a batch.
+/// Where a field's values are, for cases that are evaluated together.
 enum Column {
     Numbers([Lane; 2]),
     Tokens(Lane),

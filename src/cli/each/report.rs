@@ -18,8 +18,8 @@ use crate::cli::judging::wording::usage_fields;
 use crate::cli::progress::Progress;
 use crate::process::Ending;
 
-/// Larger pieces are suggested if all the runs would take this long, to judge by those that took
-/// the first `SAMPLE_TIME`. A run longer than `QUICK_RUN` spends little of its time on starting.
+/// Larger pieces are suggested if the runs of the first `SAMPLE_TIME` show that all runs would take
+/// this long. They would not help if a run takes longer than `QUICK_RUN`, as little of that is its start.
 const LONG_WORK: Duration = Duration::from_secs(120);
 const SAMPLE_TIME: Duration = Duration::from_secs(2);
 const QUICK_RUN: Duration = Duration::from_millis(500);

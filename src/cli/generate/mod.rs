@@ -139,7 +139,7 @@ impl Arguments {
     }
 }
 
-/// Short enough to type.
+/// A random seed that is short enough to type.
 pub(super) fn fresh_seed() -> u64 {
     RandomState::new().hash_one(()) % 1_000_000_000
 }

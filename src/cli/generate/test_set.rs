@@ -21,7 +21,7 @@ use crate::solve::Options;
 
 const DEFAULT_COUNT: u64 = 30;
 
-/// After this many inputs in a row that the set already has, the schema hardly has others.
+/// After this many duplicates in a row, one is accepted: the schema probably has no other inputs.
 const MAX_REPEATS: u32 = 50;
 
 pub(super) fn write(arguments: &Arguments, loaded: &Loaded, folder: &Path) -> Result<(), String> {

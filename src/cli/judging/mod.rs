@@ -19,7 +19,7 @@ use crate::judge::{
 use crate::process::{BuildMode, Limits, OnSignal, Program, Supervisor};
 use crate::stress::Format;
 
-/// A helper gets this many times the time limit, and at least this long.
+/// The time limit of a helper: a multiple of the ordinary limit, and a minimum.
 const HELPER_TIME: (u32, Duration) = (5, Duration::from_secs(10));
 
 /// In bytes. A helper gets at least this much, whatever the program under test may have.
@@ -43,7 +43,7 @@ pub(super) fn supervised<S, T>(
     };
     let result = work(&mut state, &supervisor);
     supervisor.finish();
-    // A signal also ends a compiler, whose failure is then no news.
+    // A signal also ends a compiler, and that failure is not worth reporting.
     let stopped = |error| if supervisor.is_interrupted() { RunError::Stopped } else { error };
     let exit = present(state, result.map_err(stopped));
     supervisor.raise_deferred_signal();

@@ -20,7 +20,8 @@ use crate::judge::{
 use crate::process::{Supervisor, Usage};
 use crate::stress::{Format, Report};
 
-/// The jobs wait for each other after so many runs each, so that orphans can be killed.
+/// The jobs wait for each other after this many runs each, since orphans can be killed only while no
+/// run is under way.
 const RUNS_PER_JOB: usize = 256;
 
 /// What a run means for the exit status, which is that of the greatest.
@@ -125,9 +126,9 @@ impl Results {
         let progress = ProgressBar::new((inputs.len() * columns) as u64).with_style(style);
         let progress = progress.with_finish(ProgressFinish::AndClear);
         let map = OrderedMap { threads: jobs, look_ahead: RUNS_PER_JOB * jobs };
-        for batch in inputs.chunks(map.look_ahead.div_ceil(columns)) {
+        for group in inputs.chunks(map.look_ahead.div_ceil(columns)) {
             // The runs on one test share it, and it is dropped with the last of them.
-            let runs = batch.iter().flat_map(|input| {
+            let runs = group.iter().flat_map(|input| {
                 let test = Arc::new(OnceLock::new());
                 (0..columns).map(move |column| (input, Arc::clone(&test), column))
             });
@@ -162,7 +163,8 @@ impl Results {
         runner: &Runner<'_>,
         pending: &mut [(usize, usize, Pending)],
     ) -> Result<(), RunError> {
-        // Once a solution is seen to sleep until its time is over, its like time-outs are believed.
+        // Once a solution has slept until its time was over even when run alone, the other runs in
+        // which it slept are not repeated.
         let mut sleeps = vec![false; self.solutions.len()];
         let is_idle = |cell: &Cell| cell.usage.as_ref().map(Activity::of) == Some(Activity::Idle);
         for (row, column, why) in pending {
@@ -186,7 +188,8 @@ struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// `test` holds the test once a run has read it, or the cell of every run if it is unfit.
+    /// `test` holds the test once a run has read it, or else the cell that all its runs get if it is
+    /// unreadable or invalid.
     fn run(
         &self,
         input: &Path,

@@ -12,7 +12,7 @@ use crate::cli::input_path::InputPath;
 use crate::cli::judging::wording::usage_fields;
 use crate::judge::show::{BAD, DOUBTFUL, GOOD, mebibytes, time};
 
-/// So many failures are shown with their inputs and outputs. The others get a line each.
+/// This many failures are shown with their inputs and outputs. The others get a line each.
 const DETAILED: usize = 3;
 
 /// The table, the reason for each failure, and the totals if `is_whole`.
@@ -42,7 +42,7 @@ pub(super) fn text(results: &Results, is_whole: bool) -> String {
     paragraphs.join("\n")
 }
 
-/// An error for each cause that has left runs without a verdict, with the first test that it did.
+/// An error for each cause that has left runs without a verdict, which names the first such test.
 pub(super) fn unjudged(results: &Results) -> Vec<String> {
     let mut causes: Vec<(&Cell, Vec<&Path>)> = Vec::new();
     for Row { input, cells } in &results.rows {

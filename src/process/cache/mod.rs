@@ -24,7 +24,7 @@ pub(super) use key::Key;
 /// The entries that were used least recently are removed when all have more bytes than this.
 const SIZE_LIMIT: u64 = 1 << 30;
 
-/// A file counts as at least so many bytes, which bounds the number of files too.
+/// A file counts as at least this many bytes, which bounds the number of files too.
 const LEAST_SIZE: u64 = 64 << 10;
 
 /// The holder of a lock may have been stopped by Ctrl-Z, so nobody waits for longer than this.

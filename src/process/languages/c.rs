@@ -83,9 +83,9 @@ pub(super) struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    /// Has the compiler preprocess an empty file aloud. That takes a few milliseconds, and shows
-    /// whether it knows a standard. What it prints has its version, its search paths and the meaning
-    /// of `-march=native`, whatever script or environment variable set them, so it goes in the key.
+    /// Has the compiler preprocess an empty file with `-v`. That takes a few milliseconds, and shows
+    /// whether it knows a standard. It prints its version, its search paths and the meaning of
+    /// `-march=native`, whatever script or environment variable set them, so that goes in the key.
     fn find(dialect: &'static Dialect, build: &'a Build<'a>) -> Result<Compiler<'a>, Cause> {
         let mut compiler = Compiler {
             dialect,
@@ -144,7 +144,8 @@ impl<'a> Compiler<'a> {
         let is_cpp = self.dialect.name == CPP.name;
         let mut header = if is_cpp { PrecompiledHeader::for_source(self)? } else { None };
         let mut is_static = self.can_link_statically()?;
-        // Neither short cut may make a build fail, so each is dropped if it may be the cause.
+        // Static linking and the precompiled header only save time. If either may have made the
+        // build fail, it is tried again without that.
         let mut run = loop {
             let mut options = words("-Wl,-t -MD -MT program -MF", [&rule]);
             options.extend(header.iter().flat_map(PrecompiledHeader::options));

@@ -57,7 +57,7 @@ impl PrecompiledHeader {
     /// Whether a failed build's messages may be due to this header, or would show its file.
     pub fn may_have_caused(&self, messages: &str) -> bool {
         let record = self.record.to_string_lossy();
-        // An error in the program has a place; a compiler that stumbles over the header gives none.
+        // An error in the program has a place; a failure to load the header has none.
         ["PCH", "precompiled", "internal compiler error", "fatal error"]
             .iter()
             .any(|sign| messages.contains(sign))

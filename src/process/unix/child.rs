@@ -11,7 +11,7 @@ use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 use super::groups::{Groups, Spawned};
 use super::usage::{is_working, resident_memory};
 use crate::base::output::eprint_bytes;
-use crate::process::execution::{StderrRoute, Terms};
+use crate::process::execution::{RunOptions, StderrRoute};
 use crate::process::stderr::StderrReader;
 use crate::process::{Data, Ending, Execution, Program, Usage};
 
@@ -29,13 +29,14 @@ pub(super) const LAST_READS: usize = (1 << 20) / READ_SIZE;
 /// Dropping it kills the program.
 pub(super) struct Child<'a> {
     group: Group<'a>,
-    terms: Terms<'a>,
+    options: RunOptions<'a>,
     /// Becomes readable when the program exits.
     exit: Option<OwnedFd>,
-    /// Moves on by the time that we keep the program waiting.
+    /// When the program started, moved later by the time for which we have kept it waiting.
     started: Duration,
-    /// The time that it is taken to have waited for another program.
-    excused: Duration,
+    /// The time that it has waited for another program, which does not count against its limit.
+    uncounted: Duration,
+    /// See [`Spawned::is_peak_own`].
     is_peak_own: bool,
     next_memory_check: Duration,
     stderr: Incoming,
@@ -63,21 +64,21 @@ impl<'a> Child<'a> {
     pub fn start(
         groups: &'a Groups,
         program: &'a Program,
-        terms: Terms<'a>,
+        options: RunOptions<'a>,
         stdin: OwnedFd,
         stdout: OwnedFd,
     ) -> io::Result<Child<'a>> {
-        let (stderr, their_stderr) = match terms.stderr {
+        let (stderr, their_stderr) = match options.stderr {
             StderrRoute::Merge => (Incoming(None), stdout.try_clone()?),
             StderrRoute::Keep | StderrRoute::PassOn => Incoming::new()?,
         };
         let Spawned { leader, started, is_peak_own } =
-            groups.spawn(program, &terms.limits, [stdin, stdout, their_stderr])?;
+            groups.spawn(program, &options.limits, [stdin, stdout, their_stderr])?;
         Ok(Child {
             group: Group { groups, leader, has_ended: false },
-            terms,
+            options,
             is_peak_own,
-            excused: Duration::ZERO,
+            uncounted: Duration::ZERO,
             exit: exit_descriptor(leader),
             started,
             next_memory_check: LONGEST_PAUSE,
@@ -95,14 +96,14 @@ impl<'a> Child<'a> {
         self.group.groups.now().saturating_sub(self.started)
     }
 
-    /// Leaves `waited` out of the time that counts against the limit, but no more than leaves the
-    /// program's own `cpu_time`. Both are totals since the start.
-    pub fn excuse(&mut self, waited: Duration, cpu_time: Duration) {
-        self.excused = waited.min(self.elapsed().saturating_sub(cpu_time));
+    /// Leaves `waited` out of the time that counts against the limit. The program's own `cpu_time`
+    /// always counts. Both are totals since the start.
+    pub fn discount_wait(&mut self, waited: Duration, cpu_time: Duration) {
+        self.uncounted = waited.min(self.elapsed().saturating_sub(cpu_time));
     }
 
     /// Calls `write` with the program's clock stopped, since it may be blocked on its pipe meanwhile.
-    pub fn off_the_clock<T>(&mut self, write: impl FnOnce() -> T) -> T {
+    pub fn with_clock_stopped<T>(&mut self, write: impl FnOnce() -> T) -> T {
         let before = self.group.groups.now();
         let result = write();
         self.started += self.group.groups.now().saturating_sub(before);
@@ -127,8 +128,8 @@ impl<'a> Child<'a> {
         let bytes = self.stderr.read(buffer)?;
         if !bytes.is_empty() {
             self.stderr_reader.add(bytes);
-            if self.terms.stderr == StderrRoute::PassOn {
-                self.off_the_clock(|| eprint_bytes(bytes));
+            if self.options.stderr == StderrRoute::PassOn {
+                self.with_clock_stopped(|| eprint_bytes(bytes));
             }
         }
         Ok(!bytes.is_empty())
@@ -144,7 +145,7 @@ impl<'a> Child<'a> {
     /// The reason to stop the program, if there is one.
     pub fn exceeded(&mut self) -> Option<Ending> {
         let elapsed = self.elapsed();
-        if let Some(limit) = self.terms.limits.memory
+        if let Some(limit) = self.options.limits.memory
             && elapsed >= self.next_memory_check
         {
             self.next_memory_check = elapsed + LONGEST_PAUSE;
@@ -152,7 +153,7 @@ impl<'a> Child<'a> {
                 return Some(Ending::OutOfMemory);
             }
         }
-        self.terms.exceeded(elapsed.saturating_sub(self.excused), self.output_len)
+        self.options.exceeded(elapsed.saturating_sub(self.uncounted), self.output_len)
     }
 
     /// Kills what is left of the program. `stopped` is the reason, if it has not exited by itself.
@@ -164,7 +165,7 @@ impl<'a> Child<'a> {
         buffer: &mut [u8],
         read_rest: impl FnOnce(&mut [u8]) -> io::Result<u64>,
     ) -> io::Result<Execution> {
-        let wall_time = self.elapsed().saturating_sub(self.excused);
+        let wall_time = self.elapsed().saturating_sub(self.uncounted);
         let was_runnable = stopped == Some(Ending::TimedOut) && is_working(self.leader());
         self.group.has_ended = true;
         let reaped = self.group.groups.end(self.leader())?;
@@ -175,7 +176,7 @@ impl<'a> Child<'a> {
             }
         }
 
-        let limits = self.terms.limits;
+        let limits = self.options.limits;
         let peak_memory = self.is_peak_own.then_some(reaped.peak_memory);
         let (ending, stderr) = self.stderr_reader.finish(reaped.status, &limits);
         let ending = match stopped {

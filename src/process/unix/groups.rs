@@ -11,8 +11,8 @@ use rustix::process::{
 };
 
 use super::orphans::Orphans;
-use super::reaper::Reaper;
 use super::syscalls::{Reaped, suspend, wait4};
+use super::watchdog::Watchdog;
 use crate::base::sync::lock;
 use crate::input::uninterrupted;
 use crate::process::{Limits, Program};
@@ -43,14 +43,14 @@ pub(super) struct Spawned {
 struct Running {
     leaders: Vec<Pid>,
     /// `None` on a system without `/bin/sh`.
-    reaper: Option<Reaper>,
+    watchdog: Option<Watchdog>,
     ended: u64,
 }
 
 impl Running {
-    fn tell_reaper(&mut self) {
-        // A stale list could name a reused process id, so a failed update stops the reaper.
-        self.reaper.take_if(|reaper| reaper.set_groups(&self.leaders).is_err());
+    fn tell_watchdog(&mut self) {
+        // A stale list could name a reused process id, so a failed update stops the watchdog.
+        self.watchdog.take_if(|watchdog| watchdog.set_groups(&self.leaders).is_err());
     }
 
     fn signal(&self, signal: Signal) {
@@ -60,8 +60,8 @@ impl Running {
 
 impl Groups {
     pub fn new() -> Groups {
-        // The reaper starts first, so that it is not taken for an orphan.
-        let running = Running { leaders: Vec::new(), reaper: Reaper::spawn().ok(), ended: 0 };
+        // The watchdog starts first, so that it is not taken for an orphan.
+        let running = Running { leaders: Vec::new(), watchdog: Watchdog::spawn().ok(), ended: 0 };
         Groups {
             epoch: Instant::now().into(),
             running: running.into(),
@@ -100,7 +100,7 @@ impl Groups {
         };
         let mut running = lock(&self.running);
         running.leaders.push(leader);
-        running.tell_reaper();
+        running.tell_watchdog();
         let is_peak_own = served.is_some() || !cfg!(target_os = "linux");
         Ok(Spawned { leader, started: started.duration_since(*epoch), is_peak_own })
     }
@@ -113,7 +113,7 @@ impl Groups {
         let _ = uninterrupted(|| Ok(waitid(WaitId::Pid(leader), exited)?));
         let (shared, mut running) = (self.shared(), lock(&self.running));
         running.leaders.retain(|&listed| listed != leader);
-        running.tell_reaper();
+        running.tell_watchdog();
         running.ended += 1;
         let is_time_to_reap = running.ended.is_multiple_of(RUNS_BETWEEN_REAPING);
         drop(running);
@@ -155,11 +155,11 @@ impl Groups {
         self.orphans.kill();
     }
 
-    /// Ends the processes that serve the runs.
+    /// Ends the watchdog, and the servers that start programs.
     pub fn stop_services(&self) {
         #[cfg(target_os = "linux")]
         self.servers.stop(&self.orphans);
-        lock(&self.running).reaper = None;
+        lock(&self.running).watchdog = None;
     }
 
     fn shared(&self) -> RwLockReadGuard<'_, Instant> {

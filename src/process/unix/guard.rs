@@ -14,7 +14,7 @@ use super::resources::set_limits;
 use crate::base::sys::is_ignored;
 use crate::process::OnSignal;
 
-/// Sees to it that no child process outlives this one, or runs while this one is stopped.
+/// Ensures that no child process outlives this one, or runs while this one is stopped.
 pub(in crate::process) struct Guard {
     pub(super) groups: Arc<Groups>,
     /// The deferred signal, or 0.

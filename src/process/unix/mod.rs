@@ -7,13 +7,13 @@ mod interact;
 #[cfg(target_os = "linux")]
 mod launcher;
 mod orphans;
-mod reaper;
 mod resources;
 mod run;
 #[cfg(target_os = "linux")]
 mod servers;
 mod syscalls;
 mod usage;
+mod watchdog;
 
 pub(super) use guard::Guard;
 pub(super) use interact::interact;

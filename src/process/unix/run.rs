@@ -5,25 +5,25 @@ use std::io::{self, Write};
 
 use super::child::{Child, Incoming, LAST_READS, READ_SIZE, await_any};
 use super::guard::Guard;
-use crate::process::execution::Terms;
+use crate::process::execution::RunOptions;
 use crate::process::{Execution, Program};
 
 pub(in crate::process) fn run(
     guard: &Guard,
     program: &Program,
     stdin: &File,
-    terms: Terms<'_>,
+    options: RunOptions<'_>,
     output: &mut dyn Write,
 ) -> io::Result<Execution> {
     let (mut stdout, their_stdout) = Incoming::new()?;
     let mut child =
-        Child::start(&guard.groups, program, terms, stdin.try_clone()?.into(), their_stdout)?;
+        Child::start(&guard.groups, program, options, stdin.try_clone()?.into(), their_stdout)?;
     let buffer = &mut [0; READ_SIZE];
     let stopped = loop {
         await_any(child.events().chain(stdout.event()), child.pause())?;
         let bytes = stdout.read(buffer)?;
         if !bytes.is_empty() {
-            child.off_the_clock(|| output.write_all(bytes))?;
+            child.with_clock_stopped(|| output.write_all(bytes))?;
             child.output_len += bytes.len() as u64;
         }
         child.read_stderr(buffer)?;

@@ -18,7 +18,7 @@ use rustix::event::{PollFd, PollFlags};
 use super::child::{Child, Incoming, LAST_READS, READ_SIZE, await_any};
 use super::guard::Guard;
 use super::usage::{cpu_time, is_working};
-use crate::process::execution::Terms;
+use crate::process::execution::RunOptions;
 use crate::process::interaction::{Dialogue, Interaction, Side, Waiting};
 use crate::process::{Ending, Execution, Program, ProgramError};
 
@@ -38,17 +38,18 @@ const IDLE_SHARE: u32 = 4;
 /// interactor with `accepting_code`.
 pub(in crate::process) fn interact<'a>(
     guard: &'a Guard,
-    solution: (&'a Program, Terms<'a>),
-    interactor: (&'a Program, Terms<'a>),
+    solution: (&'a Program, RunOptions<'a>),
+    interactor: (&'a Program, RunOptions<'a>),
     accepting_code: i32,
 ) -> Result<Interaction, ProgramError> {
-    let start = |side, (program, terms): (&'a Program, _), good_code| {
-        Party::start(guard, side, program, terms, good_code).map_err(|error| program.error(error))
+    let start = |side, (program, options): (&'a Program, _), success_code| {
+        Party::start(guard, side, program, options, success_code)
+            .map_err(|error| program.error(error))
     };
     // In a deadlock both clocks run, and it is the solution's that must run out.
-    let (program, mut terms) = interactor;
-    terms.limits.time = terms.limits.time.saturating_add(solution.1.limits.time);
-    let second = start(Side::Interactor, (program, terms), accepting_code)?;
+    let (program, mut options) = interactor;
+    options.limits.time = options.limits.time.saturating_add(solution.1.limits.time);
+    let second = start(Side::Interactor, (program, options), accepting_code)?;
     let mut relay = Relay {
         guard,
         parties: [start(Side::Solution, solution, 0)?, second],
@@ -68,8 +69,8 @@ pub(in crate::process) fn interact<'a>(
 /// One of the two programs.
 struct Party<'a> {
     side: Side,
-    good_code: i32,
-    /// Until it has ended; from then on there is `execution`.
+    success_code: i32,
+    /// `None` once it has ended. `execution` is `None` until then.
     child: Option<Child<'a>>,
     execution: Option<Execution>,
     stdout: Incoming,
@@ -89,15 +90,16 @@ impl<'a> Party<'a> {
         guard: &'a Guard,
         side: Side,
         program: &'a Program,
-        terms: Terms<'a>,
-        good_code: i32,
+        options: RunOptions<'a>,
+        success_code: i32,
     ) -> io::Result<Party<'a>> {
         let ((stdout, their_stdout), (their_stdin, stdin)) = (Incoming::new()?, io::pipe()?);
         rustix::io::ioctl_fionbio(&stdin, true)?;
-        let child = Child::start(&guard.groups, program, terms, their_stdin.into(), their_stdout)?;
+        let child =
+            Child::start(&guard.groups, program, options, their_stdin.into(), their_stdout)?;
         Ok(Party {
             side,
-            good_code,
+            success_code,
             child: Some(child),
             execution: None,
             stdout,
@@ -117,7 +119,7 @@ impl<'a> Party<'a> {
     }
 
     /// Reads once from its output, and queues that for `other`. Gives the number of bytes.
-    fn listen(
+    fn read_output(
         &mut self,
         other: &mut Party<'_>,
         dialogue: &mut Dialogue,
@@ -174,7 +176,7 @@ impl<'a> Party<'a> {
     }
 
     fn has_failed(&self) -> bool {
-        self.execution.as_ref().is_some_and(|it| it.ending.code() != Some(self.good_code))
+        self.execution.as_ref().is_some_and(|it| it.ending.code() != Some(self.success_code))
     }
 }
 
@@ -205,7 +207,7 @@ impl Relay<'_> {
                 self.account(woken, relaying);
             }
             for side in [Side::Interactor, Side::Solution] {
-                self.attend(side, woken, buffer)?;
+                self.step(side, woken, buffer)?;
             }
             relaying += self.guard.now().saturating_sub(woken);
         }
@@ -223,42 +225,43 @@ impl Relay<'_> {
             let only_other_works = is_working[1 - own] && !is_working[own];
             party.waited += if only_other_works { interval } else { used[1 - own] };
             if let Some(child) = &mut party.child {
-                child.excuse(party.waited + relaying, party.cpu_time);
+                child.discount_wait(party.waited + relaying, party.cpu_time);
             }
         }
     }
 
-    /// Passes on what one side has written, and ends it if its time has come.
-    fn attend(&mut self, side: Side, now: Duration, buffer: &mut [u8]) -> io::Result<()> {
+    /// Passes on what one side has written, and ends that side if it has exited, has passed a limit
+    /// or is no longer needed.
+    fn step(&mut self, side: Side, now: Duration, buffer: &mut [u8]) -> io::Result<()> {
         let [solution, interactor] = &mut self.parties;
         let (party, other) =
             if side == Side::Solution { (solution, interactor) } else { (interactor, solution) };
         if let Some(mut child) = party.child.take() {
             if other.backlog.len() < BACKLOG
-                && let len @ 1.. = party.listen(other, &mut self.dialogue, buffer)?
+                && let len @ 1.. = party.read_output(other, &mut self.dialogue, buffer)?
             {
                 child.output_len += len;
                 party.last_active = now;
             }
             child.read_stderr(buffer)?;
             let has_exited = child.has_exited()?;
-            let long_ago = now.saturating_sub(self.idle_time);
+            let idle_since = now.saturating_sub(self.idle_time);
             let leader = child.leader();
-            let is_busy = || party.last_active > long_ago || is_working(leader);
+            let is_busy = || party.last_active > idle_since || is_working(leader);
             // A solution that closed its output first may be about to fail, and that failure counts.
-            let is_moot = other.has_failed()
+            let is_unneeded = other.has_failed()
                 && (self.ended_first == Some(other.side) || (side == Side::Solution && !is_busy()));
             let stopped = match has_exited {
                 true => None,
-                false => child.exceeded().or(is_moot.then_some(Ending::Cancelled)),
+                false => child.exceeded().or(is_unneeded.then_some(Ending::Cancelled)),
             };
             if side == Side::Solution && stopped == Some(Ending::TimedOut) {
-                self.waiting = who_waits(party, is_busy(), other, long_ago);
+                self.waiting = who_waits(party, is_busy(), other, idle_since);
             }
             if has_exited || stopped.is_some() {
                 let dialogue = &mut self.dialogue;
                 let read_rest = |buffer: &mut [u8]| {
-                    (0..LAST_READS).map(|_| party.listen(other, dialogue, buffer)).sum()
+                    (0..LAST_READS).map(|_| party.read_output(other, dialogue, buffer)).sum()
                 };
                 party.execution = Some(child.finish(stopped, buffer, read_rest)?);
                 party.stdout.close();
@@ -287,15 +290,18 @@ impl Relay<'_> {
     }
 }
 
-/// Who kept whom waiting. The interactor is idle if it has not been active since `long_ago`.
+/// Which side was waiting when the solution timed out.
+/// The interactor is idle if it has not been active since `idle_since`.
 fn who_waits(
     solution: &Party<'_>,
     is_solution_busy: bool,
     interactor: &Party<'_>,
-    long_ago: Duration,
+    idle_since: Duration,
 ) -> Option<Waiting> {
     // Elsewhere the CPU time of a running program is not known.
-    if !cfg!(target_os = "linux") || interactor.child.is_none() || interactor.last_active > long_ago
+    if !cfg!(target_os = "linux")
+        || interactor.child.is_none()
+        || interactor.last_active > idle_since
     {
         None
     } else if is_solution_busy || solution.has_unread_input() {

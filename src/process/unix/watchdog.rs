@@ -14,20 +14,20 @@ use crate::process::data::file_in_memory;
 const SCRIPT: &str = "read -r nothing; read -r groups <&1; kill -s KILL -- $groups";
 
 /// A shell that waits for this process to die. Dropping it kills the shell.
-pub(super) struct Reaper {
+pub(super) struct Watchdog {
     shell: Child,
     /// Its first line lists the process groups, as `kill` spells them.
     list: File,
 }
 
-impl Reaper {
-    pub fn spawn() -> io::Result<Reaper> {
+impl Watchdog {
+    pub fn spawn() -> io::Result<Watchdog> {
         let list = file_in_memory(b"\n")?;
         let mut command = Command::new("/bin/sh");
         command.args(["-c", SCRIPT]).env_clear();
         command.stdin(Stdio::piped()).stdout(list.try_clone()?).stderr(Stdio::null());
         // A signal to our whole group must not reach it.
-        Ok(Reaper { shell: command.process_group(0).spawn()?, list })
+        Ok(Watchdog { shell: command.process_group(0).spawn()?, list })
     }
 
     /// A group must be removed before its leader is reaped, since its id can then be reused.
@@ -37,7 +37,7 @@ impl Reaper {
     }
 }
 
-impl Drop for Reaper {
+impl Drop for Watchdog {
     fn drop(&mut self) {
         // Both fail only if it is gone already.
         let _ = self.shell.kill();
