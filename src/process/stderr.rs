@@ -11,7 +11,7 @@ use super::sanitizer::Findings;
 /// How much of the end of standard error is kept.
 const TAIL_LEN: usize = 4 << 10;
 
-/// Only so much of a line is looked at. A stack frame with C++ templates can be very long.
+/// Only this many bytes of a line are looked at. A stack frame with C++ templates can be very long.
 const LINE_LEN: usize = 16 << 10;
 
 /// The end of what a program wrote to standard error. After a sanitizer's finding it is the
@@ -63,7 +63,11 @@ impl<'a> StderrReader<'a> {
     fn end_line(&mut self) {
         // Debugging output is mostly numbers, and every line that matters has a word.
         if self.line.iter().any(u8::is_ascii_alphabetic) {
-            let line = String::from_utf8_lossy(self.line.trim_ascii_end());
+            let mut line = String::from_utf8_lossy(self.line.trim_ascii_end());
+            // Under `FORCE_COLOR`, Python colours its tracebacks even in a pipe.
+            if line.contains('\x1b') {
+                line = anstream::adapter::strip_str(&line).to_string().into();
+            }
             self.exceptions.read(&line);
             self.findings.read(&line);
         }
