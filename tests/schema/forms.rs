@@ -151,3 +151,10 @@ fn a_name_of_the_schema_hides_a_new_word() {
         &[("2 2 4 2 4 4/2 2/1 2 2 0 0/2 1/", ""), ("2 3 4 2 4 4/", "1:3: int = 3 is not 2")],
     );
 }
+
+#[test]
+fn a_term_never_has_an_earlier_value_of_a_let() {
+    let schema = |term: &str| format!("let k=1; a[3]=1..9; repeat(2){{ x={term} let k=k+1 }}");
+    judge(&schema("count(a,k)"), &[("1 1 2/2/1/", ""), ("1 1 2/2/2/", "3:1: x = 2 is not 1")]);
+    crate::validate(&schema("sum(a*k)"), "", "1 1 2\n4\n4\n").expect(2, "is set again after");
+}

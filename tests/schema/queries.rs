@@ -41,3 +41,21 @@ fn a_mistake_is_shown_in_its_option() {
             .expect(2, help);
     }
 }
+
+#[test]
+fn a_term_sees_the_number_of_its_own_case() {
+    let options = ["--select", "sum(a*case), count(a, case)"];
+    let line = |case: usize| format!("{}\t{}\n", 3 * case, usize::from(case <= 2));
+    let expected: String = (1..=40).map(line).collect();
+    for schema in ["cases{ a[2]=int }", "a[*]=int"] {
+        query(schema, &options, &"1 2\n".repeat(40)).prints(&expected);
+    }
+    // A plain count over this many cases could be worked out column by column.
+    let counts = "1\n1\n".to_owned() + &"0\n".repeat(38);
+    query("a[2]=int", &["--select", "count(a, case)"], &"1 2\n".repeat(40)).prints(&counts);
+
+    let (schema, input) = ("a[3]=int; cases{ x=int }", "1 1 2\n5\n6\n");
+    query(schema, &["--select", "count(a, case)"], input).prints("2\n1\n");
+    let refused = query(schema, &options, input).expect(2, "this array is read before any case");
+    assert_eq!(refused.stdout, "");
+}

@@ -25,6 +25,8 @@ pub(crate) struct Schema {
     pub aggregates: IdVec<AggregateId, Aggregate>,
     /// Each name, element and aggregate in an expression, so that a message can give its value.
     pub operands: Vec<(Span, Typed)>,
+    /// A query's `case`, if a term such as that of `sum(a*case)` needs it while the case is read.
+    pub case_in_terms: Option<VariableId>,
     pub extents: Extents,
     pub item_count: usize,
     /// With [`ROOT`].

@@ -5,7 +5,7 @@ use crate::schema::{ArrayId, BoolExpr, Condition, Expr, Scaled, Span, TextExpr, 
 /// All of it is evaluated after a case's last node, or after the input's if there is no `cases`.
 #[derive(Clone, Debug)]
 pub(crate) struct Query {
-    /// The case's number. No item defines it: whoever reads a case sets it first.
+    /// The case's number. No item defines it, so whoever evaluates the query sets it first.
     pub case: VariableId,
     pub fields: Vec<Field>,
     pub filter: Option<Condition>,

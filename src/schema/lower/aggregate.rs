@@ -5,14 +5,31 @@
 
 use super::Lowerer;
 use super::names::{ArrayRef, Definition, Location, Meaning};
-use crate::schema::mistake::Mistake;
+use crate::schema::mistake::{Mistake, Span};
 use crate::schema::syntax::{Ast, AstKind};
 use crate::schema::{
-    Aggregate, AggregateId, BoolExpr, Comparison, Expr, Fold, Id, Scaled, TextExpr, Trigger, Use,
-    ValueType, VariableId,
+    Aggregate, AggregateId, BlockId, BoolExpr, Comparison, Expr, Fold, Id, Scaled, TextExpr,
+    Trigger, Use, ValueType, VariableId,
 };
 
+/// A term that is written in a loop, but is worked out before it, as its array is read. In
+/// `let k=1; a[3]=1..9; repeat(2){ x=sum(a*k) let k=k+1 }` it would never see the second `k`.
+pub(super) struct TermInLoop {
+    block: BlockId,
+    uses: Vec<Use>,
+    span: Span,
+}
+
 impl Lowerer<'_> {
+    /// Fails if a `let` here would set `variable` again too late for a term that reads it.
+    pub fn require_no_stale_term(&self, variable: VariableId) -> Result<(), Mistake> {
+        let is_stale = |term: &&TermInLoop| {
+            term.uses.contains(&Use::Variable(variable))
+                && self.location.path.iter().any(|level| level.block == term.block)
+        };
+        self.terms_in_loops.iter().find(is_stale).map_or(Ok(()), |term| Err(set_again(term.span)))
+    }
+
     /// The values that `ast` stands for, if it is the name of an array.
     pub fn array(&self, ast: &Ast<'_>) -> Result<Option<ArrayRef>, Mistake> {
         let meaning = ast.name().map(|name| self.resolve(name)).transpose()?;
@@ -76,7 +93,14 @@ impl Lowerer<'_> {
                     return Err(Mistake::new(wanted.span, "this has more places than the array"));
                 }
                 let first_item = self.visible(variable).map(|seen| seen.item).min();
+                // In a loop that follows the array, `case` or the name of a `let` may yet change.
+                let is_in_loop = self.location.loop_within(values.scope).is_some();
                 let is_known_before = |used: &Use| match *used {
+                    Use::Variable(id)
+                        if is_in_loop && !self.visible(id).any(|it| it.is_written) =>
+                    {
+                        false
+                    }
                     Use::Variable(id) if !self.reassigned.contains(&id) => {
                         self.visible(id).all(|seen| Some(seen.item) < first_item)
                     }
@@ -139,11 +163,17 @@ impl Lowerer<'_> {
             _ => false,
         };
         if expr.uses().iter().any(is_set_later) {
-            return Err(Mistake::new(
-                term.span,
-                "a name in this term is set again after its array is read",
-            )
-            .help("keep a running result instead, as in let total=total+x*k"));
+            return Err(set_again(term.span));
+        }
+        if let Some(block) = self.location.loop_within(last.scope) {
+            if self.case.is_some_and(|case| expr.uses().contains(&Use::Variable(case))) {
+                return Err(Mistake::new(
+                    term.span,
+                    "this array is read before any case has a number",
+                )
+                .help("use `case` outside the term, as in sum(a)*case"));
+            }
+            self.terms_in_loops.push(TermInLoop { block, uses: expr.uses(), span: term.span });
         }
         let triggers = triggers.into_iter().map(|(trigger, _)| trigger).collect();
         Ok((
@@ -211,6 +241,11 @@ impl Lowerer<'_> {
         });
         found
     }
+}
+
+fn set_again(term: Span) -> Mistake {
+    Mistake::new(term, "a name in this term is set again after its array is read")
+        .help("keep a running result instead, as in let total=total+x*k")
 }
 
 fn character(ast: &Ast<'_>) -> Result<u8, Mistake> {

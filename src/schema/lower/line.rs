@@ -120,6 +120,7 @@ impl<'a> Lowerer<'a> {
         if self.schema.arrays.iter().any(|array| array.variable == variable) {
             return Err(Mistake::new(ast.name.span, "a name with subscripts cannot be set again"));
         }
+        self.require_no_stale_term(variable)?;
         self.schema.variables[variable].is_mutable = true;
         self.reassigned.push(variable);
         Ok(Some(variable))

@@ -24,6 +24,7 @@ pub(crate) use setting::{Setting, constant};
 use super::mistake::Mistake;
 use super::syntax;
 use crate::schema::{AlternativeId, IdVec, IndexId, Query, Schema, Span, VariableId};
+use aggregate::TermInLoop;
 use guarantee::Guarantee;
 use hyphen::Subtraction;
 use names::{Definition, Location};
@@ -43,6 +44,7 @@ struct Lowerer<'a> {
     definitions: IdVec<VariableId, Vec<Definition>>,
     /// The variables that a `let` has set again.
     reassigned: Vec<VariableId>,
+    terms_in_loops: Vec<TermInLoop>,
     /// In a query, what `case` stands for.
     case: Option<VariableId>,
     alternative_ends: HashMap<AlternativeId, Location>,

@@ -122,6 +122,12 @@ impl Location {
         self.path.first().is_some_and(Enclosing::is_cases)
     }
 
+    /// The outermost block around this place that is inside `scope`, and may have several rounds.
+    pub fn loop_within(&self, scope: BlockId) -> Option<BlockId> {
+        let inside = self.path.iter().rev().take_while(|level| level.block != scope);
+        inside.filter(|level| level.kind != BlockKind::If).map(|level| level.block).last()
+    }
+
     /// The innermost of the first `depth` blocks.
     pub fn block_at(&self, depth: usize) -> BlockId {
         depth.checked_sub(1).map_or(ROOT, |level| self.path[level].block)

@@ -7,7 +7,7 @@ use crate::schema::conditions;
 use crate::schema::mistake::Mistake;
 use crate::schema::syntax::{Ast, AstKind, FieldAst};
 use crate::schema::{
-    Condition, Field, FieldValue, Query, ROOT, Span, Typed, ValueType, VariableId,
+    Aggregate, Condition, Field, FieldValue, Query, ROOT, Span, Typed, Use, ValueType, VariableId,
 };
 
 impl<'a> Lowerer<'a> {
@@ -43,6 +43,8 @@ impl<'a> Lowerer<'a> {
             query.filter =
                 Some(Condition { test: self.test(&ast)?, for_all: Vec::new(), span: ast.span });
         }
+        let reads_case = |it: &Aggregate| it.term.uses().contains(&Use::Variable(case));
+        self.schema.case_in_terms = self.schema.aggregates.iter().any(reads_case).then_some(case);
         Ok(query)
     }
 

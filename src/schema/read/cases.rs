@@ -113,6 +113,9 @@ impl<'a> Pass<'_, 'a> {
         let next = self.batch_of_rounds(it, Rounds { len: rounds.done + left, ..rounds }, state)?;
         if let Next::Round = next {
             self.cursor.open(Part::Case);
+            if let Some(case) = self.plan.schema.case_in_terms {
+                state.assume(case, self.cursor.cases.into());
+            }
         }
         Ok(next)
     }

@@ -175,6 +175,10 @@ impl<'a> Pass<'_, 'a> {
         let nodes = alternative.map_or(&plan.schema.head, |alternative| &alternative.nodes);
         let mut lanes = std::mem::take(&mut self.batcher.lanes);
         lanes.begin(plan.schema, len);
+        let are_cases = matches!(it, None | Some(Loop::Cases(_)));
+        if are_cases && let Some(case) = plan.schema.case_in_terms {
+            lanes.number_rounds(case, self.cursor.cases + 1);
+        }
         let mut columns = Columns::new(self, &mut lanes, state, shape, Some(block));
         nodes.iter().flat_map(Node::items).for_each(|item| columns.announce(item));
         alternative.inspect(|alternative| columns.announce_round(alternative));
@@ -189,8 +193,6 @@ impl<'a> Pass<'_, 'a> {
         nodes.iter().for_each(|node| columns.node(node));
         alternative.inspect(|alternative| columns.end_round(alternative));
         let (shown, updates) = columns.finish();
-
-        let are_cases = matches!(it, None | Some(Loop::Cases(_)));
         if are_cases && plan.demand.cases {
             self.sink.evaluate(self.cursor.cases + 1, &mut lanes, state);
         }
