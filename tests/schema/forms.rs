@@ -158,3 +158,11 @@ fn a_term_never_has_an_earlier_value_of_a_let() {
     judge(&schema("count(a,k)"), &[("1 1 2/2/1/", ""), ("1 1 2/2/2/", "3:1: x = 2 is not 1")]);
     crate::validate(&schema("sum(a*k)"), "", "1 1 2\n4\n4\n").expect(2, "is set again after");
 }
+
+#[test]
+fn an_array_keeps_its_subscripts_after_its_if() {
+    judge(
+        "n=0..9; if(n>0){ a[i=0..n-1]=1..9 }; k=0..9 where a[k]==1",
+        &[("2/5 1/1/", ""), ("2/5 1/0/", "3:1: `a[k]==1` does not hold…"), ("0/0/", "")],
+    );
+}

@@ -177,11 +177,15 @@ impl<'a> Lowerer<'a> {
         if self.location.element_of == Some(variable) || has_one_value(&definitions, open, depth) {
             return Some(Meaning::Single(variable));
         }
-        // An index gives the subscripts only if it alone repeats the variable.
-        let index = |definition: &Definition| match definition.location.path.get(depth..)? {
-            [] => definition.index,
-            [level] if !definition.is_array => level.index(),
-            _ => None,
+        // An index gives the subscripts only if it alone repeats the variable. An `if` around it
+        // repeats nothing.
+        let index = |definition: &Definition| {
+            let levels = definition.location.path.get(depth..)?;
+            match &levels[levels.iter().take_while(|level| level.kind == BlockKind::If).count()..] {
+                [] => definition.index,
+                [level] if !definition.is_array => level.index(),
+                _ => None,
+            }
         };
         Some(Meaning::Many(ArrayRef {
             variable,
