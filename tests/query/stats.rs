@@ -48,3 +48,17 @@ fn the_overview_log_names_the_bounds_that_a_valid_input_reaches() {
     );
     log("1 4\n").ends(3, "", &["error: <stdin>:1:3: m = 4 is outside 1..3"]);
 }
+
+#[test]
+fn a_row_has_only_its_own_values_and_bounds() {
+    let sums = "cases{ a[2]=1..9 where sum(a)<=7 } where sum(a)<=99";
+    for (schema, input, row) in [
+        (sums, "1 2\n3 4\n", "sum(a) greatest 7 7 reached case 2"),
+        (sums, "1 2\n3 4\n", "sum(a) #2 greatest 10 99 not reached"),
+        ("repeat(2){ 1 x=int | 2 x=1..9 }", "1 500\n2 5\n", "x greatest 500 - not reached case 1"),
+        (r#"s=string(0..5, "ab")"#, "a\n", "len(s) least 1 1 reached case 1"),
+    ] {
+        let output = casemill("stats").arg(schema).feed(input).expect(0, "");
+        assert!(rows(&output.stdout).iter().any(|own| own == row), "{row}\n{}", output.stdout);
+    }
+}

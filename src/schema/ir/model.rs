@@ -278,6 +278,18 @@ impl Schema {
         self.cases.iter().for_each(|cases| cases.body.each_node(visit));
     }
 
+    /// Every condition, in the order in which they are written.
+    pub fn conditions(&self) -> Vec<&Condition> {
+        let mut conditions = Vec::new();
+        self.each_node(&mut |node| {
+            if let Node::Where(condition) = node {
+                conditions.push(condition);
+            }
+        });
+        conditions.extend(self.cases.iter().flat_map(|cases| &cases.conditions));
+        conditions
+    }
+
     /// Every item, with those that are not written.
     pub fn items(&self) -> IdVec<ItemId, &Item> {
         let mut items = Vec::new();

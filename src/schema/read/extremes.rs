@@ -1,6 +1,7 @@
 //! Finds the least and the greatest value of each name, and of each sum or product that a condition
 //! limits, and whether they reach their bounds.
 
+use std::collections::BTreeMap;
 use std::io::Read;
 
 use super::plan::{Manner, Plan};
@@ -9,8 +10,8 @@ use super::sink::{Demand, Seen, Sink};
 use crate::base::error::Error;
 use crate::base::number::{Interval, MAX_PLACES};
 use crate::schema::{
-    BoolExpr, Comparison, Condition, Expr, Fold, IdVec, Kind, Node, Operator, Schema, State, Typed,
-    Use, ValueType, VariableId,
+    BoolExpr, Comparison, Condition, Expr, Fold, IdVec, Kind, Operator, Schema, State, Typed, Use,
+    ValueType, VariableId,
 };
 use crate::simd::Backend;
 
@@ -88,11 +89,11 @@ impl<'a> Extremes<'a> {
             schema,
             backend,
         };
+        let mut extents = BTreeMap::new();
         for item in schema.items().iter() {
             let Some(id) = item.variable else { continue };
             let (variable, extent) = (&schema.variables[id], schema.extents.items[item.id]);
-            let at = *all.of_variable[id].get_or_insert(all.quantities.len());
-            if at == all.quantities.len() {
+            let at = all.of_variable[id].unwrap_or_else(|| {
                 let (name, places) = match variable.kind {
                     ValueType::Number { places } => (variable.name.clone(), places),
                     _ => (format!("len({})", variable.name), 0),
@@ -100,23 +101,31 @@ impl<'a> Extremes<'a> {
                 let is_len = matches!(item.kind, Kind::String { .. })
                     || name.starts_with("len(") && !item.is_written;
                 let is_size = is_len || variable.decides_counts && variable.kind.is_number();
-                all.quantities.push(Quantity { name, places, is_size, ends: Default::default() });
-            }
+                all.add_quantity(name, places, is_size)
+            });
+            all.of_variable[id] = Some(at);
             if item.is_written && item.kind.range().is_some() {
+                // Alternatives may give one name different bounds.
+                let joined = extents.entry(id).or_insert(extent);
+                *joined = joined.union(extent);
                 let [low, high] = &mut all.quantities[at].ends;
-                low.bound = finite(low.bound.map_or(extent.low, |it| it.min(extent.low)));
-                high.bound = finite(high.bound.map_or(extent.high, |it| it.max(extent.high)));
+                (low.bound, high.bound) = (finite(joined.low), finite(joined.high));
             }
         }
-        schema.each_node(&mut |node| {
-            if let Node::Where(condition) = node {
-                all.add_limit(schema, condition);
-            }
-        });
-        for condition in schema.cases.iter().flat_map(|cases| &cases.conditions) {
-            all.add_limit(schema, condition);
-        }
+        schema.conditions().into_iter().for_each(|condition| all.add_limit(schema, condition));
         all
+    }
+
+    /// Returns its index. Two quantities may be written alike, as are the `sum(a)` of one case and
+    /// that of all cases. The second is then named `sum(a) #2`.
+    fn add_quantity(&mut self, mut name: String, places: u8, is_size: bool) -> usize {
+        let is_alike = |it: &&Quantity| it.name.split(' ').next() == Some(&name[..]);
+        let earlier = self.quantities.iter().filter(is_alike).count();
+        if earlier > 0 {
+            name += &format!(" #{}", earlier + 1);
+        }
+        self.quantities.push(Quantity { name, places, is_size, ends: Default::default() });
+        self.quantities.len() - 1
     }
 
     fn add_limit(&mut self, schema: &Schema, condition: &'a Condition) {
@@ -131,15 +140,11 @@ impl<'a> Extremes<'a> {
         else {
             return;
         };
-        let quantity = self.quantities.iter().position(|it| it.name == name).unwrap_or_else(|| {
-            self.quantities.push(Quantity {
-                name,
-                places,
-                is_size: true,
-                ends: Default::default(),
-            });
-            self.quantities.len() - 1
-        });
+        let known = match *value {
+            Expr::Variable(id) => self.of_variable[id],
+            _ => self.limits.iter().find(|limit| limit.value == value).map(|limit| limit.quantity),
+        };
+        let quantity = known.unwrap_or_else(|| self.add_quantity(name, places, true));
         let (extent, [low, high]) = (schema.extent(bound), &mut self.quantities[quantity].ends);
         low.bound = low.bound.max(finite(allowed(comparison, extent.low).low));
         high.bound =
@@ -186,7 +191,9 @@ impl<'a> Extremes<'a> {
 
     fn note_item(&mut self, seen: Seen<'_>, values: Interval<i128>) {
         if let Some(quantity) = seen.item.variable.and_then(|id| self.of_variable[id]) {
-            self.note(quantity, values, seen.bounds, seen.case);
+            // A token has a character, even if its lengths are given as `0..9`.
+            let low = seen.bounds.low.max(seen.item.kind.least_len().unwrap_or(i128::MIN));
+            self.note(quantity, values, Interval { low, ..seen.bounds }, seen.case);
         }
     }
 }
