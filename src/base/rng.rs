@@ -51,13 +51,13 @@ impl Rng {
         }
     }
 
-    /// Sets each item of `batch` from a uniform draw from 0 to `last`.
+    /// Sets each item of `slots` from a uniform draw from 0 to `last`.
     #[inline(always)]
-    pub fn fill(&mut self, last: u128, batch: &mut [i128], value: impl Fn(u128) -> i128) {
+    pub fn fill(&mut self, last: u128, slots: &mut [i128], value: impl Fn(u128) -> i128) {
         // A copy stays in registers.
         let mut rng = self.clone();
         if last < 1 << 15 {
-            let (fours, rest) = batch.as_chunks_mut::<4>();
+            let (fours, rest) = slots.as_chunks_mut::<4>();
             for four in fours {
                 let [a, b, c, d] = rng.four_below(last as u64 + 1).map(u128::from);
                 *four = [value(a), value(b), value(c), value(d)];
@@ -68,7 +68,7 @@ impl Rng {
                 }
             }
         } else {
-            for slot in batch {
+            for slot in slots {
                 *slot = value(rng.up_to(last));
             }
         }

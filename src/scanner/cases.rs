@@ -1,4 +1,4 @@
-//! The loop of a whole batch program.
+//! The loop of a whole program.
 
 use std::cell::RefCell;
 use std::fmt;

@@ -1,4 +1,4 @@
-//! The library for anyone's own batch program: [`Scanner`], [`Writer`], [`each_case`] and
+//! The library for anyone's own program: [`Scanner`], [`Writer`], [`each_case`] and
 //! [`each_case_parallel`].
 //!
 //! A scanner reads into a [`window`], fills a [`queue`] of tokens from it, and keeps its place with

@@ -1,6 +1,6 @@
-//! The loop of a whole batch program, on every core.
+//! The loop of a whole program, on every core.
 //!
-//! The calling thread reads the cases, and hands them to the workers in batches. A batch is sized to
+//! The calling thread reads the cases, and hands them to the workers in groups. A group is sized to
 //! take long enough that handing it over costs little, so slow cases go one by one.
 
 use std::any::Any;
@@ -21,10 +21,10 @@ use super::writer::{Writer, write_failure};
 use crate::base::error::Error;
 use crate::base::ordered_map::{OrderedMap, Ticket};
 
-const BATCH_TIME: Duration = Duration::from_millis(1);
-const MAX_BATCH_LEN: usize = 256;
+const GROUP_TIME: Duration = Duration::from_millis(1);
+const MAX_GROUP_LEN: usize = 256;
 
-/// For each thread, the outputs of this many batches may wait for a slow one.
+/// For each thread, the outputs of this many groups may wait for a slow one.
 const LOOK_AHEAD: usize = 8;
 
 /// Solutions recurse deeply. A thread's stack takes memory only as far as it is used.
@@ -70,15 +70,15 @@ pub fn each_case_parallel<T: Send>(
     mut read: impl FnMut(&mut Scanner<Input<'_>>) -> Result<T, Error>,
     solve: impl Fn(T, &mut Writer<Output<'_>>) -> Result<(), Error> + Sync,
 ) -> Result<u64, Error> {
-    let (batch_len, is_stopped) = (&AtomicUsize::new(1), &AtomicBool::new(false));
+    let (group_len, is_stopped) = (&AtomicUsize::new(1), &AtomicBool::new(false));
     let read_all = |sender| {
-        let queue = &RefCell::new(Queue { sender, batch: Batch::from(1), is_stopped });
+        let queue = &RefCell::new(Queue { sender, group: Group::from(1), is_stopped });
         let mut text = decode(SendingReader { reader, queue });
         let result = panic::catch_unwind(AssertUnwindSafe(|| {
             run_cases(&mut Scanner::new(Input(&mut text)), |input| {
                 let (case, mut queue) = (read(input)?, queue.borrow_mut());
-                queue.batch.cases.push(case);
-                if queue.batch.cases.len() >= batch_len.load(Relaxed) {
+                queue.group.cases.push(case);
+                if queue.group.cases.len() >= group_len.load(Relaxed) {
                     queue.send()?;
                 }
                 Ok(())
@@ -88,14 +88,14 @@ pub fn each_case_parallel<T: Send>(
         // This fails only if an earlier case has, and that failure is the one to report.
         _ = queue.send();
         result
-            .map_err(|cause| CaseFailure::Panic(queue.batch.first, cause))?
+            .map_err(|cause| CaseFailure::Panic(queue.group.first, cause))?
             .map_err(CaseFailure::Error)
     };
-    let work = |batch: Batch<T>, ticket: &Ticket<'_>| {
-        let (start, len) = (Instant::now(), batch.cases.len());
-        let answers = batch.solve(&solve, ticket);
-        let growth = BATCH_TIME.div_duration_f64(start.elapsed()).min(2.0);
-        batch_len.store(((len as f64 * growth) as usize).clamp(1, MAX_BATCH_LEN), Relaxed);
+    let work = |group: Group<T>, ticket: &Ticket<'_>| {
+        let (start, len) = (Instant::now(), group.cases.len());
+        let answers = group.solve(&solve, ticket);
+        let growth = GROUP_TIME.div_duration_f64(start.elapsed()).min(2.0);
+        group_len.store(((len as f64 * growth) as usize).clamp(1, MAX_GROUP_LEN), Relaxed);
         answers
     };
     let deliver = |Answers { text, failure }| {
@@ -126,20 +126,20 @@ enum CaseFailure {
 }
 
 /// Cases that follow each other in the input.
-struct Batch<T> {
+struct Group<T> {
     first: u64,
     cases: Vec<T>,
 }
 
-/// What a batch wrote, up to its first failure.
+/// What a group wrote, up to its first failure.
 struct Answers {
     text: Vec<u8>,
     failure: Option<CaseFailure>,
 }
 
-impl<T> Batch<T> {
-    fn from(first: u64) -> Batch<T> {
-        Batch { first, cases: Vec::new() }
+impl<T> Group<T> {
+    fn from(first: u64) -> Group<T> {
+        Group { first, cases: Vec::new() }
     }
 
     fn solve(
@@ -166,18 +166,18 @@ impl<T> Batch<T> {
     }
 }
 
-/// Collects the next batch.
+/// Collects the next group.
 struct Queue<'a, T> {
-    sender: SyncSender<Batch<T>>,
-    batch: Batch<T>,
+    sender: SyncSender<Group<T>>,
+    group: Group<T>,
     is_stopped: &'a AtomicBool,
 }
 
 impl<T> Queue<'_, T> {
     fn send(&mut self) -> io::Result<()> {
-        let next = Batch::from(self.batch.first + self.batch.cases.len() as u64);
-        let batch = mem::replace(&mut self.batch, next);
-        let is_sent = batch.cases.is_empty() || self.sender.send(batch).is_ok();
+        let next = Group::from(self.group.first + self.group.cases.len() as u64);
+        let group = mem::replace(&mut self.group, next);
+        let is_sent = group.cases.is_empty() || self.sender.send(group).is_ok();
         match is_sent && !self.is_stopped.load(Relaxed) {
             true => Ok(()),
             false => Err(io::Error::other("an earlier case has failed")),

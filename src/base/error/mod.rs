@@ -97,8 +97,8 @@ impl Error {
         self.case
     }
 
-    /// How many values [`Scanner::read_into`](crate::Scanner::read_into) stored before this error.
-    /// For any other call, 0.
+    /// How many values [`Scanner::read_into`](crate::Scanner::read_into) or
+    /// [`Scanner::fill`](crate::Scanner::fill) stored before this error. For any other call, 0.
     pub fn values_read(&self) -> usize {
         self.values_read
     }

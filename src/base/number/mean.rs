@@ -102,7 +102,7 @@ fn small(value: I256) -> Option<i64> {
     (excess == 0).then_some(small)
 }
 
-fn greatest_common_divisor<T>(mut a: T, mut b: T) -> T
+pub(crate) fn greatest_common_divisor<T>(mut a: T, mut b: T) -> T
 where
     T: Copy + Default + PartialEq + std::ops::Rem<Output = T>,
 {

@@ -13,6 +13,8 @@ pub(crate) use element::{Chunk, Element, Integer, MAX_CHUNK, STRIP, Sum, Typed};
 #[cfg(feature = "cli")]
 pub(crate) use interval::Interval;
 pub(crate) use mean::Mean;
+#[cfg(feature = "cli")]
+pub(crate) use mean::greatest_common_divisor;
 pub(crate) use print::{Slot, push_integer, write_decimal, write_decimals};
 #[cfg(feature = "cli")]
 pub(crate) use print::{push_decimal, spelled};

@@ -1,5 +1,7 @@
 //! The line that ends the cases, as `0 0` does in `cases{ n=1..9 m=1..9 } until 0 0`.
 
+use crate::base::text::tokens;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct ClosingLine {
     /// At least one.
@@ -39,10 +41,6 @@ impl ClosingLine {
             false => *token == **own,
         })
     }
-}
-
-fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
 }
 
 /// `1.50` becomes `1.5` and `1.00` becomes `1`, but `100` stays.

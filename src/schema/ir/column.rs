@@ -17,7 +17,8 @@ pub(crate) struct Column {
     tally: RefCell<Tally>,
 }
 
-/// With a `count` for each query, scans alone would take quadratic time.
+/// A table of how often each value occurs. Without it, `repeat(q){ x=1..9 where count(a, x)>0 }`
+/// would scan the array in every round, and take quadratic time.
 #[derive(Clone, Debug, Default)]
 struct Tally {
     queries: u64,

@@ -285,6 +285,13 @@ impl TextExpr {
             }
         }
     }
+
+    /// What [`TextExpr::each_use`] visits.
+    pub fn uses(&self) -> Vec<Use> {
+        let mut uses = Vec::new();
+        self.each_use(&mut |used| uses.push(used));
+        uses
+    }
 }
 
 impl BoolExpr {

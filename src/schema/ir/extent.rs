@@ -12,7 +12,7 @@ use crate::schema::{
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Extents {
     pub items: IdVec<ItemId, Bounds>,
-    /// These join the extents of all that give them a value.
+    /// Each is the union of the extents of the items that give the variable a value.
     variables: IdVec<VariableId, Option<Bounds>>,
     aggregates: IdVec<AggregateId, Option<Bounds>>,
     indices: IdVec<IndexId, Bounds>,

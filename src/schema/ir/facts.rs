@@ -1,22 +1,21 @@
 //! Works out which values a walk over an input needs.
 
-use crate::schema::{
-    CasesEnd, Expr, Fold, Item, Kind, Mistake, Node, Range, Schema, Use, ValueType,
-};
 use std::collections::BTreeSet;
+
+use crate::schema::{
+    CasesEnd, Expr, Fold, Item, Kind, Mistake, Node, ROOT, Range, Schema, Use, ValueType,
+    VariableId,
+};
 
 impl Schema {
     /// Sets `decides_counts` and `needs_characters` throughout. `wanted` is what a query reads.
     pub(in crate::schema) fn find_facts(&mut self, wanted: Vec<Use>) {
         let (by_counts, mut by_all) = (self.uses_of_counts(), wanted);
         self.each_node(&mut |node| match node {
-            Node::Where(condition) => condition.test.each_use(&mut |used| by_all.push(used)),
             Node::Graph(graph) => by_all.extend(graph.vertices.uses()),
             _ => by_all.extend(node.items().iter().flat_map(|item| item.kind.uses())),
         });
-        for condition in self.cases.iter().flat_map(|cases| &cases.conditions) {
-            condition.test.each_use(&mut |used| by_all.push(used));
-        }
+        by_all.extend(self.conditions().iter().flat_map(|condition| condition.test.uses()));
         let items = self.items();
         let matched = items.iter().filter_map(|item| item.kind.regex().and(item.variable));
         by_all.extend(matched.map(Use::Characters));
@@ -93,6 +92,39 @@ impl Schema {
         }
         found
     }
+
+    /// All that a reader needs to find its way through an input, and to evaluate `uses`.
+    pub fn needed_with_counts(&self, uses: &[Use]) -> BTreeSet<Use> {
+        self.needed_for([&self.uses_of_counts(), uses].concat())
+    }
+
+    /// Whether the counts, or `uses`, read something that an earlier case has changed.
+    pub fn reads_earlier_cases(&self, uses: &[Use]) -> bool {
+        let Some(cases) = &self.cases else { return false };
+        let mut in_cases = BTreeSet::new();
+        cases.body.each_node(&mut |node| in_cases.extend(node.items().iter().map(|item| item.id)));
+        let items = self.items();
+        let is_set = |id: VariableId, inside: bool| {
+            items.iter().any(|it| it.variable == Some(id) && in_cases.contains(&it.id) == inside)
+        };
+        let needed = self.needed_with_counts(uses);
+        needed.into_iter().any(|used| match used {
+            Use::Variable(id) | Use::Characters(id) => is_set(id, true) && is_set(id, false),
+            Use::Array(id) => {
+                self.arrays[id].scope == ROOT && is_set(self.arrays[id].variable, true)
+            }
+            Use::Aggregate(id) => {
+                let aggregate = &self.aggregates[id];
+                let in_head = aggregate.items().filter(|item| !in_cases.contains(item));
+                let reads_cases = |used| matches!(used, Use::Variable(id) if is_set(id, true));
+                aggregate.scope == ROOT
+                    && in_head.count() < aggregate.triggers.len()
+                    && (aggregate.items().next().is_some()
+                        || self.needed_for(vec![used]).into_iter().any(reads_cases))
+            }
+            Use::Index(_) => false,
+        })
+    }
 }
 
 impl Node {
@@ -122,10 +154,9 @@ impl Range {
 impl Kind {
     /// What is read to tell which tokens are allowed.
     pub fn uses(&self) -> Vec<Use> {
-        let mut uses = self.range().map_or(Vec::new(), Range::uses);
-        if let Kind::Same(text) = self {
-            text.each_use(&mut |used| uses.push(used));
+        match self {
+            Kind::Same(text) => text.uses(),
+            _ => self.range().map_or(Vec::new(), Range::uses),
         }
-        uses
     }
 }

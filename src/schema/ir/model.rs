@@ -349,6 +349,18 @@ impl Alternative {
     }
 }
 
+impl Item {
+    /// Whether it is a `line`, which may hold blanks.
+    pub fn is_line(&self) -> bool {
+        matches!(self.kind, Kind::String { is_line: true, .. })
+    }
+
+    /// Whether it is a `line` or an `a[*]`.
+    pub fn takes_rest_of_line(&self) -> bool {
+        self.is_line() || self.count.as_ref().is_some_and(|count| count.rest_of_line.is_some())
+    }
+}
+
 impl Kind {
     /// Of a number's values, or of a string's lengths.
     pub fn range(&self) -> Option<&Range> {

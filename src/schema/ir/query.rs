@@ -42,7 +42,7 @@ impl Query {
         for field in &self.fields {
             match &field.value {
                 FieldValue::Number(number) => uses.extend(number.expr.uses()),
-                FieldValue::Text(text) => text.each_use(&mut |used| uses.push(used)),
+                FieldValue::Text(text) => uses.extend(text.uses()),
                 FieldValue::Test(test) => uses.extend(test.uses()),
                 FieldValue::Mean { sum, count } => {
                     uses.extend([sum.expr.uses(), count.uses()].concat())

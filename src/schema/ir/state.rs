@@ -15,8 +15,8 @@ use crate::schema::{
     Use, VariableId,
 };
 
-/// The value of a product that does not fit, which a later factor of 0 can still mend. Any other
-/// factor leaves it as it is, or overflows again.
+/// Stands for a product that does not fit. That is no error yet, since a later factor of 0 makes it
+/// 0. Any other factor leaves it as it is, or overflows again.
 pub(super) const OVERFLOWED: i128 = i128::MIN;
 
 #[derive(Clone)]
@@ -75,7 +75,7 @@ impl<'a> State<'a> {
 
     /// Can evaluate only the counts and `uses`, and needs only the values that they read.
     pub fn for_uses(schema: &'a Schema, uses: &[Use]) -> State<'a> {
-        let needed = schema.needed_for([&schema.uses_of_counts(), uses].concat());
+        let needed = schema.needed_with_counts(uses);
         State::keeping(schema, |used| needed.contains(&used))
     }
 
@@ -200,12 +200,12 @@ impl<'a> State<'a> {
 
     /// Each of the item's aggregates, and how it can take many values at once, if it can.
     #[inline]
-    pub(in crate::schema) fn batch_folds(
+    pub(in crate::schema) fn simple_folds(
         &self,
         item: &Item,
-    ) -> impl Iterator<Item = (AggregateId, Option<BatchFold>)> {
+    ) -> impl Iterator<Item = (AggregateId, Option<SimpleFold>)> {
         let (aggregates, variable) = (self.on_value[item.id].aggregates.iter(), item.variable);
-        aggregates.map(move |&id| (id, variable.and_then(|own| self.batch_fold(id, own))))
+        aggregates.map(move |&id| (id, variable.and_then(|own| self.simple_fold(id, own))))
     }
 
     /// Takes over the values of a state of the same schema, which may keep others than this one.
@@ -238,7 +238,7 @@ impl<'a> State<'a> {
     ) -> Result<(), EvalError> {
         let (Some(variable), Some(&last)) = (item.variable, values.last()) else { return Ok(()) };
         let targets = &self.on_value[item.id];
-        if !targets.aggregates.iter().all(|&id| self.batch_fold(id, variable).is_some()) {
+        if !targets.aggregates.iter().all(|&id| self.simple_fold(id, variable).is_some()) {
             for (before, &value) in (before..).zip(values) {
                 if let Some(count) = &item.count {
                     self.set_index(count, before);
@@ -252,28 +252,28 @@ impl<'a> State<'a> {
             self.columns[array].push_numbers(values)?;
         }
         for &id in &targets.aggregates {
-            if let Some(fold) = self.batch_fold(id, variable) {
-                self.totals[id].add_batch(fold, values)?;
+            if let Some(fold) = self.simple_fold(id, variable) {
+                self.totals[id].add_values(fold, values)?;
             }
         }
         Ok(())
     }
 
     /// How the aggregate can take many values of `variable` at once, if it can.
-    fn batch_fold(&self, id: AggregateId, variable: VariableId) -> Option<BatchFold> {
+    fn simple_fold(&self, id: AggregateId, variable: VariableId) -> Option<SimpleFold> {
         let (aggregate, own) = (&self.schema.aggregates[id], Expr::Variable(variable));
         Some(match (aggregate.fold, &aggregate.term) {
-            (Fold::Order { strict, .. }, _) => BatchFold::Order { strict },
-            (Fold::Sum, Expr::Constant(1)) => BatchFold::Len,
-            (Fold::Sum, term) if *term == own => BatchFold::Sum,
-            (Fold::Min, term) if *term == own => BatchFold::Min,
-            (Fold::Max, term) if *term == own => BatchFold::Max,
+            (Fold::Order { strict, .. }, _) => SimpleFold::Order { strict },
+            (Fold::Sum, Expr::Constant(1)) => SimpleFold::Len,
+            (Fold::Sum, term) if *term == own => SimpleFold::Sum,
+            (Fold::Min, term) if *term == own => SimpleFold::Min,
+            (Fold::Max, term) if *term == own => SimpleFold::Max,
             (Fold::Sum, Expr::Indicator(test)) => match &**test {
                 BoolExpr::Compare(
                     Comparison::Equal,
                     left,
                     right @ (Expr::Constant(_) | Expr::Variable(_)),
-                ) if *left == own && *right != own => BatchFold::Count(self.number(right).ok()?),
+                ) if *left == own && *right != own => SimpleFold::Count(self.number(right).ok()?),
                 _ => return None,
             },
             _ => return None,
@@ -373,7 +373,7 @@ impl<'a> State<'a> {
 
 /// An aggregate whose term is so simple that a loop over an array's values can work it out.
 #[derive(Clone, Copy)]
-pub(in crate::schema) enum BatchFold {
+pub(in crate::schema) enum SimpleFold {
     Len,
     Sum,
     Min,
@@ -388,35 +388,37 @@ pub(in crate::schema) enum BatchFold {
 impl Total {
     /// Its value once it has taken some terms, for which `fold` gives `part`.
     #[inline]
-    pub(in crate::schema) fn joined(&self, fold: BatchFold, part: i128) -> Option<i128> {
+    pub(in crate::schema) fn joined(&self, fold: SimpleFold, part: i128) -> Option<i128> {
         match fold {
-            BatchFold::Order { .. } => None,
+            SimpleFold::Order { .. } => None,
             _ if self.terms == 0 => Some(part),
-            BatchFold::Min => Some(self.value.min(part)),
-            BatchFold::Max => Some(self.value.max(part)),
-            BatchFold::Len | BatchFold::Sum | BatchFold::Count(_) => self.value.checked_add(part),
+            SimpleFold::Min => Some(self.value.min(part)),
+            SimpleFold::Max => Some(self.value.max(part)),
+            SimpleFold::Len | SimpleFold::Sum | SimpleFold::Count(_) => {
+                self.value.checked_add(part)
+            }
         }
     }
 
     /// There is at least one value.
-    fn add_batch<T: Copy + Into<i128>>(
+    fn add_values<T: Copy + Into<i128>>(
         &mut self,
-        fold: BatchFold,
+        fold: SimpleFold,
         values: &[T],
     ) -> Result<(), EvalError> {
         let mut numbers = values.iter().map(|&value| value.into());
         let first = if self.terms > 0 { self.value } else { values[0].into() };
         self.value = match fold {
-            BatchFold::Len => self.value + values.len() as i128,
-            BatchFold::Sum => {
+            SimpleFold::Len => self.value + values.len() as i128,
+            SimpleFold::Sum => {
                 numbers.try_fold(self.value, i128::checked_add).ok_or(EvalError::Overflow)?
             }
-            BatchFold::Min => numbers.fold(first, i128::min),
-            BatchFold::Max => numbers.fold(first, i128::max),
-            BatchFold::Count(wanted) => {
+            SimpleFold::Min => numbers.fold(first, i128::min),
+            SimpleFold::Max => numbers.fold(first, i128::max),
+            SimpleFold::Count(wanted) => {
                 self.value + numbers.filter(|&number| number == wanted).count() as i128
             }
-            BatchFold::Order { strict } => {
+            SimpleFold::Order { strict } => {
                 numbers.for_each(|number| self.follow(number, None, strict));
                 return Ok(());
             }

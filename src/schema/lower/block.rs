@@ -232,10 +232,8 @@ fn describe_reading(line: &mut ClosingLine, cases: &Block) {
     cases.each_node(&mut |node| line.is_numeric |= node.items().iter().any(is_decimal));
     let first =
         cases.alternatives[0].nodes.iter().find(|node| takes_input(std::slice::from_ref(node)));
-    line.is_read_as_line = first.and_then(|node| node.items().first()).is_some_and(|item| {
-        matches!(item.kind, Kind::String { is_line: true, .. })
-            || item.count.as_ref().is_some_and(|count| count.rest_of_line.is_some())
-    });
+    line.is_read_as_line =
+        first.and_then(|node| node.items().first()).is_some_and(Item::takes_rest_of_line);
 }
 
 fn takes_input(nodes: &[Node]) -> bool {

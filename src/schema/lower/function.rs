@@ -6,6 +6,7 @@
 use super::names::PERMUTATION_HELP;
 use super::value::{failed, misused};
 use super::{Lowerer, item, mean};
+use crate::base::number::greatest_common_divisor;
 use crate::schema::mistake::{Mistake, Span, nearest};
 use crate::schema::syntax::{Ast, Name};
 use crate::schema::{EvalError, Expr, Fold, Function, MAX_ARGUMENTS, Operator, Scaled, conditions};
@@ -89,13 +90,7 @@ const FUNCTIONS: &[Row] = &[
 
 /// Never negative, and 0 only if all the values are.
 fn gcd(values: &[i128]) -> Result<i128, EvalError> {
-    let of_two = |mut a: u128, mut b: u128| {
-        while b != 0 {
-            (a, b) = (b, a % b);
-        }
-        a
-    };
-    let divisor = values.iter().map(|value| value.unsigned_abs()).fold(0, of_two);
+    let divisor = values.iter().map(|value| value.unsigned_abs()).fold(0, greatest_common_divisor);
     divisor.try_into().map_err(|_| EvalError::Overflow)
 }
 

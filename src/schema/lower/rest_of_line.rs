@@ -7,15 +7,7 @@ const UNLIMITED_LEN: i128 = 1000;
 
 /// The extents must be known, and are found again if a length changes.
 pub(super) fn bound_lengths(schema: &mut Schema) {
-    let mut tests = Vec::new();
-    schema.each_node(&mut |node| {
-        if let Node::Where(condition) = node {
-            tests.push(&condition.test);
-        }
-    });
-    tests.extend(
-        schema.cases.iter().flat_map(|cases| &cases.conditions).map(|condition| &condition.test),
-    );
+    let tests: Vec<_> = schema.conditions().into_iter().map(|condition| &condition.test).collect();
     let items = schema.items();
     let lens: Vec<_> = items.iter().filter_map(|item| greatest_len(schema, item, &tests)).collect();
     if lens.is_empty() {

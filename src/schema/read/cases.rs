@@ -149,7 +149,7 @@ impl<'a> Pass<'_, 'a> {
 
     pub fn end_cases(&mut self) {
         let cursor = &mut *self.cursor;
-        // After a closing line, the place between two cases stays before that.
+        // A closing line belongs to no case, so the place after the last case stays in front of it.
         if cursor.closed_at.is_none() {
             cursor.between =
                 Between { token: cursor.token, stop: cursor.stop, cases: cursor.cases };
@@ -174,7 +174,7 @@ impl<'a> Pass<'_, 'a> {
             .checked_sub(1)
             .filter(|&stop| self.checks_lines && self.tape.lines()[stop] as usize == cursor.token);
         let place = match (has_passed_stop, cursor.token.checked_sub(1)) {
-            // Those of the empty lines that the input has were passed too.
+            // The cursor has also passed the empty lines that end the case, so step back over them.
             (Some(stop), _) => Place::Stop(stop.saturating_sub(cursor.passed_empty_lines)),
             _ if self.checks_lines && self.tape.is_complete() => Place::Offset(self.tape.end()),
             (None, Some(last)) if !self.checks_lines => Place::AfterToken(last),
@@ -296,7 +296,7 @@ impl<'a> Pass<'_, 'a> {
         let wanted = format!("the closing line {}", listed([closing]));
         match text.strip_prefix(closing) {
             Some([b'\n', ..]) => Ok(true),
-            // The closing line with a wrong end is not taken for a case, which it hardly is.
+            // This is far more likely a closing line with a wrong end than the start of a case.
             Some([] | [b'\r' | b' ', ..]) => {
                 Err(self.unexpected(start + closing.len(), &format!("the end of {wanted}")))
             }

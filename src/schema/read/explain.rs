@@ -130,7 +130,7 @@ impl<'a> Pass<'_, 'a> {
 
 /// Expressions that have no value, and conditions that do not hold.
 impl<'a> Pass<'_, 'a> {
-    /// A limit of ours, which says nothing of the input.
+    /// The reader has reached one of its own limits. The input may still be valid.
     fn refusal(&self, why: &str) -> Halt {
         let position = self.tape.position(Place::Offset(self.next_offset()));
         Halt::Fault(Error::at(position, None, Cause::Read(io::Error::other(why))).into())
@@ -215,11 +215,7 @@ impl<'a> Pass<'_, 'a> {
                 Typed::Number(it) => {
                     (state.number(&it.expr).map(|value| spelled(value, it.places)), it.expr.uses())
                 }
-                Typed::Text(text) => {
-                    let mut uses = Vec::new();
-                    text.each_use(&mut |used| uses.push(used));
-                    (state.text(text).map(|text| listed([text])), uses)
-                }
+                Typed::Text(text) => (state.text(text).map(|text| listed([text])), text.uses()),
             };
             let entry = value.map(|value| format!("{} = {value}", self.source(*own)));
             shown.extend(

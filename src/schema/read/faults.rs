@@ -2,7 +2,6 @@
 
 use super::explain::{Label, listed};
 use super::pass::{Halt, Part, Pass};
-use super::plan::is_line;
 use super::tape::{NumberFault, Place, misspelling};
 use super::walk::Rounds;
 use crate::base::error::{Cause, Error, Excerpt, Flaw, Hint, Position};
@@ -67,7 +66,7 @@ impl<'a> Pass<'_, 'a> {
         let wanted = format!("the end of the line after {name}");
         if self.plan.is_strict {
             let follows_space = self.tape.byte_before(offset) == b' ';
-            let is_part_of_it = previous.item().is_some_and(is_line);
+            let is_part_of_it = previous.item().is_some_and(Item::is_line);
             return self.unexpected(offset - usize::from(follows_space && !is_part_of_it), &wanted);
         }
         let cause = match previous.item() {
@@ -212,7 +211,7 @@ impl<'a> Pass<'_, 'a> {
         before: u64,
     ) -> Halt {
         let rest = self.tape.rest(offset);
-        if before == 0 && !rest[0].is_ascii_graphic() && !is_line(item) {
+        if before == 0 && !rest[0].is_ascii_graphic() && !item.is_line() {
             return self.unexpected(offset, &self.wanted(label));
         }
         let first =

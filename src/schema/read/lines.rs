@@ -5,7 +5,7 @@
 
 use super::explain::Label;
 use super::pass::{Flow, Halt, Part, Pass, Start};
-use super::plan::{Opening, is_line};
+use super::plan::Opening;
 use super::sink::Boundary;
 use super::tape::Place;
 use crate::schema::Item;
@@ -110,7 +110,7 @@ impl<'a> Pass<'_, 'a> {
         if self.plan.is_strict {
             let stop = self.tape.offset(Place::Stop(self.cursor.stop));
             let ends_in_space = self.tape.byte_before(stop) == b' ';
-            let may_end_so = previous.item().is_some_and(is_line);
+            let may_end_so = previous.item().is_some_and(Item::is_line);
             if !self.tape.rest(stop).starts_with(b"\n") || ends_in_space && !may_end_so {
                 return Err(self.surplus(previous));
             }

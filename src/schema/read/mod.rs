@@ -11,7 +11,7 @@
 //! | `plan` | works out once what must be done with each item, strictly or leniently |
 //! | `tape/` | indexes one block of text, on any thread |
 //! | `reader`, `pass` | keep the walk's place from tape to tape |
-//! | `lines`, `numbers`, `text`, `graph`, `cases` | read those parts, |
+//! | `lines`, `numbers`, `text`, `graph`, `cases` | read those parts |
 //! | `explain`, `faults` | word what is wrong |
 //! | `batch/` | reads many rounds at once, column by column |
 //!

@@ -7,10 +7,8 @@ use super::sink::Seen;
 use super::tape::{NumberFault, Place};
 use super::walk::Rounds;
 use crate::base::number::{Interval, power_of_ten};
-use crate::schema::ir::state::BatchFold;
+use crate::schema::bounds::ANY;
 use crate::schema::{Count, EvalError, Item, Kind, Range, State};
-
-pub(super) const ANY: Interval<i128> = Interval::new(i128::MIN, i128::MAX);
 
 /// So many values at a time are copied, where they need another scale or type.
 const COPIED: usize = 256;
@@ -146,7 +144,7 @@ impl<'p, 'a> Pass<'p, 'a> {
             let start = self.cursor.token;
             let most = left.min((self.cursor.line_end - start) as u64) as usize;
             let is_uniform =
-                !(item.uses_own_index && plan.evaluates_bounds) && has_batch_folds(item, state);
+                !(item.uses_own_index && plan.evaluates_bounds) && has_simple_folds(item, state);
             let taken = match is_uniform {
                 _ if !plan.is_read => self.unusual.first_in(start..start + most) - start,
                 true => self.run(item, range, *places, (array.done, most), state)?,
@@ -202,11 +200,11 @@ impl<'p, 'a> Pass<'p, 'a> {
         Ok(run.len())
     }
 
-    /// Every aggregate of the item has a [`BatchFold`].
+    /// Every aggregate of the item has a simple fold.
     fn push_run(&mut self, item: &Item, before: u64, run: Run<'_>, state: &mut State<'a>) -> Flow {
         let results = &mut self.batcher.results;
         results.clear();
-        for (id, fold) in state.batch_folds(item) {
+        for (id, fold) in state.simple_folds(item) {
             let part =
                 fold.and_then(|fold| Some((fold, run.fold(fold, self.plan.syntax.backend)?)));
             let total = part.and_then(|(fold, part)| state.total(id).joined(fold, part));
@@ -225,8 +223,8 @@ impl<'p, 'a> Pass<'p, 'a> {
     }
 }
 
-fn has_batch_folds(item: &Item, state: &State<'_>) -> bool {
-    state.batch_folds(item).all(|(_, fold): (_, Option<BatchFold>)| fold.is_some())
+fn has_simple_folds(item: &Item, state: &State<'_>) -> bool {
+    state.simple_folds(item).all(|(_, fold)| fold.is_some())
 }
 
 fn push_values(

@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::batch::Batcher;
 use super::edges::Edges;
 use super::explain::Label;
-use super::numbers::ANY;
 use super::plan::Plan;
 use super::reader::Between;
 use super::run::Run;
@@ -13,6 +12,7 @@ use super::sink::Sink;
 use super::tape::{Place, Stops, Tape, Unusual};
 use super::walk::{Loop, Next, Rounds, Source};
 use crate::base::error::{Error, Position};
+use crate::schema::bounds::ANY;
 use crate::schema::{Condition, Count, EvalError, Graph, Item, Kind, State};
 
 /// The most rounds in a row that may take no input. Without a limit, a count of 10^18 would hang.
@@ -98,7 +98,7 @@ pub(super) struct Cursor<'a> {
     /// Where the closing line starts, or 0 in a later tape.
     pub closed_at: Option<usize>,
 
-    /// How many rounds have ended since the progress was last other than `empty_at`.
+    /// How many rounds in a row have taken no input, and the progress at which they have stood.
     empty_rounds: u64,
     empty_at: u64,
 }
@@ -145,7 +145,7 @@ impl Cursor<'_> {
         self.passed + (self.token + self.stop) as u64
     }
 
-    /// The number that a fault of the reader's own finding gets.
+    /// The case that is being read, if cases have numbers. A fault that the walk finds is in it.
     pub fn open_case(&self, plan: &Plan<'_>) -> Option<u64> {
         let has_numbers = plan.schema.cases.is_some() || plan.allows_many_inputs;
         (has_numbers && self.part == Part::Case).then_some(self.cases)

@@ -31,7 +31,7 @@ pub(crate) struct Plan<'a> {
     pub(super) items: IdVec<ItemId, ItemPlan>,
     /// For each block whose rounds can be read in batches, how they lie in the text.
     pub(super) shapes: IdVec<BlockId, Option<Shape>>,
-    /// For lenient reading: the blocks that take no input and set nothing that is needed.
+    /// The blocks that lenient reading skips, since they take no input and set nothing it needs.
     pub(super) is_idle: IdVec<BlockId, bool>,
     pub(super) is_strict: bool,
     /// Whether one whole input may follow another.
@@ -89,9 +89,7 @@ impl<'a> Plan<'a> {
             let bounds = shown.filter(|item| demand.bounds || !item.is_written);
             bounds.flat_map(|item| item.kind.uses()).chain(demand.uses.iter().copied()).collect()
         });
-        let needed = uses.as_ref().map(|uses: &Vec<Use>| {
-            schema.needed_for([&schema.uses_of_counts(), &uses[..]].concat())
-        });
+        let needed = uses.as_ref().map(|uses: &Vec<Use>| schema.needed_with_counts(uses));
         let mut plans: IdVec<ItemId, _> = items
             .iter()
             .map(|item| ItemPlan::new(schema, item, needed.as_ref(), &demand))
@@ -99,7 +97,7 @@ impl<'a> Plan<'a> {
         if !is_strict {
             find_least_values(schema, &items, &mut plans);
         }
-        let needs_lines = items.iter().any(|item| takes_rest_of_line(item));
+        let needs_lines = items.iter().any(|item| item.takes_rest_of_line());
         let sees_empty_lines = needs_lines || plans.iter().any(|plan| plan.seems_optional);
         let is_decimal = |item: &&Item| matches!(item.kind, Kind::Number { places: 1.., .. });
         let has_decimals = items.iter().any(is_decimal);
@@ -115,7 +113,7 @@ impl<'a> Plan<'a> {
                     true => (Grammar::Dialect(dialect), true),
                     false => (
                         Grammar::Words(rules),
-                        rules.has_commas && !items.iter().any(|it| is_line(it)),
+                        rules.has_commas && !items.iter().any(|it| it.is_line()),
                     ),
                 };
                 let stops = match strict_lines || needs_lines {
@@ -171,7 +169,7 @@ impl<'a> Plan<'a> {
     /// Whether the state has the values of `uses`.
     pub(super) fn keeps(&self, uses: &[Use]) -> bool {
         self.uses.as_ref().is_none_or(|own| {
-            let needed = self.schema.needed_for([&self.schema.uses_of_counts(), &own[..]].concat());
+            let needed = self.schema.needed_with_counts(own);
             uses.iter().all(|used| needed.contains(used))
         })
     }
@@ -223,10 +221,10 @@ impl<'a> Plan<'a> {
         let first = nodes.iter().find(takes_input).and_then(|node| node.items().first());
         self.opening = match first.map(|item| (item, &self.items[item.id])) {
             _ if !sees_empty_lines => Opening::Token,
-            Some((item, plan)) if plan.skips_empty_lines && is_line(item) => Opening::Text,
+            Some((item, plan)) if plan.skips_empty_lines && item.is_line() => Opening::Text,
             Some((_, plan)) if plan.skips_empty_lines => Opening::Token,
             Some((_, plan)) if plan.seems_optional => Opening::AnyLine,
-            Some((item, _)) if item.count.is_none() && !is_line(item) => Opening::Token,
+            Some((item, _)) if item.count.is_none() && !item.is_line() => Opening::Token,
             _ if self.needs_lines => Opening::AnyLine,
             _ => Opening::Token,
         };
@@ -327,14 +325,6 @@ fn positive_variable(test: &BoolExpr) -> Option<VariableId> {
     .then_some(id)
 }
 
-pub(super) fn is_line(item: &Item) -> bool {
-    matches!(item.kind, Kind::String { is_line: true, .. })
-}
-
-pub(super) fn takes_rest_of_line(item: &Item) -> bool {
-    is_line(item) || item.count.as_ref().is_some_and(|count| count.rest_of_line.is_some())
-}
-
 /// Whether it is a fixed token or a choice of words, and each is an integer in its plain spelling.
 fn is_integer_word(kind: &Kind) -> bool {
     let is_integer = |word: &[u8]| {
@@ -358,33 +348,5 @@ impl Schema {
         let is_number =
             |item: &&Item| matches!(item.kind, Kind::Number { .. }) || is_integer_word(&item.kind);
         self.items().iter().all(is_number) && closing.iter().all(|it| exact_value(it).is_some())
-    }
-
-    /// Whether the counts, or `uses`, read something that an earlier case has changed.
-    pub fn reads_earlier_cases(&self, uses: &[Use]) -> bool {
-        let Some(cases) = &self.cases else { return false };
-        let mut in_cases = BTreeSet::new();
-        cases.body.each_node(&mut |node| in_cases.extend(node.items().iter().map(|item| item.id)));
-        let items = self.items();
-        let is_set = |id: VariableId, inside: bool| {
-            items.iter().any(|it| it.variable == Some(id) && in_cases.contains(&it.id) == inside)
-        };
-        let needed = self.needed_for([&self.uses_of_counts(), uses].concat());
-        needed.into_iter().any(|used| match used {
-            Use::Variable(id) | Use::Characters(id) => is_set(id, true) && is_set(id, false),
-            Use::Array(id) => {
-                self.arrays[id].scope == ROOT && is_set(self.arrays[id].variable, true)
-            }
-            Use::Aggregate(id) => {
-                let aggregate = &self.aggregates[id];
-                let in_head = aggregate.items().filter(|item| !in_cases.contains(item));
-                let reads_cases = |used| matches!(used, Use::Variable(id) if is_set(id, true));
-                aggregate.scope == ROOT
-                    && in_head.count() < aggregate.triggers.len()
-                    && (aggregate.items().next().is_some()
-                        || self.needed_for(vec![used]).into_iter().any(reads_cases))
-            }
-            Use::Index(_) => false,
-        })
     }
 }

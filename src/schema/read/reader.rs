@@ -58,7 +58,7 @@ pub(crate) struct Reader<'a> {
     state: State<'a>,
     cursor: Cursor<'a>,
     batcher: Batcher,
-    /// For a reader of shares: whether it has copied the head's values.
+    /// Whether it has copied the head's values, which it needs before it can read a [`Share`].
     knows_head: bool,
 }
 

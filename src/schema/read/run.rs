@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::base::number::{Element, Interval};
-use crate::schema::ir::state::BatchFold;
+use crate::schema::ir::state::SimpleFold;
 use crate::simd::{Backend, with_simd};
 
 /// As the tokenizer gives them. A short one has at most 17 bits, and a medium one 54.
@@ -70,11 +70,11 @@ impl<'t> Run<'t> {
     pub fn extremes(self, backend: Backend) -> Interval<i128> {
         // Two loops become better vector code than one that does both.
         let end = |fold| self.fold(fold, backend).expect("an extreme does not overflow");
-        Interval::new(end(BatchFold::Min), end(BatchFold::Max))
+        Interval::new(end(SimpleFold::Min), end(SimpleFold::Max))
     }
 
     /// See [`folded`].
-    pub(super) fn fold(self, fold: BatchFold, backend: Backend) -> Option<i128> {
+    pub(super) fn fold(self, fold: SimpleFold, backend: Backend) -> Option<i128> {
         with_simd!(backend, _ => with_numbers!(self.numbers, values => {
             folded(fold, values, 0..values.len(), self.factor)
         }))
@@ -90,23 +90,23 @@ pub(super) fn widened(value: impl Into<i128>) -> i128 {
 /// the result overflows, or if the fold is one that goes value by value.
 #[inline(always)]
 pub(super) fn folded<E: Element>(
-    fold: BatchFold,
+    fold: SimpleFold,
     values: &[E],
     range: Range<usize>,
     factor: i64,
 ) -> Option<i128> {
     let (first, factor) = (values[range.start], i128::from(factor));
     match fold {
-        BatchFold::Len => Some(range.len() as i128),
-        BatchFold::Min => Some(widened(reduced(values, range, first, |it| it, E::min)) * factor),
-        BatchFold::Max => Some(widened(reduced(values, range, first, |it| it, E::max)) * factor),
-        BatchFold::Sum if size_of::<E>() == 16 => {
+        SimpleFold::Len => Some(range.len() as i128),
+        SimpleFold::Min => Some(widened(reduced(values, range, first, |it| it, E::min)) * factor),
+        SimpleFold::Max => Some(widened(reduced(values, range, first, |it| it, E::max)) * factor),
+        SimpleFold::Sum if size_of::<E>() == 16 => {
             let sum = values[range].iter().try_fold(0i128, |sum, &it| sum.checked_add(it.into()));
             sum?.checked_mul(factor)
         }
-        BatchFold::Sum if factor == 1 => Some(sum(values, range, |it| it)),
-        BatchFold::Sum => sum(values, range, |it| it).checked_mul(factor),
-        BatchFold::Count(wanted) => {
+        SimpleFold::Sum if factor == 1 => Some(sum(values, range, |it| it)),
+        SimpleFold::Sum => sum(values, range, |it| it).checked_mul(factor),
+        SimpleFold::Count(wanted) => {
             let number = if factor == 1 { wanted } else { wanted / factor };
             match number.unsigned_abs() < 1 << E::BITS && number * factor == wanted {
                 true => {
@@ -119,7 +119,7 @@ pub(super) fn folded<E: Element>(
                 }
             }
         }
-        BatchFold::Order { .. } => None,
+        SimpleFold::Order { .. } => None,
     }
 }
 

@@ -116,5 +116,5 @@ pub(crate) trait Sink {
     }
 }
 
-/// For those who want only a verdict, or the number of cases.
+/// For a caller that wants only the first fault, or the number of cases.
 impl Sink for () {}

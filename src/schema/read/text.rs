@@ -5,12 +5,11 @@ use std::ops::Range;
 use memchr::memchr2;
 
 use super::explain::Label;
-use super::numbers::ANY;
 use super::pass::{Flow, Halt, Pass};
-use super::plan::is_line;
 use super::tape::Place;
 use crate::base::error::Position;
 use crate::base::number::{Interval, push_integer};
+use crate::schema::bounds::ANY;
 use crate::schema::{Alternative, EvalError, Item, Kind, State};
 
 /// A string of which an earlier tape had the start.
@@ -26,7 +25,7 @@ impl<'a> Pass<'_, 'a> {
     pub fn text(&mut self, item: &'a Item, before: u64, state: &mut State<'a>) -> Flow {
         let (label, plan) = (Label::Item(item, before), &self.plan.items[item.id]);
         match &item.kind {
-            _ if is_line(item) => self.rest_of_line(item, state),
+            _ if item.is_line() => self.rest_of_line(item, state),
             Kind::Word(words) if self.plan.is_strict => self.word(item, label, words, state),
             Kind::Fixed(token) if self.plan.is_strict => {
                 self.word(item, label, std::slice::from_ref(token), state)

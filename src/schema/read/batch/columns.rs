@@ -4,7 +4,7 @@ use super::Shape;
 use super::lanes::{Known, Lane, Lanes, MAX_ROUNDS};
 use super::results::{Shown, Spans, Update, Values};
 use crate::base::number::{MAX_PLACES, power_of_ten};
-use crate::schema::ir::state::BatchFold;
+use crate::schema::ir::state::SimpleFold;
 use crate::schema::read::graph::is_allowed;
 use crate::schema::read::numbers::rescaled;
 use crate::schema::read::pass::Pass;
@@ -336,11 +336,11 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
         if is_strict && !bounds.is_some_and(|bounds| self.are_all_within(spans, bounds))
             || self.pass.plan.items[item.id].least.is_some()
         {
-            let extremes = [BatchFold::Min, BatchFold::Max].map(|fold| self.fold(fold, spans));
+            let extremes = [SimpleFold::Min, SimpleFold::Max].map(|fold| self.fold(fold, spans));
             self.require_within(item, bounds, extremes);
         }
         self.deliver(item, Values::Many(spans), bounds);
-        for (id, fold) in self.state.batch_folds(item) {
+        for (id, fold) in self.state.simple_folds(item) {
             // What `count(a, x)` looks for must be the same in every round.
             let term = &self.state.schema.aggregates[id].term;
             let is_other = |used| Some(used) != item.variable.map(Use::Variable);
@@ -375,7 +375,7 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
     }
 
     /// What `fold` gives for each round's array.
-    fn fold(&mut self, fold: BatchFold, Spans { start, len, factor }: Spans) -> Lane {
+    fn fold(&mut self, fold: SimpleFold, Spans { start, len, factor }: Spans) -> Lane {
         let (lanes, numbers) = (&mut *self.lanes, self.pass.values.numbers);
         // Each kind of fold gets a loop of its own, with no choice left in it.
         macro_rules! each_round {
@@ -386,12 +386,12 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
             };
         }
         with_simd!(self.pass.plan.syntax.backend, _ => match fold {
-            BatchFold::Len => len,
-            BatchFold::Sum => each_round!(BatchFold::Sum),
-            BatchFold::Min => each_round!(BatchFold::Min),
-            BatchFold::Max => each_round!(BatchFold::Max),
-            BatchFold::Count(wanted) => each_round!(BatchFold::Count(wanted)),
-            BatchFold::Order { .. } => lanes.give_up(),
+            SimpleFold::Len => len,
+            SimpleFold::Sum => each_round!(SimpleFold::Sum),
+            SimpleFold::Min => each_round!(SimpleFold::Min),
+            SimpleFold::Max => each_round!(SimpleFold::Max),
+            SimpleFold::Count(wanted) => each_round!(SimpleFold::Count(wanted)),
+            SimpleFold::Order { .. } => lanes.give_up(),
         })
     }
 }

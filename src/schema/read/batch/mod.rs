@@ -14,7 +14,7 @@ mod results;
 
 use super::explain::Label;
 use super::pass::{Flow, Part, Pass, Start};
-use super::plan::{Plan, is_line};
+use super::plan::Plan;
 use super::sink::{Boundary, Row, Scope, Seen};
 use super::tape::{Place, Stops};
 use super::walk::{Loop, Next, Rounds};
@@ -57,7 +57,7 @@ impl Shape {
                 let own = &plan.items[item.id];
                 let is_fit = match item.kind {
                     Kind::Number { .. } => !(item.uses_own_index && own.evaluates_bounds),
-                    _ if plan.is_strict || is_line(item) || own.is_shown => false,
+                    _ if plan.is_strict || item.is_line() || own.is_shown => false,
                     _ => !own.is_read || item.count.is_none() && !own.is_integer,
                 };
                 tokens = tokens.filter(|_| item.count.is_none()).map(|tokens| tokens + 1);
