@@ -6,7 +6,6 @@
 
 mod cases;
 mod decode;
-mod digits;
 mod edges;
 mod fixed;
 mod float;

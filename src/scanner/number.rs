@@ -3,10 +3,9 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::digits::{parse_digits, parse_scientific, split_minus};
 use super::float::{Bracket, bracket};
 use crate::base::error::Flaw;
-use crate::base::number::{MAX_TOKEN, Spelling};
+use crate::base::number::{MAX_TOKEN, Spelling, parse_digits, parse_scientific, split_minus};
 
 /// A number that a [`Scanner`](super::Scanner) can read: any primitive integer, `f32` or `f64`.
 ///

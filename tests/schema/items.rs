@@ -209,3 +209,17 @@ fn long_arrays_are_held_to_their_bounds_exactly() {
         }
     }
 }
+
+#[test]
+fn a_fault_among_many_long_integers_is_found_where_it_is() {
+    let input = |last: &str| "-999999999999999999 7 ".repeat(300) + last + "/";
+    judge(
+        "a[601]=-1e18..1e18 where sum(a)==300*(8-1e18)+1e18",
+        &[
+            (&input("1000000000000000000"), ""),
+            (&input("999999999999999999"), "1:1: `sum(a)==…` does not hold…"),
+            (&input("1000000000000000001"), "1:6601: a[601] = 1000000000000000001 is outside …"),
+            (&input("0100000000000000000"), "1:6601: a[601] = … has a leading zero"),
+        ],
+    );
+}

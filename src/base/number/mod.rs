@@ -1,6 +1,7 @@
 //! Exact decimals and fractions, and how they print.
 
 mod decimal;
+mod digits;
 mod element;
 #[cfg(feature = "cli")]
 mod interval;
@@ -9,6 +10,7 @@ mod print;
 mod round;
 
 pub(crate) use decimal::{Decimal, Spelling};
+pub(crate) use digits::{parse_digits, parse_scientific, split_minus};
 pub(crate) use element::{Chunk, Element, Integer, MAX_CHUNK, STRIP, Sum, Typed};
 #[cfg(feature = "cli")]
 pub(crate) use interval::Interval;

@@ -12,6 +12,8 @@ use crate::schema::{Count, EvalError, Item, Kind, Range, State};
 
 /// So many values at a time are copied, where they need another scale or type.
 const COPIED: usize = 256;
+/// With fewer elements left than this, unusual tokens are read sooner one by one than as a run.
+const MIN_PARSED: u64 = 8;
 
 impl<'p, 'a> Pass<'p, 'a> {
     #[inline(always)]
@@ -135,17 +137,18 @@ impl<'p, 'a> Pass<'p, 'a> {
         state: &mut State<'a>,
     ) -> Flow<u64> {
         let (plan, left) = (&self.plan.items[item.id], array.len - array.done);
+        let is_uniform =
+            || !(item.uses_own_index && plan.evaluates_bounds) && has_simple_folds(item, state);
         if let Kind::Number { range, places } = &item.kind
-            && !self.unusual.contains(self.cursor.token)
+            && (!self.unusual.contains(self.cursor.token)
+                || left >= MIN_PARSED && plan.is_read && is_uniform())
         {
             self.cursor.unwanted = if plan.is_read { 0 } else { left };
             self.seek(Label::Item(item, array.done))?;
             self.cursor.unwanted = 0;
             let start = self.cursor.token;
             let most = left.min((self.cursor.line_end - start) as u64) as usize;
-            let is_uniform =
-                !(item.uses_own_index && plan.evaluates_bounds) && has_simple_folds(item, state);
-            let taken = match is_uniform {
+            let taken = match is_uniform() {
                 _ if !plan.is_read => self.unusual.first_in(start..start + most) - start,
                 true => self.run(item, range, *places, (array.done, most), state)?,
                 false => self.batch_of_elements(item, count, array.done, most, state)?,
@@ -159,7 +162,7 @@ impl<'p, 'a> Pass<'p, 'a> {
         self.token(item, array.done, state).map(|()| 1)
     }
 
-    /// Takes up to `most` elements after the first `before`, as far as they are usual and right.
+    /// Takes up to `most` elements after the first `before`, as far as they are right.
     /// Whatever ends the run is left to [`Pass::number`], which alone reports faults.
     fn run(
         &mut self,
@@ -172,8 +175,16 @@ impl<'p, 'a> Pass<'p, 'a> {
         let (start, backend) = (self.cursor.token, self.plan.syntax.backend);
         let most = if places < self.scale { most.min(COPIED) } else { most };
         let mut run = self.values.part(start..self.unusual.first_in(start..start + most));
-        let copy: Vec<i128>;
+        let mut copy: Vec<i128>;
         match places.checked_sub(self.scale) {
+            // The tokenizer has not converted the first token, as when it has more than 16 digits.
+            // Its neighbours are probably like it, so they are all parsed in one loop.
+            _ if run.len() == 0 => {
+                let tokens = start..start + most.min(COPIED);
+                copy = Vec::with_capacity(tokens.len());
+                copy.extend(tokens.map_while(|at| self.value_at(at, places, item.is_bare).ok()));
+                run = Numbers::Wide(&copy).into();
+            }
             Some(finer) => run.factor = power_of_ten(finer) as i64,
             None => {
                 copy = (0..run.len()).map_while(|at| self.rescaled(run.get(at), places)).collect();
@@ -202,6 +213,12 @@ impl<'p, 'a> Pass<'p, 'a> {
 
     /// Every aggregate of the item has a simple fold.
     fn push_run(&mut self, item: &Item, before: u64, run: Run<'_>, state: &mut State<'a>) -> Flow {
+        // Vector code gains nothing on 128 bits. Adding them in order also finds the same overflow
+        // wherever the runs start.
+        if matches!(run, Run { numbers: Numbers::Wide(_), factor: 1 }) {
+            return push_values(item, before, run, state)
+                .map_err(|error| self.failed_aggregate(error));
+        }
         let results = &mut self.batcher.results;
         results.clear();
         for (id, fold) in state.simple_folds(item) {

@@ -1,8 +1,13 @@
 //! Reads a number from its token's text.
 
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
 use super::{Stops, Tape, Tokenizer};
 use crate::base::error::Flaw;
-use crate::base::number::{Decimal, MAX_PLACES, MAX_TOKEN, Spelling, power_of_ten};
+use crate::base::number::{
+    Decimal, MAX_PLACES, MAX_TOKEN, Spelling, parse_digits, power_of_ten, split_minus,
+};
 use crate::tokenize::dialect::Item;
 
 #[derive(Clone, Copy)]
@@ -28,9 +33,7 @@ impl Tape {
         if text.len() > MAX_TOKEN && (is_bare || self.syntax.stops != Stops::Strict) {
             return Err(NumberFault::Flawed(Flaw::TooLong(MAX_TOKEN)));
         }
-        // The bytes after the token let its digits be loaded eight at a time.
-        let padded = self.bytes(token.start..token.end + 8);
-        if let Some(value) = plainly_spelled(padded, text.len(), places) {
+        if let Some(value) = plainly_spelled(self.block.buffer.bytes(), token.clone(), places) {
             return Ok(value);
         }
         match (Spelling::parse(text), &self.tokenizer) {
@@ -73,63 +76,36 @@ fn scaled(
     size.and_then(|size| signed(rest.negative, size)).ok_or(NumberFault::TooLarge)
 }
 
+#[inline(always)]
 fn signed(is_negative: bool, size: u128) -> Option<i128> {
-    if is_negative { 0i128.checked_sub_unsigned(size) } else { size.try_into().ok() }
+    // A branch on the sign would be mispredicted for half of an array's random values.
+    let value = select_unpredictable(is_negative, size.wrapping_neg(), size).cast_signed();
+    (size <= i128::MAX.cast_unsigned() + u128::from(is_negative)).then_some(value)
 }
 
-/// The value times 10^`places` of the first `len` bytes, if they are a number as a judge spells it:
+/// The value times 10^`places` of a token of a block's `buffer`, if it is spelled as a judge would:
 /// `-12.30`, with no plus, exponent, leading zero or negative zero, and at most that many places.
-fn plainly_spelled(text: &[u8], len: usize, places: u8) -> Option<i128> {
-    let sign = usize::from(text.first() == Some(&b'-'));
-    let (mut size, whole_len) = append_digits(0, &text[sign..])?;
-    let (mut end, mut written) = (sign + whole_len, 0);
-    if text.get(end) == Some(&b'.') {
-        (size, written) = append_digits(size, &text[end + 1..])?;
-        end += 1 + written;
-    }
-    let missing = usize::from(places).checked_sub(written)?;
-    let has_needless_zero = whole_len > 1 && text[sign] == b'0' || sign == 1 && size == 0;
-    if has_needless_zero || end != len {
+#[inline(always)]
+fn plainly_spelled(buffer: &[u8], token: Range<usize>, places: u8) -> Option<i128> {
+    let (is_negative, Range { start, end }) = split_minus(buffer, token);
+    let text = buffer.get(start..end)?;
+    let point = if places > 0 { text.iter().position(|&byte| byte == b'.') } else { None };
+    let whole_len = point.unwrap_or(text.len());
+    if whole_len == 0 || whole_len > 1 && text[0] == b'0' {
         return None;
     }
-    signed(sign == 1, size.checked_mul(power_of_ten(missing as u8).into())?)
-}
-
-/// `size` followed by the one or more digits that `text` starts with, and how many they are.
-#[inline(always)]
-fn append_digits(mut size: u128, text: &[u8]) -> Option<(u128, usize)> {
-    let mut len = 0;
-    loop {
-        let padded = || std::array::from_fn(|at| *text.get(len + at).unwrap_or(&0));
-        let (word, count) =
-            leading_digits(&text[len..].first_chunk().copied().unwrap_or_else(padded));
-        if count > 0 {
-            let scaled = size.checked_mul(power_of_ten(count as u8).into())?;
-            size = scaled.checked_add(fold(word << (64 - 8 * count)).into())?;
-        }
-        len += count;
-        if count < 8 {
-            return (len > 0).then_some((size, len));
-        }
+    let mut size = parse_digits(buffer, start..start + whole_len)?;
+    if places > 0 {
+        size = size.checked_mul(power_of_ten(places).into())?;
     }
-}
-
-/// Each byte less `0`, and how many digits the bytes start with.
-#[inline(always)]
-fn leading_digits(text: &[u8; 8]) -> (u64, usize) {
-    const EACH: u64 = u64::from_le_bytes([1; 8]);
-    let word = u64::from_le_bytes(*text) ^ (0x30 * EACH);
-    // Adding 0x76 sets the top bit of a byte above 9. A carry spoils only the bytes after it.
-    let others = (word | word.wrapping_add(0x76 * EACH)) & (0x80 * EACH);
-    (word, others.trailing_zeros() as usize / 8)
-}
-
-/// Eight digits, the first in the lowest byte, combine in pairs, then fours, then all.
-#[inline(always)]
-fn fold(digits: u64) -> u64 {
-    let twos = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
-    let fours = (twos * 100 + (twos >> 16)) & 0x0000_ffff_0000_ffff;
-    (fours & 0xffff) * 10_000 + (fours >> 32)
+    if let Some(point) = point {
+        let fraction = start + point + 1..end;
+        let missing =
+            usize::from(places).checked_sub(fraction.len()).filter(|_| !fraction.is_empty())?;
+        let digits = parse_digits(buffer, fraction)? as u64;
+        size = size.checked_add((digits * power_of_ten(missing as u8)).into())?;
+    }
+    signed(is_negative, size).filter(|_| !(is_negative & (size == 0)))
 }
 
 /// Why a judge would refuse the way in which this number is written, if it would.

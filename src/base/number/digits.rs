@@ -4,20 +4,20 @@
 
 use std::ops::Range;
 
-use crate::base::number::power_of_ten;
+use super::power_of_ten;
 
 const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
 
 /// Whether `token` starts with a minus sign, and the rest of it.
 #[inline(always)]
-pub(super) fn split_minus(text: &[u8], token: Range<usize>) -> (bool, Range<usize>) {
+pub(crate) fn split_minus(text: &[u8], token: Range<usize>) -> (bool, Range<usize>) {
     let is_negative = text[token.start] == b'-';
     (is_negative, token.start + usize::from(is_negative)..token.end)
 }
 
 /// The value of `digits`, or `None` if they are not all digits, or too many. No digits are 0.
 #[inline(always)]
-pub(super) fn parse_digits(text: &[u8], digits: Range<usize>) -> Option<u128> {
+pub(crate) fn parse_digits(text: &[u8], digits: Range<usize>) -> Option<u128> {
     let (text, len) = (text.get(..digits.end)?.last_chunk()?, digits.end - digits.start);
     let join = |high: u64, low: u64| high * power_of_ten(8) + low;
     let shift = u128::from(power_of_ten(16));
@@ -60,7 +60,7 @@ fn groups<const N: usize>(text: &[u8; 40], len: usize) -> Option<[u64; N]> {
 /// `1.25e-3` as the digits 125 and 5 places. `None` for any other spelling than one digit, a point,
 /// more digits and a short exponent, or beyond 64 bits.
 #[inline(always)]
-pub(super) fn parse_scientific(text: &[u8], token: Range<usize>) -> Option<(u64, u8)> {
+pub(crate) fn parse_scientific(text: &[u8], token: Range<usize>) -> Option<(u64, u8)> {
     let [first @ b'0'..=b'9', b'.', rest @ ..] = &text[token.clone()] else { return None };
     let digit = |byte: u8| i32::from(byte - b'0');
     let (exponent, rest) = match *rest {
