@@ -223,3 +223,14 @@ fn a_fault_among_many_long_integers_is_found_where_it_is() {
         ],
     );
 }
+
+#[test]
+fn every_character_of_a_long_string_is_checked() {
+    let schema = r#"s=string(100, ".#~")"#;
+    judge(schema, &[(&(".#~.".repeat(25) + "/"), "")]);
+    // Each of these shares its low or its high four bits with a member.
+    for (before, other) in [(0, "-"), (31, "3"), (64, "®"), (99, "n")] {
+        let input = ".".repeat(before) + other + &"#".repeat(99 - before) + "/";
+        judge(schema, &[(&input, &format!("1:{0}: character {0} of s is …", before + 1))]);
+    }
+}

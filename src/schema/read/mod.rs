@@ -18,6 +18,7 @@
 //! Only what a condition, a subscript or a graph needs is held, and no count in the input reserves
 //! memory.
 
+mod alphabet;
 mod batch;
 mod cases;
 mod edges;

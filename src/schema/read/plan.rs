@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::alphabet::Alphabet;
 use super::batch::Shape;
 use super::sink::Demand;
 use super::tape::{Grammar, Stops, Syntax, exact_value};
@@ -67,7 +68,7 @@ pub(super) struct ItemPlan {
     /// A token whose bounds suggest that it may be empty, which it cannot be.
     pub seems_optional: bool,
     /// For strict reading: which bytes a string may hold.
-    pub alphabet: Option<Box<[bool; 256]>>,
+    pub alphabet: Option<Box<Alphabet>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -270,11 +271,7 @@ impl ItemPlan {
             plan.skips_empty_lines = *is_line && least > 0;
             let is_stated = regex.is_none() && len.low.constant().is_some() && item.count.is_none();
             plan.seems_optional = !is_strict && !is_line && is_stated && least <= 0;
-            plan.alphabet = (is_strict && !item.is_bare).then(|| {
-                let mut members = Box::new([false; 256]);
-                alphabet.iter().for_each(|&byte| members[usize::from(byte)] = true);
-                members
-            });
+            plan.alphabet = (is_strict && !item.is_bare).then(|| Alphabet::new(alphabet).into());
         }
         plan
     }

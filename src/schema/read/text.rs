@@ -185,8 +185,8 @@ impl<'a> Pass<'_, 'a> {
             if part.is_empty() && earlier.is_none() { self.next_offset() } else { part.start };
         let start = || earlier.map_or_else(|| tape.position(Place::Offset(offset)), |it| it.start);
         let len = before + text.len() as u64;
-        if let Some(members) = &plan.alphabet
-            && let allowed = member_count(text, members)
+        if let Some(alphabet) = &plan.alphabet
+            && let allowed = alphabet.prefix_len(self.plan.syntax.backend, text)
             && allowed < text.len()
         {
             return Err(self.wrong_character(
@@ -256,12 +256,4 @@ impl<'a> Pass<'_, 'a> {
         };
         pushed.map_err(|error| self.failed_aggregate(error))
     }
-}
-
-/// How many members `text` starts with.
-fn member_count(text: &[u8], members: &[bool; 256]) -> usize {
-    let is_member = |byte: &u8| members[usize::from(*byte)];
-    let are_members = |bytes: &&[u8; 8]| bytes.iter().fold(true, |all, byte| all & is_member(byte));
-    let start = 8 * text.as_chunks().0.iter().take_while(are_members).count();
-    start + text[start..].iter().take_while(|byte| is_member(byte)).count()
 }
