@@ -56,6 +56,7 @@ fn a_row_has_only_its_own_values_and_bounds() {
         (sums, "1 2\n3 4\n", "sum(a) greatest 7 7 reached case 2"),
         (sums, "1 2\n3 4\n", "sum(a) #2 greatest 10 99 not reached"),
         ("repeat(2){ 1 x=int | 2 x=1..9 }", "1 500\n2 5\n", "x greatest 500 - not reached case 1"),
+        ("s[*]=string", "abc d\n", "len(s) #2 greatest 2 - case 1"),
         (r#"s=string(0..5, "ab")"#, "a\n", "len(s) least 1 1 reached case 1"),
     ] {
         let output = casemill("stats").arg(schema).feed(input).expect(0, "");

@@ -89,8 +89,18 @@ impl<'a> Extremes<'a> {
             schema,
             backend,
         };
-        let mut extents = BTreeMap::new();
-        for item in schema.items().iter() {
+        let (mut items, mut extents) = (schema.items().to_vec(), BTreeMap::new());
+        // For `s[*]=string` the plain name `len(s)` goes to the strings' lengths, as it does for
+        // `s[n]=string`. So the item that counts them has to come second.
+        for at in 1..items.len() {
+            if items[at].count.is_some()
+                && items[at].takes_rest_of_line()
+                && !matches!(items[at].kind, Kind::Number { .. })
+            {
+                items.swap(at - 1, at);
+            }
+        }
+        for item in items {
             let Some(id) = item.variable else { continue };
             let (variable, extent) = (&schema.variables[id], schema.extents.items[item.id]);
             let at = all.of_variable[id].unwrap_or_else(|| {
