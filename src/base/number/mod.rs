@@ -1,6 +1,7 @@
 //! Exact decimals and fractions, and how they print.
 
 mod decimal;
+mod digits;
 mod element;
 #[cfg(feature = "cli")]
 mod interval;
@@ -9,10 +10,13 @@ mod print;
 mod round;
 
 pub(crate) use decimal::{Decimal, Spelling};
+pub(crate) use digits::{parse_digits, parse_scientific, split_minus};
 pub(crate) use element::{Chunk, Element, Integer, MAX_CHUNK, STRIP, Sum, Typed};
 #[cfg(feature = "cli")]
 pub(crate) use interval::Interval;
 pub(crate) use mean::Mean;
+#[cfg(feature = "cli")]
+pub(crate) use mean::greatest_common_divisor;
 pub(crate) use print::{Slot, push_integer, write_decimal, write_decimals};
 #[cfg(feature = "cli")]
 pub(crate) use print::{push_decimal, spelled};

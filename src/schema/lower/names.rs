@@ -122,6 +122,12 @@ impl Location {
         self.path.first().is_some_and(Enclosing::is_cases)
     }
 
+    /// The outermost block around this place that is inside `scope`, and may have several rounds.
+    pub fn loop_within(&self, scope: BlockId) -> Option<BlockId> {
+        let inside = self.path.iter().rev().take_while(|level| level.block != scope);
+        inside.filter(|level| level.kind != BlockKind::If).map(|level| level.block).last()
+    }
+
     /// The innermost of the first `depth` blocks.
     pub fn block_at(&self, depth: usize) -> BlockId {
         depth.checked_sub(1).map_or(ROOT, |level| self.path[level].block)
@@ -171,11 +177,15 @@ impl<'a> Lowerer<'a> {
         if self.location.element_of == Some(variable) || has_one_value(&definitions, open, depth) {
             return Some(Meaning::Single(variable));
         }
-        // An index gives the subscripts only if it alone repeats the variable.
-        let index = |definition: &Definition| match definition.location.path.get(depth..)? {
-            [] => definition.index,
-            [level] if !definition.is_array => level.index(),
-            _ => None,
+        // An index gives the subscripts only if it alone repeats the variable. An `if` around it
+        // repeats nothing.
+        let index = |definition: &Definition| {
+            let levels = definition.location.path.get(depth..)?;
+            match &levels[levels.iter().take_while(|level| level.kind == BlockKind::If).count()..] {
+                [] => definition.index,
+                [level] if !definition.is_array => level.index(),
+                _ => None,
+            }
         };
         Some(Meaning::Many(ArrayRef {
             variable,

@@ -5,12 +5,11 @@ use std::ops::Range;
 use memchr::memchr2;
 
 use super::explain::Label;
-use super::numbers::ANY;
 use super::pass::{Flow, Halt, Pass};
-use super::plan::is_line;
 use super::tape::Place;
 use crate::base::error::Position;
 use crate::base::number::{Interval, push_integer};
+use crate::schema::bounds::ANY;
 use crate::schema::{Alternative, EvalError, Item, Kind, State};
 
 /// A string of which an earlier tape had the start.
@@ -26,7 +25,7 @@ impl<'a> Pass<'_, 'a> {
     pub fn text(&mut self, item: &'a Item, before: u64, state: &mut State<'a>) -> Flow {
         let (label, plan) = (Label::Item(item, before), &self.plan.items[item.id]);
         match &item.kind {
-            _ if is_line(item) => self.rest_of_line(item, state),
+            _ if item.is_line() => self.rest_of_line(item, state),
             Kind::Word(words) if self.plan.is_strict => self.word(item, label, words, state),
             Kind::Fixed(token) if self.plan.is_strict => {
                 self.word(item, label, std::slice::from_ref(token), state)
@@ -186,8 +185,8 @@ impl<'a> Pass<'_, 'a> {
             if part.is_empty() && earlier.is_none() { self.next_offset() } else { part.start };
         let start = || earlier.map_or_else(|| tape.position(Place::Offset(offset)), |it| it.start);
         let len = before + text.len() as u64;
-        if let Some(members) = &plan.alphabet
-            && let allowed = member_count(text, members)
+        if let Some(alphabet) = &plan.alphabet
+            && let allowed = alphabet.prefix_len(self.plan.syntax.backend, text)
             && allowed < text.len()
         {
             return Err(self.wrong_character(
@@ -257,12 +256,4 @@ impl<'a> Pass<'_, 'a> {
         };
         pushed.map_err(|error| self.failed_aggregate(error))
     }
-}
-
-/// How many members `text` starts with.
-fn member_count(text: &[u8], members: &[bool; 256]) -> usize {
-    let is_member = |byte: &u8| members[usize::from(*byte)];
-    let are_members = |bytes: &&[u8; 8]| bytes.iter().fold(true, |all, byte| all & is_member(byte));
-    let start = 8 * text.as_chunks().0.iter().take_while(are_members).count();
-    start + text[start..].iter().take_while(|byte| is_member(byte)).count()
 }

@@ -14,7 +14,7 @@ mod results;
 
 use super::explain::Label;
 use super::pass::{Flow, Part, Pass, Start};
-use super::plan::{Plan, is_line};
+use super::plan::Plan;
 use super::sink::{Boundary, Row, Scope, Seen};
 use super::tape::{Place, Stops};
 use super::walk::{Loop, Next, Rounds};
@@ -57,7 +57,7 @@ impl Shape {
                 let own = &plan.items[item.id];
                 let is_fit = match item.kind {
                     Kind::Number { .. } => !(item.uses_own_index && own.evaluates_bounds),
-                    _ if plan.is_strict || is_line(item) || own.is_shown => false,
+                    _ if plan.is_strict || item.is_line() || own.is_shown => false,
                     _ => !own.is_read || item.count.is_none() && !own.is_integer,
                 };
                 tokens = tokens.filter(|_| item.count.is_none()).map(|tokens| tokens + 1);
@@ -175,6 +175,10 @@ impl<'a> Pass<'_, 'a> {
         let nodes = alternative.map_or(&plan.schema.head, |alternative| &alternative.nodes);
         let mut lanes = std::mem::take(&mut self.batcher.lanes);
         lanes.begin(plan.schema, len);
+        let are_cases = matches!(it, None | Some(Loop::Cases(_)));
+        if are_cases && let Some(case) = plan.schema.case_in_terms {
+            lanes.number_rounds(case, self.cursor.cases + 1);
+        }
         let mut columns = Columns::new(self, &mut lanes, state, shape, Some(block));
         nodes.iter().flat_map(Node::items).for_each(|item| columns.announce(item));
         alternative.inspect(|alternative| columns.announce_round(alternative));
@@ -189,8 +193,6 @@ impl<'a> Pass<'_, 'a> {
         nodes.iter().for_each(|node| columns.node(node));
         alternative.inspect(|alternative| columns.end_round(alternative));
         let (shown, updates) = columns.finish();
-
-        let are_cases = matches!(it, None | Some(Loop::Cases(_)));
         if are_cases && plan.demand.cases {
             self.sink.evaluate(self.cursor.cases + 1, &mut lanes, state);
         }
