@@ -66,6 +66,17 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn gather_sparse(
+        self,
+        text: &[u8],
+        ends: &[u64],
+        values: &mut [i32],
+        convert: impl Fn(V256) -> V256,
+    ) -> (usize, usize) {
+        gather::by_rows(self, text, ends.as_chunks().0, values, convert)
+    }
+
+    #[inline(always)]
     fn extract_bits(self, bits: u64, mask: u64) -> u64 {
         // SAFETY: `self` proves BMI2.
         if *HAS_SLOW_PEXT { extract_bits(bits, mask) } else { unsafe { _pext_u64(bits, mask) } }
@@ -91,6 +102,7 @@ impl_vector! {
     use _mm256_unpackhi_epi64 as zip_high64;
     use _mm256_cmpeq_epi8 as eq8;
     use _mm256_cmpgt_epi8 as gt8;
+    use _mm256_cmpeq_epi32 as eq32;
     use _mm256_cmpgt_epi32 as gt32;
     use _mm256_cmpeq_epi64 as eq64;
     use _mm256_cmpgt_epi64 as gt64;

@@ -151,6 +151,7 @@ impl_vector! {
     use _mm512_min_epi64 as min_biased64;
     fn eq8(a, b) { _mm512_movm_epi8(_mm512_cmpeq_epi8_mask(a, b)) }
     fn gt8(a, b) { _mm512_movm_epi8(_mm512_cmpgt_epi8_mask(a, b)) }
+    fn eq32(a, b) { _mm512_movm_epi32(_mm512_cmpeq_epi32_mask(a, b)) }
     fn gt32(a, b) { _mm512_movm_epi32(_mm512_cmpgt_epi32_mask(a, b)) }
     fn eq64(a, b) { _mm512_movm_epi64(_mm512_cmpeq_epi64_mask(a, b)) }
     fn gt64(a, b) { _mm512_movm_epi64(_mm512_cmpgt_epi64_mask(a, b)) }

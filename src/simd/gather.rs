@@ -11,6 +11,12 @@ pub(crate) const fn lanes_len(words: usize, width: usize) -> usize {
     width * 64 * words + 256
 }
 
+/// The room that [`Simd::gather_sparse`] needs for `words` words of ends: four values for each twelve
+/// bytes of text.
+pub(crate) const fn sparse_len(words: usize) -> usize {
+    words / 3 * 64
+}
+
 #[inline(always)]
 pub(super) fn check_lengths(text: &[u8], ends: &[u64], lanes: &[u8], width: usize) {
     assert!(text.len() >= LEAD_IN + 64 * ends.len());
@@ -26,7 +32,6 @@ struct Shuffles<const SIZE: usize, const PATTERNS: usize>([[u8; SIZE]; PATTERNS]
 static FOUR_BYTE_LANES: Shuffles<16, 256> = Shuffles::new(4);
 static EIGHT_BYTE_LANES: Shuffles<32, 256> = Shuffles::new(8);
 /// Only 377 of these patterns can occur, so little of the table is ever in the cache.
-#[cfg(target_arch = "x86_64")]
 static LONG_STEPS: Shuffles<32, 4096> = Shuffles::new(4);
 
 impl<const SIZE: usize, const PATTERNS: usize> Shuffles<SIZE, PATTERNS> {
@@ -67,7 +72,7 @@ pub(super) fn by_long_steps<S: Simd>(
         // serves for both.
         let offsets = &mut [[0u16; 16]; 40][..ends.len()];
         for (offsets, ends) in offsets.iter_mut().zip(ends) {
-            twelve_bit_fields(simd, ends).store(offsets);
+            twelve_bit_fields(simd, ends, 0).store(offsets);
         }
         for offsets in offsets {
             for &mut offset in offsets {
@@ -88,10 +93,61 @@ pub(super) fn by_long_steps<S: Simd>(
     (out.addr() - lanes.as_ptr().addr()) / 4
 }
 
-/// Four times each twelve bits of `words`, in lanes of 16 bits.
-#[cfg(target_arch = "x86_64")]
+/// The same steps, but a row for each, as far as no step has more than four tokens. The vectors are
+/// then full enough to be converted at once, which saves storing and loading their lanes.
 #[inline(always)]
-fn twelve_bit_fields<S: Simd>(simd: S, words: &[u64; 3]) -> S::Vector {
+pub(super) fn by_rows<S: Simd>(
+    simd: S,
+    text: &[u8],
+    ends: &[[u64; 3]],
+    values: &mut [i32],
+    convert: impl Fn(S::Vector) -> S::Vector,
+) -> (usize, usize) {
+    assert!(text.len() >= LEAD_IN + 192 * ends.len() && values.len() >= sparse_len(3 * ends.len()));
+    let (mut from, mut out) = (text[LEAD_IN - 4..].as_ptr(), values.as_mut_ptr());
+    let (mut offsets, mut len) = ([[0u16; 16]; 40], 0);
+    'words: for (offsets, ends) in offsets.iter_mut().zip(ends) {
+        for row in (0..2).step_by(S::BYTES / 16) {
+            let fields = twelve_bit_fields(simd, ends, row);
+            if any_has_five_bits(simd, fields) {
+                break 'words;
+            }
+            fields.store(&mut offsets[8 * row..]);
+        }
+        len += 1;
+    }
+    for offsets in &offsets[..len] {
+        for offsets in offsets.chunks_exact(S::BYTES / 16) {
+            let entries = LONG_STEPS.0.as_ptr().cast::<[u8; 16]>();
+            // SAFETY: each load ends with its step, and `from` moves one byte for each bit of `ends`.
+            // `out` moves at most four values for each step, which is what a store covers. The
+            // assertion found room for both. Each offset is that of an entry.
+            unsafe {
+                let bytes = simd.join_rows(
+                    #[inline(always)]
+                    |row| from.add(12 * row).cast::<[u8; 16]>().read(),
+                );
+                let indices = simd.join_rows(
+                    #[inline(always)]
+                    |row| entries.byte_add(8 * usize::from(offsets[row])).read(),
+                );
+                let mut rows = [0; 8];
+                convert(bytes.shuffle(indices)).store(&mut rows);
+                for (&row, &offset) in rows.as_chunks::<4>().0.iter().zip(offsets) {
+                    out.cast::<[i32; 4]>().write(row);
+                    out = out.add(usize::from(offset).count_ones() as usize);
+                }
+                from = from.add(12 * offsets.len());
+            }
+        }
+    }
+    (3 * len, (out.addr() - values.as_ptr().addr()) / 4)
+}
+
+/// Four times each twelve bits of `words`, in lanes of 16 bits. That makes two rows, of which the
+/// vector has those from `first_row` on.
+#[inline(always)]
+fn twelve_bit_fields<S: Simd>(simd: S, words: &[u64; 3], first_row: usize) -> S::Vector {
     // Three bytes hold two fields. The second row starts with the second word.
     const PAIRS: [u8; 32] = [
         0, 1, 1, 2, 3, 4, 4, 5, 6, 7, 7, 8, 9, 10, 10, 11, 4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11, 12,
@@ -99,10 +155,19 @@ fn twelve_bit_fields<S: Simd>(simd: S, words: &[u64; 3]) -> S::Vector {
     ];
     let rows = simd.load_rows(
         #[inline(always)]
-        |row| &words[row..],
+        |row| &words[first_row + row..],
     );
-    let pairs = rows.shuffle(simd.load(&PAIRS));
+    let pairs = rows.shuffle(simd.load(&PAIRS[16 * first_row..]));
     (pairs.shl64(2) & simd.splat32(0xfff << 2)) | (pairs.shr64(2) & simd.splat32(0xfff << 18))
+}
+
+/// Whether any 16-bit lane has more than four set bits.
+#[inline(always)]
+fn any_has_five_bits<S: Simd>(simd: S, lanes: S::Vector) -> bool {
+    let counts = simd.splat_row([0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]);
+    let (low, high) = (lanes & simd.splat8(15), lanes.shr64(4) & simd.splat8(15));
+    let bytes = counts.shuffle(low).add8(counts.shuffle(high));
+    !bytes.add8(bytes.shr64(8)).gt8(simd.splat32(0x7f04_7f04)).is_zero()
 }
 
 /// One table look-up and shuffle for each eight bytes of text. For lanes of 4 or 8 bytes.

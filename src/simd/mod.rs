@@ -29,8 +29,8 @@ mod transpose;
 use std::sync::OnceLock;
 
 pub(crate) use features::{called_once, compiled_for, with_features};
-pub(crate) use gather::{LEAD_IN, lanes_len};
-pub(crate) use transpose::{four_columns, two_columns};
+pub(crate) use gather::{LEAD_IN, lanes_len, sparse_len};
+pub(crate) use transpose::{four_columns, transpose32, two_columns};
 pub(crate) use vector::{Simd, Vector};
 
 /// An instruction set that this processor has.

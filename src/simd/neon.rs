@@ -54,6 +54,17 @@ impl Simd for Neon {
             _ => gather::by_shuffling::<_, WIDTH>(self, text, ends, lanes),
         }
     }
+
+    #[inline(always)]
+    fn gather_sparse(
+        self,
+        text: &[u8],
+        ends: &[u64],
+        values: &mut [i32],
+        convert: impl Fn(V128) -> V128,
+    ) -> (usize, usize) {
+        gather::by_rows(self, text, ends.as_chunks().0, values, convert)
+    }
 }
 
 /// Applies an intrinsic for another type of lane to two registers of bytes.
@@ -76,6 +87,7 @@ impl_vector! {
     fn sub32(a, b) { lanes!(vreinterpretq_u32_u8, vsubq_u32(a, b), vreinterpretq_u8_u32) }
     fn mul32(a, b) { lanes!(vreinterpretq_u32_u8, vmulq_u32(a, b), vreinterpretq_u8_u32) }
     fn min32(a, b) { lanes!(vreinterpretq_s32_u8, vminq_s32(a, b), vreinterpretq_u8_s32) }
+    fn eq32(a, b) { lanes!(vreinterpretq_u32_u8, vceqq_u32(a, b), vreinterpretq_u8_u32) }
     fn gt32(a, b) { lanes!(vreinterpretq_s32_u8, vcgtq_s32(a, b), vreinterpretq_u8_u32) }
     fn zip_low32(a, b) { lanes!(vreinterpretq_u32_u8, vzip1q_u32(a, b), vreinterpretq_u8_u32) }
     fn zip_high32(a, b) { lanes!(vreinterpretq_u32_u8, vzip2q_u32(a, b), vreinterpretq_u8_u32) }

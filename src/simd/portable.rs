@@ -101,6 +101,7 @@ impl_vector! {
     fn sub32(a, b) { lanes!(i32, a, b, i32::wrapping_sub) }
     fn mul32(a, b) { lanes!(i32, a, b, i32::wrapping_mul) }
     fn min32(a, b) { lanes!(i32, a, b, i32::min) }
+    fn eq32(a, b) { lanes!(i32, a, b, |a, b| -i32::from(a == b)) }
     fn gt32(a, b) { lanes!(i32, a, b, |a, b| -i32::from(a > b)) }
     fn zip_low32(a, b) { zip::<4>(a, b, 0) }
     fn zip_high32(a, b) { zip::<4>(a, b, 1) }

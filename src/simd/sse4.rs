@@ -47,6 +47,17 @@ impl Simd for Sse4 {
             _ => gather::by_shuffling::<_, WIDTH>(self, text, ends, lanes),
         }
     }
+
+    #[inline(always)]
+    fn gather_sparse(
+        self,
+        text: &[u8],
+        ends: &[u64],
+        values: &mut [i32],
+        convert: impl Fn(V128) -> V128,
+    ) -> (usize, usize) {
+        gather::by_rows(self, text, ends.as_chunks().0, values, convert)
+    }
 }
 
 impl_vector! {
@@ -68,6 +79,7 @@ impl_vector! {
     use _mm_unpackhi_epi64 as zip_high64;
     use _mm_cmpeq_epi8 as eq8;
     use _mm_cmpgt_epi8 as gt8;
+    use _mm_cmpeq_epi32 as eq32;
     use _mm_cmpgt_epi32 as gt32;
     use _mm_cmpeq_epi64 as eq64;
     use _mm_cmpgt_epi64 as gt64;

@@ -27,6 +27,12 @@ pub(crate) fn four_columns<'a, S: Simd>(
         #[inline(always)]
         |row| list(4 * row + 3),
     );
+    transpose32([a, b, c, d])
+}
+
+/// Transposes the four 32-bit lanes of each row with those of the same row of the other vectors.
+#[inline(always)]
+pub(crate) fn transpose32<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 4] {
     let (ab_low, ab_high, cd_low, cd_high) =
         (a.zip_low32(b), a.zip_high32(b), c.zip_low32(d), c.zip_high32(d));
     [

@@ -45,6 +45,20 @@ pub(crate) trait Simd: Copy {
     /// [`LEAD_IN`](super::LEAD_IN) bytes before the first of those bits.
     fn gather<const WIDTH: usize>(self, text: &[u8], ends: &[u64], lanes: &mut [u8]) -> usize;
 
+    /// Gathers tokens as `gather::<4>` does, but writes `convert` of their lanes to `values`, which
+    /// must have [`sparse_len`](super::sparse_len) entries. It takes only the first words, as far as
+    /// their tokens lie far enough apart for that to be quicker. Returns how many words and values.
+    #[inline(always)]
+    fn gather_sparse(
+        self,
+        _text: &[u8],
+        _ends: &[u64],
+        _values: &mut [i32],
+        _convert: impl Fn(Self::Vector) -> Self::Vector,
+    ) -> (usize, usize) {
+        (0, 0)
+    }
+
     /// The bits of `bits` that `mask` selects, packed at the low end.
     #[inline(always)]
     fn extract_bits(self, bits: u64, mask: u64) -> u64 {
@@ -145,6 +159,7 @@ pub(crate) unsafe trait Vector:
     fn sub32(self, other: Self) -> Self;
     fn mul32(self, other: Self) -> Self;
     fn min32(self, other: Self) -> Self;
+    fn eq32(self, other: Self) -> Self;
     fn gt32(self, other: Self) -> Self;
     /// The first or last two lanes of each row of both, alternating.
     fn zip_low32(self, other: Self) -> Self;

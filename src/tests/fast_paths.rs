@@ -11,6 +11,10 @@ fn forms() -> Vec<(Options, &'static str)> {
     let plain = || Options::new().format(Format::Jsonl).strict_lines(false);
     vec![
         (plain(), "1 7 1 25 1 9034 1 618 "),
+        (plain(), "001 9034 001 618 0001 25 0001 7 "),
+        (plain(), "001 -934 001 618\n0001 -5 0001 7\n"),
+        (plain(), "1 -2099999999 1 123456789 1 -0 1 1000000000 "),
+        (plain(), "1.000 -2099999.999 1.000 123456.789 1.000 -.001 "),
         (plain(), "1 -7.25 1 3 1 .5 1 81. 1 12345678 1 -1.00625 "),
         (plain(), "1 -12e1 1 7 1 345 1 9E-2 1 -999 1 2e+01 "),
         (plain(), "1 1.5e3 1 -0.25 1 4e-7 1 -3.125E+02 "),
@@ -60,6 +64,52 @@ fn an_oddity_is_seen_deep_in_a_long_input_of_each_form() {
             input.splice(at..at, oddity.iter().copied());
             Task::new(Problem::Roy, &options.format(Format::Text), input).verify(Setup::plain());
         }
+    });
+}
+
+/// A value that leaves the range of 32 bits must be seen wherever it stands among those that fit.
+#[test]
+fn long_tokens_are_exact_on_both_sides_of_32_bits() {
+    let options = Options::new().format(Format::Jsonl);
+    let edges = ["2100000000", "-2147483649", "4294967297", "-00000000005", "1000000000007"];
+    for (edge, before) in edges.into_iter().flat_map(|it| (56..73).map(move |before| (it, before)))
+    {
+        let fitting = "1\n-2099999999\n";
+        let input = format!("{}1\n{edge}\n{}", fitting.repeat(before), fitting.repeat(9));
+        assert_eq!(Task::new(Problem::Roy, &options, input).verify(Setup::plain()).kind, None);
+    }
+}
+
+/// A block must not be judged by what an earlier one left in the same stripe of the bitmaps.
+#[test]
+fn stripes_of_any_content_may_follow_each_other() {
+    let options = Options::new().strict_lines(false);
+    let contents = ["1 5 1 618 ", "1 -5\n", "1 -618 ", "1\r\n5\r\n", "1 .5 ", "1 +5 # 7\n"];
+    for_each_seed(2, |rng| {
+        let parts = (0..12).map(|_| pick(rng, &contents).repeat(rng.usize(500..3000)));
+        let input = parts.collect::<String>() + pick(rng, &["1 x", "1 5- ", "1 - 5"]);
+        Task::new(Problem::Roy, &options, input).verify(in_blocks_of(40 << 10));
+    });
+}
+
+/// Rows are taken as many at a time as a vector has lanes, and four jumps at a time.
+#[test]
+fn rows_side_by_side_give_the_first_best_or_the_first_wrong_one() {
+    let options = Options::new().format(Format::Jsonl);
+    for_each_seed(60, |rng| {
+        let (rows, jumps) = (rng.usize(4..40), pick(rng, &[3, 4, 5, 6, 7, 8, 127, 128]));
+        let limit = pick(rng, &[1, 9999, 131_071]);
+        let mut values = Vec::new();
+        for _ in 0..rows {
+            let (unknown, sign) = (rng.usize(..jumps), pick(rng, &[-1, 1]));
+            values.extend((0..jumps).map(|at| if at == unknown { 0 } else { sign * limit }));
+        }
+        if rng.usize(..3) == 0 {
+            values[rng.usize(..rows * jumps)] = rng.i32(0..2);
+        }
+        let text: String = values.iter().map(|value| format!("{value} ")).collect();
+        Task::new(Problem::Monkeys, &options, format!("{rows} {jumps}\n{text}\n"))
+            .verify(Setup::plain());
     });
 }
 

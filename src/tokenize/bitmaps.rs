@@ -1,13 +1,12 @@
 //! The class of every byte of a text, as bitmaps.
 
-use std::cell::Cell;
 use std::ops::Range;
 
 use super::bits::{below, set_bits, shifted};
-use super::bytes::{classify, is_between, scan};
+use super::bytes::{classify, scan_digits, scan_integers};
 use crate::base::buffer::grow_and_slice;
 use crate::base::error::Position;
-use crate::simd::{Backend, Vector, with_simd};
+use crate::simd::{Backend, with_simd};
 
 /// Stands for `e` and `E` in normalised text, because it lies between `.` and `0`.
 pub(super) const EXPONENT_MARK: u8 = b'/';
@@ -33,8 +32,27 @@ pub(crate) struct Bitmaps {
     /// Bytes at which the text breaks the grammar that [`irregular`] checks.
     pub(super) irregular: Vec<u64>,
     pub(super) seen: Seen,
-    /// Whether the last stripe had only digits and spaces. The next is then likely to as well.
-    expects_digits: bool,
+    /// What the words of each stripe may hold now.
+    stripes: Vec<Marks>,
+    /// What the last stripe held. The next is likely to hold the same.
+    expected: Content,
+}
+
+/// Each is `false` only if a stripe's words of that bitmap are all 0. The next block then need not
+/// clear them again, and without a `stop` bit there is no line end to look for.
+#[derive(Clone, Copy, Default)]
+struct Marks {
+    stop: bool,
+    irregular: bool,
+}
+
+/// The simpler the content of a stripe, the fewer tests it takes to classify.
+#[derive(Clone, Copy)]
+enum Content {
+    DigitsAndSpaces,
+    /// Those, minus signs and line feeds.
+    Integers,
+    Any,
 }
 
 /// The words that are classified in one way. Their bitmaps stay in the first-level cache.
@@ -73,7 +91,15 @@ impl Bitmaps {
     pub fn new(buffer_len: usize) -> Bitmaps {
         let [numeric, blank, stop, irregular] =
             [(); 4].map(|()| Vec::with_capacity(buffer_len.div_ceil(64)));
-        Bitmaps { numeric, blank, stop, irregular, seen: Seen::default(), expects_digits: true }
+        Bitmaps {
+            numeric,
+            blank,
+            stop,
+            irregular,
+            seen: Seen::default(),
+            stripes: vec![Marks::default(); buffer_len.div_ceil(64 * STRIPE)],
+            expected: Content::DigitsAndSpaces,
+        }
     }
 
     /// Classifies `text` and the byte after it. Its ends are right only if it has a margin of
@@ -112,53 +138,78 @@ impl Bitmaps {
         }
         let text = buffer.as_chunks().0;
         self.classify_any(backend, text, words.start - 1..words.start);
-        for first in words.clone().step_by(STRIPE) {
-            let stripe = first..words.end.min(first + STRIPE);
-            if self.expects_digits && self.classify_digits(backend, text, stripe.clone()) {
-                // The word before may end in a sign or a point that needed a digit here.
-                let marked = irregular::<EXPONENTS>(self.word(first), self.word(first - 1));
-                self.irregular[first] = marked;
-                self.seen.irregular |= marked != 0;
+        for stripe in stripes(words) {
+            let is_done = match self.expected {
+                Content::DigitsAndSpaces => self.classify_integers::<false>(backend, text, &stripe),
+                Content::Integers => self.classify_integers::<true>(backend, text, &stripe),
+                Content::Any => false,
+            };
+            if is_done {
                 continue;
             }
             self.classify_any(backend, text, stripe.clone());
             let seen = self.check_grammar::<EXPONENTS>(backend, stripe.clone());
-            self.seen = self.seen.or(seen);
-            // The few words at the edge of a block say little about the next block.
-            if stripe.len() > 4 {
-                self.expects_digits = !(seen.breaks | seen.foreign | seen.signs | seen.points);
-            }
+            self.stripes[stripe.start / STRIPE].irregular |= seen.irregular;
+            self.note(seen, stripe);
         }
     }
 
+    /// Records what `words` have turned out to hold.
+    #[inline(always)]
+    fn note(&mut self, seen: Seen, words: Range<usize>) {
+        self.seen = self.seen.or(seen);
+        // The few words at the edge of a block say little about the next block.
+        if words.len() > 4 {
+            self.expected = match seen.returns | seen.irregular | seen.points {
+                true => Content::Any,
+                false if seen.signs | seen.breaks => Content::Integers,
+                false => Content::DigitsAndSpaces,
+            };
+        }
+    }
+
+    /// `words` must lie within one stripe.
     #[inline(always)]
     fn classify_any(&mut self, backend: Backend, text: &[[u8; 64]], words: Range<usize>) {
+        self.stripes[words.start / STRIPE].stop = true;
         let planes = [&mut self.numeric, &mut self.blank, &mut self.stop];
         classify(backend, &text[words.clone()], planes.map(|plane| &mut plane[words.clone()]));
     }
 
-    /// Classifies `words` at a third of the cost, and says whether that was right: it is if they
-    /// hold only digits and spaces.
+    /// Classifies `words` with fewer tests, and says whether that was right: it is if they are regular
+    /// and hold only [`Content::Integers`], or only digits and spaces if not `SIGNS_AND_LINES`. They
+    /// must lie within one stripe.
     #[inline(always)]
-    fn classify_digits(
+    fn classify_integers<const SIGNS_AND_LINES: bool>(
         &mut self,
         backend: Backend,
         text: &[[u8; 64]],
-        words: Range<usize>,
+        words: &Range<usize>,
     ) -> bool {
-        let (numeric, blank) = (&mut self.numeric[words.clone()], &mut self.blank[words.clone()]);
-        self.stop[words.clone()].fill(0);
-        self.irregular[words.clone()].fill(0);
-        with_simd!(backend, simd => {
-            let known = Cell::new(simd.splat8(!0));
-            scan(simd, &text[words], [&mut *numeric], #[inline(always)] |bytes| {
-                let digits = is_between(simd, bytes, b'0', b'9');
-                known.set(known.get() & (digits | bytes.eq8(simd.splat8(b' '))));
-                [digits]
-            });
-            blank.iter_mut().zip(numeric).for_each(|(blank, numeric)| *blank = !*numeric);
-            (known.get() ^ simd.splat8(!0)).is_zero()
-        })
+        let planes = [&mut self.numeric, &mut self.blank, &mut self.stop, &mut self.irregular];
+        let [numeric, blank, stop, marked] = planes.map(|plane| &mut plane[words.clone()]);
+        let (marks, is_part) = (&mut self.stripes[words.start / STRIPE], words.len() < STRIPE);
+        if marks.irregular {
+            marked.fill(0);
+        }
+        if marks.stop && !SIGNS_AND_LINES {
+            stop.fill(0);
+        }
+        let text = &text[words.clone()];
+        let found = with_simd!(backend, simd => match SIGNS_AND_LINES {
+            true => scan_integers(simd, text, [numeric, blank, stop]),
+            false => scan_digits(simd, text, numeric, blank).then_some((false, false)),
+        });
+        let Some((signs, breaks)) = found else { return false };
+        *marks =
+            Marks { stop: breaks | marks.stop & is_part, irregular: marks.irregular & is_part };
+        // The word before may end in a sign, a point or an exponent mark that needs a digit here.
+        let (first, previous) = (self.word(words.start), self.word(words.start - 1));
+        if irregular::<false>(first, previous) | irregular::<true>(first, previous) != 0 {
+            return false;
+        }
+        self.note(Seen { signs, breaks, ..Seen::default() }, words.clone());
+        true
     }
 
     /// Marks the irregular bytes of `words`, and returns what they hold.
@@ -291,7 +342,8 @@ impl Bitmaps {
         let line_ends = line_ends - u64::from(after_return && starts_with_feed && !text.is_empty());
         let mut line_start = text.start;
         if line_ends > 0 || starts_with_feed {
-            let mut words = (first..=last).rev().map(|word| {
+            let words = self.stripes_with_stops(first..last + 1).rev().flat_map(Iterator::rev);
+            let mut words = words.map(|word| {
                 (word, self.word(word).breaks() & if word == last { below(text.end) } else { !0 })
             });
             if let Some((word, breaks)) = words.find(|&(_, breaks)| breaks != 0) {
@@ -306,17 +358,35 @@ impl Bitmaps {
         let last = end / 64;
         let ones = |bits: u64| u64::from(bits.count_ones());
         let mut count = ones(line_ends(self.word(last), self.word(last - 1)) & below(end));
-        if self.seen.returns {
-            for (word, previous) in self.with_previous(first..last) {
-                count += ones(line_ends(word, previous));
-            }
-        } else if self.seen.breaks {
-            for word in self.words(first..last) {
-                count += ones(word.breaks());
+        for words in self.stripes_with_stops(first..last) {
+            if self.seen.returns {
+                for (word, previous) in self.with_previous(words) {
+                    count += ones(line_ends(word, previous));
+                }
+            } else if self.seen.breaks && self.seen.points {
+                count += self.words(words).map(|word| ones(word.breaks())).sum::<u64>();
+            } else if self.seen.breaks {
+                count += self.stop[words].iter().map(|&breaks| ones(breaks)).sum::<u64>();
             }
         }
         count
     }
+
+    /// The parts of `words` that can hold a line end.
+    #[inline(always)]
+    fn stripes_with_stops(
+        &self,
+        words: Range<usize>,
+    ) -> impl DoubleEndedIterator<Item = Range<usize>> {
+        stripes(words).filter(|words| self.stripes[words.start / STRIPE].stop)
+    }
+}
+
+/// Divides `words` at each multiple of [`STRIPE`].
+#[inline(always)]
+fn stripes(words: Range<usize>) -> impl DoubleEndedIterator<Item = Range<usize>> {
+    (words.start / STRIPE..words.end.div_ceil(STRIPE))
+        .map(move |stripe| words.start.max(stripe * STRIPE)..words.end.min((stripe + 1) * STRIPE))
 }
 
 /// One word of each bitmap.

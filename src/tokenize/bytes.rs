@@ -1,5 +1,8 @@
 //! Tests on every byte of a text, which give bitmaps, and the way back from a bitmap to bytes.
 
+use std::cell::Cell;
+
+use super::bits::shifted;
 use crate::simd::{Backend, Simd, Vector, with_simd};
 
 /// The table for [`Vector::is_in`]. The members must differ in their low four bits.
@@ -61,6 +64,67 @@ pub(super) fn classify(backend: Backend, text: &[[u8; 64]], planes: [&mut [u64];
             [is_between(simd, bytes, b'-', b'9'), bytes.is_in(blanks), bytes.is_in(stops)]
         });
     });
+}
+
+/// Fills two of the three bitmaps, if `text` has only digits and spaces, and says whether it has.
+#[inline(always)]
+pub(super) fn scan_digits<S: Simd>(
+    simd: S,
+    text: &[[u8; 64]],
+    numeric: &mut [u64],
+    blank: &mut [u64],
+) -> bool {
+    let known = Cell::new(simd.splat8(!0));
+    scan(
+        simd,
+        text,
+        [&mut *numeric],
+        #[inline(always)]
+        |bytes| {
+            let digits = is_between(simd, bytes, b'0', b'9');
+            known.set(known.get() & (digits | bytes.eq8(simd.splat8(b' '))));
+            [digits]
+        },
+    );
+    blank.iter_mut().zip(numeric).for_each(|(blank, numeric)| *blank = !*numeric);
+    (known.get() ^ simd.splat8(!0)).is_zero()
+}
+
+/// Fills the three bitmaps from two scans, if `text` has only digits, spaces, minus signs and line
+/// feeds, and says whether it has signs and line feeds. Gives `None` for any other byte, or unless each
+/// sign starts a token and has a digit after it. The first word is not checked for that.
+#[inline(always)]
+pub(super) fn scan_integers<S: Simd>(
+    simd: S,
+    text: &[[u8; 64]],
+    [numeric, blank, stop]: [&mut [u64]; 3],
+) -> Option<(bool, bool)> {
+    let (known, others) = (Cell::new(simd.splat8(!0)), simd.splat_row(const { byte_set(b"-\n") }));
+    // Until the end, `blank` has the signs and the line feeds, which `numeric` tells apart.
+    scan(
+        simd,
+        text,
+        [&mut *numeric, &mut *blank],
+        #[inline(always)]
+        |bytes| {
+            let (others, spaces) = (bytes.is_in(others), bytes.eq8(simd.splat8(b' ')));
+            known.set(known.get() & (others | spaces | is_between(simd, bytes, b'0', b'9')));
+            [bytes.gt8(simd.splat8(b' ')), others]
+        },
+    );
+    let mut misplaced = 0;
+    for word in 1..numeric.len().min(blank.len()) {
+        let (signs, earlier) = (numeric[word] & blank[word], numeric[word - 1] & blank[word - 1]);
+        misplaced |= signs & shifted(numeric[word], numeric[word - 1], 1);
+        misplaced |= shifted(signs, earlier, 1) & !numeric[word];
+    }
+    let (mut signs, mut feeds) = (0, 0);
+    for ((&numeric, blank), stop) in numeric.iter().zip(blank).zip(stop) {
+        (signs, *stop) = (signs | *blank & numeric, *blank & !numeric);
+        (feeds, *blank) = (feeds | *stop, *blank | !numeric);
+    }
+    let is_right = misplaced == 0 && (known.get() ^ simd.splat8(!0)).is_zero();
+    is_right.then_some((signs != 0, feeds != 0))
 }
 
 /// Marks each `byte` of `text`.

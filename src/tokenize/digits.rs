@@ -39,6 +39,31 @@ pub(crate) fn leading_digits<S: Simd, const WIDTH: usize>(
     (digits, (kept ^ non_digits) & lanes.eq8(simd.splat8(b'-')))
 }
 
+/// The digits that start tokens which take a lane in each of `N` vectors. The second result is
+/// [`non_digits`] of the lane in which the digits end, or 0 if they fill all the lanes.
+#[inline(always)]
+pub(super) fn split_digits<S: Simd, const WIDTH: usize, const N: usize>(
+    simd: S,
+    mut parts: [S::Vector; N],
+) -> ([S::Vector; N], S::Vector) {
+    let (zero, mut stops) = (simd.splat64(0), simd.splat64(0));
+    for part in &mut parts {
+        let continues = if WIDTH == 4 { stops.eq32(zero) } else { stops.eq64(zero) };
+        let own = non_digits(simd, *part) & continues;
+        let kept = if WIDTH == 4 { own.add32(continues) } else { own.add64(continues) };
+        (*part, stops) = (part.saturating_sub8(simd.splat8(b'0')) & kept, stops | own);
+    }
+    (parts, stops)
+}
+
+/// A positive number in each lane of [`non_digits`] in which the first such byte is a minus sign.
+#[inline(always)]
+pub(super) fn is_minus<S: Simd, const WIDTH: usize>(simd: S, non_digits: S::Vector) -> S::Vector {
+    let ones = simd.splat64(-1);
+    let kept = if WIDTH == 4 { non_digits.add32(ones) } else { non_digits.add64(ones) };
+    (kept ^ non_digits) & non_digits.eq8(simd.splat8(b'0' - b'-'))
+}
+
 /// The values of the 64-bit lanes of two vectors of digits, each with its last digit first.
 #[inline(always)]
 pub(crate) fn fold_eights<S: Simd>(simd: S, a: S::Vector, b: S::Vector) -> (S::Vector, S::Vector) {

@@ -71,7 +71,7 @@ pub(crate) fn write_decimals<T: Copy>(
     } else if (1..=8).contains(&places) {
         let (heads, fractions) = (&mut [0; BATCH], &mut [[0; 2]; BATCH]);
         while let Some((batch, rest)) = values.split_first_chunk()
-            && split_decimals(batch, &widen, places, heads, fractions)
+            && split_decimals(batch, &widen, places, separator, heads, fractions)
         {
             // Space for the whole batch is checked once, and `% ROOM` then proves each store safe.
             let Some(space) = text[len..].first_chunk_mut::<{ ROOM + 64 }>() else { break };
@@ -98,8 +98,11 @@ pub(crate) fn write_decimals<T: Copy>(
 const BATCH: usize = 16;
 const ROOM: usize = BATCH * 16;
 
+/// So many places fit one store of eight bytes, together with the point and a separator.
+const FEW_PLACES: u8 = 6;
+
 /// Splits each of `values` into a head, which is its whole part with the sign in the top bit, and the
-/// text of eight places. Returns `false` unless every whole part is less than [`SMALL`].
+/// text of eight places. Up to [`FEW_PLACES`], that text also has the point and `separator`. Returns `false` unless every whole part is less than [`SMALL`].
 ///
 /// These loops are vectorised, which is why they divide by multiplying.
 #[inline(always)]
@@ -107,12 +110,20 @@ fn split_decimals<T: Copy>(
     values: &[T; BATCH],
     widen: impl Fn(T) -> i128,
     places: u8,
+    separator: u8,
     heads: &mut [u32; BATCH],
     fractions: &mut [[u32; 2]; BATCH],
 ) -> bool {
     // Added to this, a number below 2^51 is rounded to an integer, which is then the low bits.
     const SHIFT: f64 = (3u64 << 51) as f64;
     let (unit, padding) = (power_of_ten(places) as u32, power_of_ten(8 - places) as u32);
+    // A 0 before the places, and the first 0 after them, are turned into the point and the separator.
+    let (padding, marks) = match places <= FEW_PLACES {
+        true => {
+            (padding / 10, u64::from(b'0' ^ b'.') | u64::from(b'0' ^ separator) << (8 * places + 8))
+        }
+        false => (padding, 0),
+    };
     let (limit, inverse) = (SMALL * u64::from(unit) - 1, 1.0 / f64::from(unit));
     let mut all_fit = true;
     for ((head, halves), &value) in heads.iter_mut().zip(&mut *fractions).zip(values) {
@@ -134,6 +145,9 @@ fn split_decimals<T: Copy>(
         let tens = pairs.wrapping_mul(103) >> 10 & 0x000f_000f;
         *four = tens | pairs.wrapping_sub(10 * tens) << 8 | ASCII_ZEROS as u32;
     }
+    for [first, second] in fractions {
+        (*first, *second) = (*first ^ marks as u32, *second ^ (marks >> 32) as u32);
+    }
     all_fit
 }
 
@@ -143,10 +157,13 @@ fn write_parts(slot: &mut Slot, head: u32, fraction: [u32; 2], places: u8, separ
     slot[0] = b'-';
     let whole = SMALL_INTEGERS[SMALL as usize + usize::from(head as u16)];
     let point = write_small(slot, (head >> 31) as usize, whole.wrapping_sub(1 << 56));
-    slot[point] = b'.';
-    slot[point + 1..][..8].copy_from_slice(fraction.map(u32::to_le_bytes).as_flattened());
-    let end = point + 1 + usize::from(places) % 16;
-    slot[end] = separator;
+    let (fraction, end) = (fraction.map(u32::to_le_bytes), point + 1 + usize::from(places) % 16);
+    if places <= FEW_PLACES {
+        slot[point..][..8].copy_from_slice(fraction.as_flattened());
+    } else {
+        slot[point + 1..][..8].copy_from_slice(fraction.as_flattened());
+        (slot[point], slot[end]) = (b'.', separator);
+    }
     end + 1
 }
 

@@ -12,16 +12,20 @@ mod row;
 #[cfg(feature = "cli")]
 mod statement;
 
+use std::hint::select_unpredictable;
+
 use ethnum::I256;
 use row::RowPart;
 
 use super::{Answer, Header, MAX_VALUES, Rejection, Solver, push_mean_fields};
 use crate::base::error::Cause;
-use crate::base::number::{Chunk, Element, Mean, STRIP, push_integer};
-use crate::simd::Backend;
+use crate::base::number::{Chunk, Element, Mean, STRIP, Typed, push_integer};
+use crate::simd::{Backend, with_simd};
 use crate::tokenize::Numbers;
 
-pub(crate) struct Monkeys;
+pub(crate) struct Monkeys {
+    backend: Backend,
+}
 
 /// The first of the monkeys with the greatest mean height.
 #[derive(Clone, Copy, Debug)]
@@ -72,8 +76,8 @@ impl Solver for Monkeys {
     type Summary = Rows;
     type CaseState = OpenCase;
 
-    fn new(_: usize, _: Backend) -> Monkeys {
-        Monkeys
+    fn new(_: usize, backend: Backend) -> Monkeys {
+        Monkeys { backend }
     }
 
     fn new_summary(_: usize) -> Rows {
@@ -96,7 +100,7 @@ impl Solver for Monkeys {
         [_, jumps]: Header,
         chunk: Chunk<'_, E>,
     ) -> Result<Winner, Box<Rejection>> {
-        match best_row(chunk.values, jumps as usize) {
+        match best_row(self.backend, chunk.values, jumps as usize) {
             Ok(best) => Ok(winner(best, jumps)),
             Err(start) => Err(reject(chunk.values, start, jumps, 0, 0)),
         }
@@ -113,7 +117,8 @@ impl Solver for Monkeys {
         let head_len = (offset.next_multiple_of(jumps) - offset).min(chunk.values.len() as u64);
         let (head, rest) = chunk.values.split_at(head_len as usize);
         let (whole, tail) = rest.split_at(rest.len() - (rest.len() as u64 % jumps) as usize);
-        let best = if whole.is_empty() { Ok(None) } else { best_row(whole, jumps as usize) };
+        let best =
+            if whole.is_empty() { Ok(None) } else { best_row(self.backend, whole, jumps as usize) };
         let first_row = offset.div_ceil(jumps);
         *summary = Rows {
             head: RowPart::of(head),
@@ -163,22 +168,23 @@ impl Solver for Monkeys {
 
 /// The best of some whole rows, or the offset of the first that does not have one 0.
 #[inline(always)]
-fn best_row<E: Element>(values: &[E], jumps: usize) -> Result<Best, usize> {
-    let rows = values.chunks(jumps).enumerate();
+fn best_row<E: Element>(backend: Backend, values: &[E], jumps: usize) -> Result<Best, usize> {
     if jumps <= STRIP {
-        let mut best = (0, E::Sum::default());
-        for (index, row) in rows {
+        let (done, best) = match E::typed(Chunk { values, scale: 0 }) {
+            Typed::Short(chunk) if jumps >= 4 && values.len() >= 8 * jumps => {
+                best_side_by_side(backend, chunk.values, jumps)
+            }
+            _ => (0, (0, 0)),
+        };
+        let mut best = (best.0, E::Sum::from(best.1));
+        for (index, row) in (done..).zip(values[done * jumps..].chunks(jumps)) {
             let total = row::short_total_height(row).ok_or(index * jumps)?;
-            best = std::hint::select_unpredictable(
-                (index == 0) | (total > best.1),
-                (index, total),
-                best,
-            );
+            best = select_unpredictable((index == 0) | (total > best.1), (index, total), best);
         }
         return Ok(Some((best.0 as u64, best.1.into())));
     }
     let mut best = None;
-    for (index, row) in rows {
+    for (index, row) in values.chunks(jumps).enumerate() {
         let row = RowPart::of(row);
         if row.zeros != 1 {
             return Err(index * jumps);
@@ -186,6 +192,22 @@ fn best_row<E: Element>(values: &[E], jumps: usize) -> Result<Best, usize> {
         keep_best(&mut best, Some((index as u64, row.total_height())));
     }
     Ok(best)
+}
+
+/// Takes rows for as long as they fill vectors and are valid. Returns how many, and the index and the
+/// total height of the best, if there is one.
+#[inline(never)]
+fn best_side_by_side(backend: Backend, values: &[i32], jumps: usize) -> (usize, (usize, i64)) {
+    with_simd!(backend, simd => {
+        let (mut done, mut best) = (0, (0, i64::MIN));
+        while let Some(totals) = row::total_heights(simd, &values[done * jumps..], jumps) {
+            for total in totals {
+                best = select_unpredictable(total > best.1, (done, total), best);
+                done += 1;
+            }
+        }
+        (done, best)
+    })
 }
 
 /// The error for the row that continues at `values[start]` and had `earlier_zeros` in earlier

@@ -3,6 +3,7 @@
 use ethnum::I256;
 
 use crate::base::number::{Element, STRIP};
+use crate::simd::{Simd, Vector, four_columns};
 
 /// `STRIP`, `STRIP - 1`, ..., 1.
 static WEIGHTS: [i32; STRIP] = {
@@ -36,6 +37,70 @@ pub(super) fn short_total_height<E: Element>(row: &[E]) -> Option<E::Sum> {
     let (sum, heights, marks) = strip_sums(row);
     (marks / ZERO_MARK == 1)
         .then(|| E::Sum::from(heights) - E::Sum::from(sum) * (marks % ZERO_MARK).into())
+}
+
+/// The most rows that a vector has lanes for.
+const MAX_LANES: usize = 16;
+
+/// The total heights of the first rows, as many as a vector has lanes, if there are so many and each
+/// has exactly one 0. A row has 4 to [`STRIP`] jumps.
+///
+/// With a row to each lane, the heights are a running sum of a running sum. That takes no product,
+/// and no sum across the lanes at the end of a row.
+#[inline(always)]
+pub(super) fn total_heights<S: Simd>(
+    simd: S,
+    values: &[i32],
+    jumps: usize,
+) -> Option<impl Iterator<Item = i64>> {
+    let (lanes, zero) = (S::BYTES / 4, simd.splat32(0));
+    let (values, mut sums) = (values.get(..lanes * jumps)?, [zero; 4]);
+    let mut rows: [&[[i32; 4]]; MAX_LANES] = [&[]; _];
+    for (lane, row) in rows[..lanes].iter_mut().enumerate() {
+        *row = &values[lane * jumps..].as_chunks().0[..jumps / 4];
+    }
+    for four in 0..jumps / 4 {
+        for column in four_columns(
+            simd,
+            #[inline(always)]
+            |lane| &rows[lane][four],
+        ) {
+            sums = with_column(simd, sums, column);
+        }
+    }
+    if !jumps.is_multiple_of(4) {
+        let last = four_columns(
+            simd,
+            #[inline(always)]
+            |lane| &values[(lane + 1) * jumps - 4..],
+        );
+        for (index, column) in last.into_iter().enumerate() {
+            if index >= 4 - jumps % 4 {
+                sums = with_column(simd, sums, column);
+            }
+        }
+    }
+    let [sum, heights, zeros, from_zero] = sums;
+    let mut found = [[0i32; MAX_LANES]; 3];
+    for (found, vector) in found.iter_mut().zip([sum, heights, from_zero]) {
+        vector.store(found);
+    }
+    let [sum, heights, from_zero] = found;
+    let total = move |lane: usize| {
+        i64::from(heights[lane]) - i64::from(sum[lane]) * i64::from(from_zero[lane])
+    };
+    (zeros ^ simd.splat32(1)).is_zero().then_some((0..lanes).map(total))
+}
+
+/// Adds a jump to each lane's sums, which are named as in [`RowPart`].
+#[inline(always)]
+fn with_column<S: Simd>(
+    simd: S,
+    [sum, heights, zeros, from_zero]: [S::Vector; 4],
+    jumps: S::Vector,
+) -> [S::Vector; 4] {
+    let (sum, zeros) = (sum.add32(jumps), zeros.sub32(jumps.eq32(simd.splat32(0))));
+    [sum, heights.add32(sum), zeros, from_zero.add32(zeros)]
 }
 
 /// Consecutive jumps of one row, with the unknown one taken as 0.

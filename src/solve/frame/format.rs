@@ -32,27 +32,38 @@ impl CaseFormat {
         ends: &mut [u32],
     ) -> usize {
         let len = chunk.values.len();
-        // The loop is one chain of dependent loads, so for tiny cases every instruction counts.
         if self.header.len() == 1 && chunk.scale == 0 && !view.tokens.has_rounded_to_whole() {
-            return follow(start, ends, |at| {
-                let count: i128 = (*chunk.values.get(at)?).into();
-                (1..(len - at) as i128).contains(&count).then(|| at + 1 + count as usize)
-            });
+            return follow_counts(chunk.values, start, ends);
         }
-        follow(start, ends, |at| {
+        let end_of_case = |at: usize| {
             let first = view.count(chunk, at)?;
             let second = if self.header.len() == 2 { view.count(chunk, at + 1)? } else { 0 };
             let end = (at + self.header.len()) as u64 + (self.value_count)([first, second]).ok()?;
             (end <= len as u64).then_some(end as usize)
-        })
+        };
+        let mut at = start;
+        for (index, slot) in ends.iter_mut().enumerate() {
+            let Some(end) = end_of_case(at) else { return index };
+            (at, *slot) = (end, end as u32);
+        }
+        ends.len()
     }
 }
 
+/// [`CaseFormat::find_ends`] where a header is one value, which is the number of those after it.
 #[inline(always)]
-fn follow(mut at: usize, ends: &mut [u32], end_of_case: impl Fn(usize) -> Option<usize>) -> usize {
-    for (count, slot) in ends.iter_mut().enumerate() {
-        let Some(end) = end_of_case(at) else { return count };
-        (at, *slot) = (end, end as u32);
+fn follow_counts<E: Element>(values: &[E], start: usize, ends: &mut [u32]) -> usize {
+    let Some((&(mut header), mut rest)) = values[start..].split_first() else { return 0 };
+    for (index, slot) in ends.iter_mut().enumerate() {
+        let count: i128 = header.into();
+        if !(1..=rest.len() as i128).contains(&count) {
+            return index;
+        }
+        *slot = (values.len() - rest.len() + count as usize) as u32;
+        // The loop is one chain of dependent loads. Indexing what follows the header keeps any other
+        // instruction out of that chain.
+        let Some(&next) = rest.get(count as usize) else { return index + 1 };
+        (header, rest) = (next, &rest[count as usize + 1..]);
     }
     ends.len()
 }
