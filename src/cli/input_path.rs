@@ -42,6 +42,18 @@ impl InputPath<'_> {
         self.handle().is_some_and(|handle| Some(handle) == other.handle())
     }
 
+    /// Fails if writing this file, which messages call `name`, would destroy one of `inputs`.
+    pub fn must_not_overwrite<'a>(
+        self,
+        name: &str,
+        inputs: impl IntoIterator<Item = InputPath<'a>>,
+    ) -> Result<(), String> {
+        match inputs.into_iter().find(|&input| self.is_same_file(input)) {
+            Some(input) => Err(format!("{name} would overwrite the input {input}")),
+            None => Ok(()),
+        }
+    }
+
     /// `None` unless this is a regular file. Nothing else is opened, as that may wait for a writer.
     fn handle(self) -> Option<Handle> {
         self.metadata().ok().filter(Metadata::is_file)?;

@@ -7,6 +7,7 @@ use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser, ValueParse
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, Args, Command};
 
+use super::input_path::InputPath;
 use super::schema_file::read_schema_file;
 use crate::Problem;
 use crate::base::escape::Escaped;
@@ -45,6 +46,10 @@ impl SetOptions {
 }
 
 impl ProblemArgument {
+    pub fn file(&self) -> Option<InputPath<'_>> {
+        if let ProblemArgument::File(path) = self { Some(InputPath(path)) } else { None }
+    }
+
     pub fn resolve(&self) -> Result<Resolved, String> {
         self.resolve_with(&SetOptions::default())
     }

@@ -127,6 +127,10 @@ fn worst_verdict(arguments: &Arguments, backend: Backend) -> Result<Verdict, Str
         false => &arguments.files,
     };
     let paths = InputPath::list(files)?;
+    if let Some(log) = arguments.judge.overview_log.as_deref().map(InputPath) {
+        let inputs = paths.iter().copied().chain(arguments.problem.file());
+        log.must_not_overwrite("--testOverviewLogFileName", inputs)?;
+    }
     let each = |read: &mut Validator<'_>| {
         let verdicts = paths.iter().map(|&path| verdict(path, read));
         verdicts.fold(Verdict::Valid, Verdict::max)

@@ -22,8 +22,11 @@ impl UserChecker<'_> {
     ) -> Result<Option<Box<Failure>>, RunError> {
         let empty = Data::default();
         let ruling = self.check(input, output, answer.map_or(&empty, |it| it.0), attempt)?;
-        let Some((answer, origin)) = answer.filter(|_| ruling.mark != Mark::Accepted) else {
-            return self.0.failure(ruling, None, input);
+        if ruling.mark == Mark::Accepted {
+            return Ok(None);
+        }
+        let Some((answer, origin)) = answer else {
+            return self.failure_without_answer(ruling, input, output, attempt);
         };
         let control = self.check(input, answer, answer, attempt)?;
         // Points are a share of the test, or a percentage.
@@ -34,6 +37,27 @@ impl UserChecker<'_> {
         let mut failure = self.0.helper.blame(what, input, control.stderr);
         failure.remarks.push(section("trusted answer", answer, None)?.text);
         Err(RunError::Helper(failure))
+    }
+
+    /// A checker that compares the output with ANSWER rejects a right one if ANSWER is empty. It gives
+    /// itself away by accepting the output as its own answer.
+    fn failure_without_answer(
+        &self,
+        ruling: Ruling,
+        input: &Data,
+        output: &Data,
+        attempt: Attempt<'_>,
+    ) -> Result<Option<Box<Failure>>, RunError> {
+        let accepts_copy = || match self.check(input, output, output, attempt) {
+            Err(RunError::Helper(_)) => Ok(false),
+            control => control.map(|control| control.mark == Mark::Accepted),
+        };
+        if !output.is_empty() && accepts_copy()? {
+            let what =
+                "needs a trusted answer, and there is none; give a brute force or answer files";
+            return Err(RunError::Helper(self.0.helper.blame(what, input, ruling.stderr)));
+        }
+        self.0.failure(ruling, None, input)
     }
 
     fn check(

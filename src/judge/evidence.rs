@@ -16,10 +16,14 @@ pub(crate) enum Doubt {
     NoAnswers,
     /// Every trusted answer had fewer tokens than its input had cases.
     FewAnswers,
+    /// Each input of several cases had such an answer, and the same output as its first case alone.
+    FirstCaseOnly,
     /// The program never read any of several inputs, and always printed the same.
     InputUnread,
     /// The interactor accepted a program that never wrote anything, without a word of its own.
     NoDialogue,
+    /// The interactor may have left its verdict to a checker, and there is none.
+    UnreadInteractorFile,
 }
 
 /// What one program's runs have shown, in any order.
@@ -28,9 +32,12 @@ pub(super) struct Evidence {
     has_compared: AtomicBool,
     has_answer: AtomicBool,
     has_answer_for_each_case: AtomicBool,
+    has_several_cases: AtomicBool,
+    has_answer_for_later_cases: AtomicBool,
     has_read_input: AtomicBool,
     has_interacted: AtomicBool,
     has_dialogue: AtomicBool,
+    has_unread_file: AtomicBool,
     /// The inputs and outputs of the runs that did not read their input.
     inputs: Variety,
     outputs: Variety,
@@ -52,22 +59,49 @@ impl Evidence {
         self.has_dialogue.fetch_or(!dialogue.is_empty(), Relaxed);
     }
 
-    /// Counting the cases reads the whole input, so it is done only while it matters.
-    pub fn add_answer(&self, tokens: u64, cases: impl FnOnce() -> u64) {
+    pub fn add_unread_interactor_file(&self) {
+        self.has_unread_file.store(true, Relaxed);
+    }
+
+    /// Counting the `cases` reads the whole input, so it is done only while it matters.
+    ///
+    /// An answer may have fewer tokens than there are cases and still depend on all of them, as a
+    /// total does. `ignores_later_cases` tells the two apart.
+    pub fn add_answer<E>(
+        &self,
+        tokens: u64,
+        cases: impl FnOnce() -> u64,
+        ignores_later_cases: impl FnOnce() -> Result<bool, E>,
+    ) -> Result<(), E> {
         self.has_compared.store(true, Relaxed);
-        if tokens > 0 && !self.has_answer_for_each_case.load(Relaxed) {
-            self.has_answer.store(true, Relaxed);
-            self.has_answer_for_each_case.fetch_or(tokens >= cases(), Relaxed);
+        let needs_later_cases = !self.has_answer_for_later_cases.load(Relaxed);
+        if tokens == 0 || (!needs_later_cases && self.has_answer_for_each_case.load(Relaxed)) {
+            return Ok(());
         }
+        let cases = cases();
+        self.has_answer.store(true, Relaxed);
+        self.has_answer_for_each_case.fetch_or(tokens >= cases, Relaxed);
+        if cases > 1 && needs_later_cases {
+            let has_answer = tokens >= cases || !ignores_later_cases()?;
+            self.has_answer_for_later_cases.fetch_or(has_answer, Relaxed);
+            self.has_several_cases.store(true, Relaxed);
+        }
+        Ok(())
     }
 
     pub fn doubt(&self) -> Option<Doubt> {
+        if self.has_unread_file.load(Relaxed) {
+            return Some(Doubt::UnreadInteractorFile);
+        }
         if self.has_interacted.load(Relaxed) {
             return (!self.has_dialogue.load(Relaxed)).then_some(Doubt::NoDialogue);
         }
         if self.has_compared.load(Relaxed) && !self.has_answer_for_each_case.load(Relaxed) {
             let has_answer = self.has_answer.load(Relaxed);
             return Some(if has_answer { Doubt::FewAnswers } else { Doubt::NoAnswers });
+        }
+        if self.has_several_cases.load(Relaxed) && !self.has_answer_for_later_cases.load(Relaxed) {
+            return Some(Doubt::FirstCaseOnly);
         }
         // A program that maps its input does not seem to read it, but then its outputs vary.
         let is_constant = self.inputs.has_varied() && !self.outputs.has_varied();

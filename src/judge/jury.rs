@@ -183,6 +183,16 @@ impl<'a> JuryProgram<'a> {
             true => Some(Mark::Rejected(FailureKind::WrongAnswer)),
             false => self.convention.mark(&execution, message),
         };
+        let is_kattis_accept =
+            self.convention == Convention::Kattis && mark == Some(Mark::Accepted);
+        if is_kattis_accept && call.folder.path().join("nextpass.in").exists() {
+            let what = "asks for another pass, and problems of several passes are not supported";
+            return Err(RunError::Helper(self.helper.blame(what, input, execution.stderr)));
+        }
+        let share =
+            || String::from_utf8_lossy(&feedback("score_multiplier.txt")).trim().parse().ok();
+        let partial = is_kattis_accept.then(share).flatten().filter(|&share: &f64| share < 1.0);
+        let mark = partial.map_or(mark, |_| Some(Mark::Rejected(FailureKind::WrongAnswer)));
         if !is_from_stderr && (has_lines || mark.is_none()) {
             let title = format!("the {role}'s message");
             remarks.push(section(&title, &message.to_vec().into(), None)?.text);
@@ -200,6 +210,7 @@ impl<'a> JuryProgram<'a> {
         }
         let reason = match last_line(message, mark) {
             _ if is_refusal => format!("the {role} refuses: {cause}"),
+            _ if partial.is_some() => format!("the {role} gives only part of the score"),
             [] => format!("the {role} gives no reason"),
             line => format!("the {role} says: {}", shown_line(line)),
         };

@@ -33,7 +33,7 @@ pub(crate) use interactor::Interactor;
 pub(crate) use jury::{Convention, JuryProgram};
 pub(crate) use oracle::{Oracle, Test};
 pub(crate) use overload::Activity;
-pub(crate) use run::{Judge, OutputLimit, Purpose, Subject};
+pub(crate) use run::{Cases, Judge, OutputLimit, Purpose, Subject};
 pub(crate) use scale::InputScale;
 pub(crate) use solver::BuiltInSolver;
 pub(crate) use tokens::count_tokens;

@@ -144,7 +144,7 @@ impl<'a> Oracle<'a> {
         Ok(solver.judge(&test.input, answer)?.map(|failure| failure.message))
     }
 
-    /// The verdict on `output`, and how many tokens it rests on if there was a trusted answer.
+    /// The verdict on `output`, and how many tokens it rests on, unless the built-in checker gave it.
     pub(super) fn judge(
         &self,
         request: &OracleRequest<'_>,
@@ -174,8 +174,8 @@ impl<'a> Oracle<'a> {
         let trusted = trusted.map(|answer| (answer, origin.as_str()));
         let failure = checker.judge(input, output, trusted, request.attempt)?;
         // What a checker has judged is the output, however short the answer is.
-        let tokens = answer.map(|_| count_tokens(&mut output.reader()?)).transpose()?;
-        Ok((failure.map_or(Verdict::Right, Verdict::Failed), tokens))
+        let tokens = count_tokens(&mut output.reader()?)?;
+        Ok((failure.map_or(Verdict::Right, Verdict::Failed), Some(tokens)))
     }
 
     fn compare(&self, answer: &Data, output: &Data) -> Result<(Verdict, Option<u64>), RunError> {

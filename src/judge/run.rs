@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use super::error::RunError;
-use super::evidence::{Doubt, Evidence};
+use super::evidence::{Doubt, Evidence, hash};
 use super::helper::{Attempt, Helper, IsCancelled, is_failed_assertion};
 use super::interactor::{Exchange, Interactor};
 use super::oracle::{Oracle, OracleRequest, Test};
@@ -42,7 +42,16 @@ pub(crate) struct Judge<'a> {
     /// Whether to use quick starts. It is cleared once a failure after a quick start could not be
     /// repeated with ordinary ones.
     pub starts_quickly: AtomicBool,
-    pub count_cases: Box<dyn Fn(&Data) -> u64 + Sync + 'a>,
+    pub cases: Option<&'a dyn Cases>,
+}
+
+/// Finds the cases of a problem's inputs.
+pub(crate) trait Cases: Sync {
+    /// 1 if the input cannot be cut between cases.
+    fn count(&self, input: &Data) -> u64;
+
+    /// A valid input of only the first case, if there is one.
+    fn first(&self, input: &Data) -> Option<Data>;
 }
 
 impl Judge<'_> {
@@ -242,9 +251,32 @@ impl<'a> Subject<'a> {
         }
         let (verdict, tokens) = self.judge.oracle.judge(request, &execution.stdout)?;
         if let Some(tokens) = tokens {
-            self.evidence.add_answer(tokens, || (self.judge.count_cases)(input));
+            let cases = || self.judge.cases.map_or(1, |cases| cases.count(input));
+            let is_failed = matches!(verdict, Verdict::Failed(_));
+            self.evidence.add_answer(tokens, cases, || match is_failed {
+                true => Ok(false),
+                false => self.ignores_later_cases(request, &execution.stdout),
+            })?;
         }
         Ok(verdict)
+    }
+
+    /// Whether the program also prints `output` when it gets only the first case of the input.
+    fn ignores_later_cases(
+        &self,
+        OracleRequest { test, attempt, .. }: &OracleRequest<'_>,
+        output: &Data,
+    ) -> Result<bool, RunError> {
+        let Some(first) = self.judge.cases.and_then(|cases| cases.first(&test.input)) else {
+            return Ok(false);
+        };
+        let (program, limits) = (attempt.form_of(&self.program), self.limits(&first));
+        let stdin = Stdin::Data(&first);
+        let alone = self.judge.supervisor.capture(&program, stdin, limits, attempt.is_cancelled)?;
+        match alone.ending {
+            Ending::Cancelled => Err(RunError::Stopped),
+            _ => Ok(hash(&alone.stdout)? == hash(output)?),
+        }
     }
 
     /// A testlib interactor may accept any dialogue, and leave the verdict to whoever reads the
@@ -267,7 +299,11 @@ impl<'a> Subject<'a> {
             None if oracle.has_checker() || (has_answer && !output.is_empty()) => {
                 oracle.judge(request, output)?.0
             }
-            None => Verdict::Right,
+            None if output.is_empty() => Verdict::Right,
+            None => {
+                self.evidence.add_unread_interactor_file();
+                Verdict::Unjudged
+            }
         };
         if let Verdict::Failed(failure) | Verdict::Undecided(failure) = &mut verdict {
             if failure.kind == FailureKind::TimeOut {

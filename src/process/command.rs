@@ -11,7 +11,7 @@ use super::build::Build;
 use super::error::{Cause, ProgramError};
 use super::program::{BuildMode, Program};
 use super::supervisor::Supervisor;
-use super::{languages, shebang};
+use super::{languages, sanitizer, shebang, system};
 use crate::base::ordered_map::OrderedMap;
 
 /// This many programs are built at once even on fewer cores, since some builds only wait for another.
@@ -44,7 +44,8 @@ impl Program {
         supervisor: &Supervisor,
     ) -> Result<Program, ProgramError> {
         let (name, arguments) = words.split_first().expect("a command has a word");
-        let program = resolve(name, mode, supervisor);
+        let program = resolve(name, mode, supervisor)
+            .and_then(|program| require_script(name, arguments).map(|()| program));
         let program = program.map_err(|cause| ProgramError { name: name.clone(), cause })?;
         Ok(Program { name: name.clone(), arguments: arguments.to_vec(), ..program })
     }
@@ -54,6 +55,10 @@ impl Program {
         commands: &[(&[OsString], BuildMode)],
         supervisor: &Supervisor,
     ) -> Result<Vec<Program>, ProgramError> {
+        // Programs inherit this limit, so it is set before the first one starts.
+        if commands.iter().any(|&(_, mode)| mode == BuildMode::Sanitized) {
+            system::raise_stack_limit(sanitizer::STACK);
+        }
         // A C++ compiler takes hundreds of megabytes, so twenty must not run at once.
         let threads = thread::available_parallelism().map_or(1, usize::from).max(LEAST_BUILD_JOBS);
         let mut programs = Vec::new();
@@ -94,6 +99,23 @@ fn resolve(name: &OsStr, mode: BuildMode, supervisor: &Supervisor) -> Result<Pro
         (None, Ok(_)) if has_folder(name) => Ok(Program::at(name)),
         (None, Ok(metadata)) if metadata.is_file() => Err(Cause::NotOnPath),
         (None, Ok(_)) => Err(io::Error::from(io::ErrorKind::IsADirectory).into()),
+    }
+}
+
+/// An interpreter that cannot find its script exits with 1 or 2, which would be taken for a verdict.
+fn require_script(name: &OsStr, arguments: &[OsString]) -> Result<(), Cause> {
+    const INTERPRETERS: [&str; 8] = ["python", "pypy", "node", "ruby", "perl", "php", "sh", "bash"];
+    let name = Path::new(name).file_name().unwrap_or_default().to_string_lossy();
+    let name = name.trim_end_matches(".exe").trim_end_matches(|it: char| !it.is_alphabetic());
+    let script = arguments.first().filter(|word| !word.as_encoded_bytes().starts_with(b"-"));
+    // Node.js adds the ending, and bash also looks along the search path.
+    let is_found = |script: &&OsString| {
+        let path = Path::new(script);
+        path.exists() || path.with_extension("js").exists() || find_executable(script).is_some()
+    };
+    match script.filter(|script| INTERPRETERS.contains(&name) && !is_found(script)) {
+        Some(script) => Err(Cause::NoScript(script.clone())),
+        None => Ok(()),
     }
 }
 

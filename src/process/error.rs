@@ -24,6 +24,8 @@ pub(super) enum Cause {
     NoShebang,
     CarriageReturn,
     NoInterpreter(OsString),
+    /// The command is an interpreter, and the script that follows it does not exist.
+    NoScript(OsString),
     NoInputFile(io::Error),
     /// A compiler or interpreter of this name was not found.
     NotInstalled(OsString),
@@ -77,6 +79,7 @@ impl fmt::Display for ProgramError {
                 let path = Escaped(path.display());
                 write!(f, "its #! line names the interpreter {path}, which is missing")
             }
+            Cause::NoScript(path) => write!(f, "its script {} is missing", Escaped(path.display())),
             Cause::NoInputFile(error) => {
                 write!(f, "cannot open its input: {}", Explained(error))
             }

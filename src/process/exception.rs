@@ -26,6 +26,8 @@ pub(super) struct Exceptions {
     thread_panic: Option<String>,
     /// The message of a Go panic, and whether a goroutine's trace has followed it.
     panic: Option<(String, bool)>,
+    /// What Java says if it cannot start the program, or Node.js after an uncaught exception.
+    runtime_error: Option<String>,
 }
 
 enum BeforeAbort {
@@ -54,6 +56,10 @@ impl Exceptions {
             self.before_abort = Some(BeforeAbort::Assertion(condition.into()));
         } else if let Some(class) = cpp_exception(line) {
             self.before_abort = Some(BeforeAbort::Exception(class.into()));
+        } else if line.starts_with("Error: Could not find or load main class ") {
+            self.runtime_error = Some(line["Error: ".len()..].into());
+        } else if line.starts_with("Node.js v") {
+            self.runtime_error = Some("uncaught exception".into());
         } else if line.starts_with("panic: ") || line.starts_with("fatal error: ") {
             self.panic = Some((line.into(), false));
         } else if let Some((_, has_trace)) = &mut self.panic {
@@ -66,6 +72,9 @@ impl Exceptions {
         // Go exits with 2 after a panic, which is also a checker's "wrong format".
         if let (Some((line, true)), Some(2)) = (&self.panic, status.code()) {
             return Some(Crash::new(CrashKind::Exception, status, class_of(line), line));
+        }
+        if let Some(line) = self.runtime_error.filter(|_| status.code() == Some(1)) {
+            return Some(Crash::new(CrashKind::Exception, status, &line, &line));
         }
         // A program that unwraps the thread's result exits with 101, which says enough.
         if let Some(place) = self.thread_panic.filter(|_| status.success()) {

@@ -27,6 +27,9 @@ const OPTIONS: [(&str, &str); 2] = [
     ("UBSAN_OPTIONS", "print_stacktrace=1"),
 ];
 
+/// Sanitized frames are several times larger, and AddressSanitizer uses no more stack than this.
+pub(super) const STACK: u64 = 1 << 30;
+
 /// The most bytes of a report that are kept.
 const REPORT_LEN: usize = 16 << 10;
 

@@ -80,6 +80,9 @@ pub(super) fn stack_size() -> u64 {
     JUDGE_STACK
 }
 
+/// A Windows program carries its stack size in its own file.
+pub(super) fn raise_stack_limit(_: u64) {}
+
 pub(super) fn low_stack_limit(_: ExitStatus) -> Option<u64> {
     None
 }

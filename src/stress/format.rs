@@ -7,6 +7,7 @@ use super::report::Note;
 use super::tidy::{Extent, tidy};
 use crate::base::error::{Cause, Error};
 use crate::cases::{CaseReader, InputFormat, cases_are_independent, slice};
+use crate::judge::Cases;
 use crate::judge::observer::{check, fitted, read_cases};
 use crate::problems::testing::{OwnedCase, ProblemBounds};
 use crate::problems::with_solver;
@@ -23,6 +24,16 @@ pub(crate) struct Format<'a> {
     /// A built-in problem also takes any file that `solve` can read, in any layout and bounds.
     pub built_in: Option<ProblemBounds>,
     pub tuning: Tuning,
+}
+
+impl Cases for Format<'_> {
+    fn count(&self, input: &Data) -> u64 {
+        self.case_count(input)
+    }
+
+    fn first(&self, input: &Data) -> Option<Data> {
+        self.select_cases(input, 0..1)
+    }
 }
 
 impl Format<'_> {

@@ -54,6 +54,15 @@ fn a_program_that_cannot_take_several_cases_is_refused_before_any_output() {
 }
 
 #[test]
+fn state_that_the_first_two_cases_do_not_show_is_found_at_the_end_of_a_piece() {
+    let body = "echo $((n + kept)); [ $n -lt 3 ] || kept=1";
+    let outcome = looping(&Folder::new(), "-j1", body).feed(numbered(2000));
+    let outcome = outcome.expect(2, "differently alone and in a run from case");
+    let right = (1..).map(|n: u32| n.to_string());
+    assert!(outcome.stdout.lines().zip(right).all(|(found, right)| found == right));
+}
+
+#[test]
 fn a_second_case_without_output_proves_nothing() {
     let folder = Folder::new();
     let outcome = looping(&folder, "-j1", "[ $n -lt 3 ] || echo $n; break").feed(numbered(99));

@@ -166,6 +166,11 @@ fn the_log_has_a_line_for_each_run_and_is_continued_by_from() {
 
     script(&folder, "in --log ./in", text).run().expect(2, "--log would overwrite the input");
     assert_eq!(folder.read("in"), numbered(5));
+    folder.write("s", "cases{ n=int; a=int }").write("program", "cat");
+    for file in ["s", "program"] {
+        let line = format!("casemill each s in --log {file} -- sh program");
+        folder.shell(&line).run().expect(2, &format!("--log would overwrite the input {file}"));
+    }
     let line = "casemill each roy in --log out -- cat >out";
     folder.shell(line).run().expect(2, "--log would overwrite the output");
     script(&folder, "in --log /dev/full", text).run().expect(2, "cannot write the log");

@@ -105,7 +105,7 @@ fn a_checker_gets_three_files_and_its_exit_code_is_the_verdict() {
     assert_eq!(stress(&folder, &format!("{checked} -- echo 41")).section("input"), "1\n42");
 
     let with = |script: &str| {
-        stress(folder.write("check", script), "array --runs 3 --checker 'sh check' -- sh say")
+        stress(folder.write("check", script), "array --runs 3 --checker 'sh check' -- sh say 1")
     };
     with("[ -e $3 ] && [ ! -s $3 ]").expect(0, "ok");
     with("echo wrong answer too few >&2; exit 1")

@@ -125,13 +125,21 @@ fn an_interactors_own_failure_is_not_blamed_on_the_program() {
 #[test]
 fn the_file_that_a_testlib_interactor_writes_is_judged() {
     let folder = folder();
-    folder.write("i", "cat $1; read reply; echo $reply >$2").write("1.ans", "60\n");
+    folder
+        .write("i", "cat $1; read reply; echo $reply >$2")
+        .write("1.ans", "60\n")
+        .write("new", "30\n");
     test(&folder, "--interactor 'sh i'", "read n; echo $((2 * n))").expect(0, "passed");
     let ran = test(&folder, "--interactor 'sh i'", "read n; echo $n").expect(1, "expected \"60\"");
     assert_eq!(ran.section("the interactor's output file"), "30");
     folder.write("even", "[ $(($(cat $2) % 2)) = 0 ]");
     test(&folder, "--interactor 'sh i' --checker 'sh even'", "echo 2").expect(0, "passed");
     test(&folder, "--interactor 'sh i' --checker 'sh even'", "echo 3").expect(1, "wrong answer");
+
+    let line = "casemill stress n=1..9 --runs 5 --timeout 120 --interactor 'sh i' -- cat";
+    folder.shell(line).run().expect(2, "nothing judges the file that the interactor wrote");
+    test(&folder, "--tests new --interactor 'sh i'", "echo 3").expect(2, "nothing judges the file");
+    test(&folder, "--tests new --interactor 'sh i' --checker true", "echo 3").expect(0, "passed");
 
     // Under the wrong convention it writes to ANSWER, which must not be the user's own file.
     test(&folder, "--kattis --interactor 'sh i'", "echo 2").expect(2, "42 or 43");

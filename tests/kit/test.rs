@@ -160,6 +160,13 @@ fn files_may_be_compressed_or_come_from_windows() {
 }
 
 #[test]
+fn a_folder_is_searched_for_compressed_names_too() {
+    let folder = helpers::folder();
+    folder.write("1.in.gz", gzip("2\n1 2\n")).write("1.ans.gz", gzip("4\n"));
+    test(&folder, "-- sh sum").expect(1, "expected \"4\"");
+}
+
+#[test]
 fn what_cannot_be_run_or_read_is_exit_2() {
     test(&Folder::new(), "-- cat").expect(2, "found no test");
     let folder = folder();

@@ -38,6 +38,69 @@ fn an_answer_to_the_first_case_alone_is_too_little() {
 }
 
 #[test]
+fn inputs_of_one_case_do_not_excuse_an_answer_to_the_first_alone() {
+    let folder = folder();
+    let search = |program: &str| {
+        let options = "'cases{ n=1..1e6 }' --runs 60 --brute 'sh program' -- sh program";
+        stress(folder.write("program", program), options)
+    };
+    search("read n; echo $n").expect(2, "the same as for the first case alone");
+    search("while read n; do total=$((total + n)); done; echo $total").expect(0, "ok");
+}
+
+#[test]
+fn a_checker_without_a_trusted_answer_neither_passes_nothing_nor_blames_a_right_program() {
+    let folder = folder();
+    folder.write("same", "cmp -s $2 $3");
+    stress(&folder, "array --runs 9 --checker 'sh same' -- sh -c 'read n'")
+        .expect(2, "nothing was compared");
+    stress(&folder, "array --runs 9 --checker 'sh same' -- sh sum")
+        .expect(2, "needs a trusted answer");
+    stress(&folder, "array --runs 9 --checker false -- sh sum").expect(1, "wrong answer");
+}
+
+#[test]
+fn a_missing_script_is_no_verdict() {
+    for options in
+        ["--checker 'sh typo' -- sh sum", "--validator 'sh typo' -- sh sum", "-- sh typo"]
+    {
+        stress(&folder(), &format!("array {options}")).expect(2, "its script typo is missing");
+    }
+    for message in ["Error: Could not find or load main class Typo", "Node.js v20.1.0"] {
+        check(&format!("echo '{message}' >&2; exit 1"), "").expect(2, "the checker sh failed");
+    }
+}
+
+#[test]
+fn a_kattis_checker_that_accepts_only_in_part_has_not_accepted() {
+    let scored =
+        |share| format!("[ $(cat) = 6 ] || echo {share} >$3/score_multiplier.txt; exit 42");
+    check(&scored("0.25"), "--kattis").expect(1, "gives only part of the score");
+    check(&scored("1"), "--kattis").expect(0, "ok");
+    check("echo 1 >$3/nextpass.in; exit 42", "--kattis").expect(2, "asks for another pass");
+}
+
+#[test]
+fn no_report_replaces_an_input() {
+    let folder = folder();
+    folder.write("in", "1\n5\n").write("out", "5\n").write("ans", "5\n");
+    for (line, code) in [
+        ("check array in out ans ans", 3),
+        ("check array in out ans array", 3),
+        ("validate array in --testOverviewLogFileName ./in", 2),
+    ] {
+        folder.shell(&format!("casemill {line}")).run().expect(code, "would overwrite the input");
+    }
+    assert_eq!([folder.read("in"), folder.read("ans")], ["1\n5\n", "5\n"]);
+}
+
+#[test]
+fn a_test_set_of_empty_answers_is_an_error() {
+    let line = "casemill gen array --output-dir tests --count 3 --brute true";
+    folder().shell(line).run().expect(2, "every answer of the brute force true is empty");
+}
+
+#[test]
 fn a_program_that_never_reads_its_input_has_not_been_tested() {
     for options in ["", "--brute 'echo 1'", "--checker true"] {
         stress(&folder(), &format!("array --runs 9 {options} -- echo 1"))

@@ -38,6 +38,20 @@ fn a_leak_is_no_finding() {
 }
 
 #[test]
+#[ignore = "needs g++"]
+fn a_recursion_that_fits_a_judges_stack_also_fits_with_the_sanitizers_larger_frames() {
+    let source = "#include <cstdio>\n\
+        int depth(int n) { volatile char a[9], b[9], c[9], d[9]; a[n % 9] = b[n % 9] = c[n % 9] = 1;\n\
+        d[n % 9] = n ? depth(n - 1) : 0; return d[n % 9] + a[n % 9] - b[n % 9] * c[n % 9]; }\n\
+        int main() { int n; std::scanf(\"%d\", &n); std::printf(\"%d\\n\", depth(n)); }";
+    let folder = Folder::with([("deep.cpp", source), ("1.in", "1500000\n"), ("1.ans", "0\n")]);
+    for options in ["", "--sanitize"] {
+        let line = format!("casemill test --timeout 120 {options} -- deep.cpp");
+        folder.shell(&line).run().expect(0, "passed");
+    }
+}
+
+#[test]
 fn a_limit_on_addresses_is_named_and_not_blamed_on_the_program() {
     let line = "ulimit -v 700000; casemill stress n=1..9 --sanitize -- a.c";
     Folder::with([("a.c", "int main() {}")]).shell(line).run().expect(2, "`ulimit -v`");

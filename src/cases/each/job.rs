@@ -20,6 +20,9 @@ use crate::process::{Ending, Limits, Program, Usage};
 /// soon as its turn comes, so that an endless one meets a closed pipe and not a full disk.
 pub(super) const HELD_BACK: u64 = 16 << 20;
 
+/// So much of the end of a piece's output is compared with that of its last case alone.
+pub(super) const TAIL: u64 = 4 << 10;
+
 /// What all pieces and outputs under way may keep in memory together.
 const MEMORY: usize = 12 << 20;
 
@@ -47,6 +50,8 @@ pub(super) struct FinishedRun {
     pub run: Run,
     /// `None` if the run failed.
     pub output: Option<WaitingOutput>,
+    /// The last [`TAIL`] bytes of the output, if [`CasesPerRun::Auto`] gave the run several cases.
+    pub tail: Option<Vec<u8>>,
 }
 
 impl Each<'_> {
@@ -114,8 +119,13 @@ impl Each<'_> {
             is_retried: has_failed && can_retry,
             copy: (has_failed && !can_retry).then(|| self.copy_piece(piece)),
         };
+        let mut tail = (can_retry && run.ending.is_success()).then(Vec::new);
+        if let Some(tail) = &mut tail {
+            let len = output.held.len();
+            output.held.copy(len.saturating_sub(TAIL)..len, tail).map_err(CaseError::Output)?;
+        }
         let output = (!has_failed).then(|| outputs.keep(output.held, ticket));
-        Ok(FinishedRun { run, output: output.transpose().map_err(CaseError::Output)? })
+        Ok(FinishedRun { run, tail, output: output.transpose().map_err(CaseError::Output)? })
     }
 
     fn copy_piece(&self, piece: &Piece) -> io::Result<TempPath> {

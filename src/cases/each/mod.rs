@@ -2,6 +2,7 @@
 //!
 //! The calling thread cuts the pieces. Each job has a thread, which takes a piece and runs it.
 
+mod check;
 mod job;
 mod outputs;
 mod pieces;
@@ -71,7 +72,7 @@ pub(crate) trait Observer: Sync {
     /// whole message, and ends the work.
     fn run_ended(&self, run: Run) -> io::Result<()>;
 
-    /// The check of [`CasesPerRun::Auto`] has shown that the program cannot be given several cases.
+    /// A check of [`CasesPerRun::Auto`] has shown that the program cannot be given several cases.
     /// The work then ends.
     fn check_failed(&self, why: &str);
 }
@@ -164,6 +165,12 @@ impl Work<'_> {
     fn run(&self, piece: Piece, ticket: &Ticket<'_>) -> Result<Delivery, CaseError> {
         let finished = self.each.run_piece(&piece, &self.outputs, ticket)?;
         lock(&self.sizer).learn(&piece, &finished);
+        if let Some(tail) = &finished.tail {
+            let last = self.divider.last_case(&piece)?;
+            if let Some(why) = self.each.check_last_case(&piece, tail, &last, ticket)? {
+                return Ok(Delivery::FailedCheck(why));
+            }
+        }
         if !finished.run.is_retried {
             return Ok(Delivery::Run(finished.into()));
         }
@@ -191,7 +198,7 @@ impl Work<'_> {
         match delivery {
             Delivery::Nothing => ControlFlow::Continue(()),
             Delivery::Run(finished) => {
-                let FinishedRun { run, output } = *finished;
+                let FinishedRun { run, output, .. } = *finished;
                 let goes_on = output.is_some() || self.each.keep_going;
                 let next_case = run.origin.cases.end() + 1;
                 let written = self.each.checkpoint.advance(next_case, || {

@@ -2,11 +2,12 @@
 
 use std::io::{self, Read, Seek, Write};
 use std::mem;
+use std::ops::RangeInclusive;
 
 use tempfile::SpooledData;
 
 use crate::base::spool::Spool;
-use crate::cases::piece::{ALL_CASES, Origin, PieceSize, Sink};
+use crate::cases::piece::{ALL_CASES, Origin, PieceSize, Sink, no_such_case};
 use crate::cases::reader::{CaseError, CaseReader, InputFormat};
 use crate::process::Stdin;
 use crate::solve::{Options, Tuning};
@@ -59,6 +60,27 @@ impl<'a> Divider<'a> {
 
     /// Cuts `piece` into at most `parts` pieces, whose origins are places in the whole input.
     pub fn divide(&self, piece: &Piece, parts: u64) -> Result<Vec<Piece>, CaseError> {
+        let mut pieces = self.cut(piece, ALL_CASES, piece.origin.count().div_ceil(parts))?;
+        let first_line = pieces.first().map_or(0, |first| first.origin.line);
+        for Piece { origin: Origin { line, .. }, .. } in &mut pieces {
+            *line = piece.origin.line + (*line - first_line);
+        }
+        Ok(pieces)
+    }
+
+    /// The last case of `piece`. Its line is the one within the piece.
+    pub fn last_case(&self, piece: &Piece) -> Result<Piece, CaseError> {
+        let last = piece.origin.count();
+        self.cut(piece, last..=last, 1)?.pop().ok_or_else(|| no_such_case(last, 0))
+    }
+
+    /// Cuts some `cases` of `piece` into pieces of `size` cases, with their numbers in the whole input.
+    fn cut(
+        &self,
+        piece: &Piece,
+        cases: RangeInclusive<u64>,
+        size: u64,
+    ) -> Result<Vec<Piece>, CaseError> {
         let reader = CaseReader {
             format: self.format,
             input: &mut piece.reader().map_err(CaseError::Output)?,
@@ -67,12 +89,10 @@ impl<'a> Divider<'a> {
             notify: &mut |_| {},
         };
         let mut sink = Parts { pieces: Vec::new(), text: Spool::new(PART_MEMORY) };
-        reader.cut(ALL_CASES, PieceSize::Cases(piece.origin.count().div_ceil(parts)), &mut sink)?;
+        reader.cut(cases, PieceSize::Cases(size), &mut sink)?;
         let cases_before = piece.origin.cases.start() - 1;
-        let first_line = sink.pieces.first().map_or(0, |first| first.origin.line);
-        for Piece { origin: Origin { cases, line }, .. } in &mut sink.pieces {
+        for Piece { origin: Origin { cases, .. }, .. } in &mut sink.pieces {
             *cases = cases_before + cases.start()..=cases_before + cases.end();
-            *line = piece.origin.line + (*line - first_line);
         }
         Ok(sink.pieces)
     }

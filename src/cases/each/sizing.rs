@@ -5,18 +5,12 @@
 //! all jobs finish at about the same time. Sizes are in bytes, which follow the time better than a
 //! number of cases does where the cases differ in size.
 
-use std::io::{self, BufRead, Read};
 use std::time::Duration;
 
-use super::Each;
+use super::check::Check;
 use super::job::{FinishedRun, HELD_BACK};
-use super::outputs::MAX_WAITING_BYTES;
 use super::pieces::Piece;
-use crate::base::error::Excerpt;
-use crate::base::ordered_map::Ticket;
 use crate::cases::piece::PieceSize;
-use crate::cases::reader::CaseError;
-use crate::process::{Data, DataWriter, Limits};
 
 /// A run should take this many times as long as the quickest one, within the two limits.
 const STARTS_PER_RUN: u32 = 30;
@@ -48,17 +42,6 @@ pub(super) struct Sizer {
     smallest: u64,
     /// How much larger than the smallest piece the next one is.
     extra_bytes: u64,
-}
-
-/// What running two cases apart and together has shown.
-pub(super) enum Check {
-    Passed,
-    /// The program printed nothing for the second case, as it would if it read only the first.
-    Silent,
-    /// The program fails on one of the cases alone, which the ordinary run of that case reports.
-    Inconclusive,
-    /// With the reason, which follows the program's name in a message.
-    Failed(String),
 }
 
 impl Sizer {
@@ -106,7 +89,7 @@ impl Sizer {
         }
     }
 
-    pub fn learn(&mut self, piece: &Piece, FinishedRun { run, output }: &FinishedRun) {
+    pub fn learn(&mut self, piece: &Piece, FinishedRun { run, output, .. }: &FinishedRun) {
         let Some(output) = output else {
             // A failed piece is run again, which costs less if it is small.
             self.extra_bytes /= 4;
@@ -122,81 +105,5 @@ impl Sizer {
         // A quick run of an earlier, smaller piece is no reason to shrink.
         let least = if growth > 1.0 { self.extra_bytes } else { 0 };
         self.extra_bytes = proposed.clamp(least, MAX_EXTRA_BYTES);
-    }
-}
-
-impl Each<'_> {
-    /// Runs the program on each of two cases, and on the `pair` of them.
-    pub(super) fn check(
-        &self,
-        pair: &Piece,
-        cases: &[Piece],
-        ticket: &Ticket<'_>,
-    ) -> Result<Check, CaseError> {
-        let limits = Limits { output: MAX_WAITING_BYTES, ..self.limits };
-        let answer = |piece: &Piece, limits| -> Result<Option<Data>, CaseError> {
-            let (program, is_cancelled) = (self.program_for(piece), &|| ticket.is_cancelled());
-            let execution = self.supervisor.capture(&program, piece.stdin(), limits, is_cancelled);
-            let execution = execution.map_err(CaseError::Program)?;
-            let mut output = DataWriter::new();
-            let copy = |output: &mut dyn io::Write| execution.stdout.write_to(output);
-            let output = self.tidy_output(piece, &mut output, copy).flatten().and(output.finish());
-            Ok(execution.ending.is_success().then_some(output.map_err(CaseError::Output)?))
-        };
-        let Some(first) = answer(&cases[0], limits)? else { return Ok(Check::Inconclusive) };
-        let Some(second) = answer(&cases[1], limits)? else { return Ok(Check::Inconclusive) };
-
-        let names = format!("cases {} and {}", pair.origin.cases.start(), pair.origin.cases.end());
-        let doubled = Limits {
-            time: limits.time.saturating_mul(2),
-            output: 2 * limits.output,
-            memory: limits.memory.map(|memory| memory.saturating_mul(2)),
-        };
-        let Some(together) = answer(pair, doubled)? else {
-            return Ok(Check::Failed(format!("fails on {names} together, but on neither alone")));
-        };
-        let compare = || {
-            let apart = &mut first.reader()?.chain(second.reader()?);
-            let Some(difference) = first_difference(apart, &mut together.reader()?)? else {
-                return Ok(if second.is_empty() { Check::Silent } else { Check::Passed });
-            };
-            let rest = first_difference(&mut first.reader()?, &mut together.reader()?)?;
-            Ok(Check::Failed(match rest {
-                None => format!("answers only the first of {names} when it gets both"),
-                Some(_) => format!(
-                    "answers {names} differently when it gets both: {difference}; does it keep \
-                     something from one case to the next, or print something once in each run?"
-                ),
-            }))
-        };
-        compare().map_err(CaseError::Output)
-    }
-}
-
-/// Describes the first line in which the two outputs differ.
-fn first_difference(
-    apart: &mut dyn BufRead,
-    together: &mut dyn BufRead,
-) -> io::Result<Option<String>> {
-    // A long line is compared in parts.
-    let next = |output: &mut dyn BufRead| {
-        let mut part = Vec::new();
-        output.take(1 << 16).read_until(b'\n', &mut part).map(|_| part)
-    };
-    let show = |part: &[u8]| match part {
-        [] => "missing".into(),
-        _ => Excerpt::new(part.strip_suffix(b"\n").unwrap_or(part)).to_string(),
-    };
-    let mut line = 1;
-    loop {
-        let (expected, found) = (next(apart)?, next(together)?);
-        if expected != found {
-            let (expected, found) = (show(&expected), show(&found));
-            return Ok(Some(format!("line {line} is {expected} apart, and {found} together")));
-        }
-        match expected.last() {
-            None => return Ok(None),
-            Some(&last) => line += u64::from(last == b'\n'),
-        }
     }
 }

@@ -126,6 +126,10 @@ impl Arguments {
             options: self.reading.options(),
             backend,
         };
+        if let Protocol::Report(report) | Protocol::Appes(report) = protocol {
+            let inputs = [task.input, task.output].into_iter().chain(task.answer);
+            InputPath(report).must_not_overwrite("REPORT", inputs.chain(self.problem.file()))?;
+        }
         Ok((task, flags))
     }
 

@@ -44,8 +44,8 @@ pub(super) struct Arguments {
     words: Vec<OsString>,
     /// The cases that each run gets, or `auto` [default: 1]
     ///
-    /// `auto` sizes the pieces by the clock. It first checks that COMMAND answers two cases
-    /// together as it does apart.
+    /// `auto` sizes the pieces by the clock. It checks that COMMAND answers two cases together as
+    /// it does apart, and the last case of each piece as it does alone.
     #[arg(long, value_name = "N", value_parser = cases_per_run)]
     cases: Option<CasesPerRun>,
     /// Start at this case, to resume an interrupted run
@@ -98,9 +98,9 @@ pub(super) fn run(arguments: &Arguments, backend: Backend) -> Result<Exit, Strin
     }
     let paths = InputPath::list(arguments.file.as_slice())?;
     if let Some(log) = arguments.log.as_deref().map(InputPath) {
-        if paths[0].is_same_file(log) {
-            return Err(format!("--log would overwrite the input {}", paths[0]));
-        } else if InputPath::find_standard_output(&[log]).is_some() {
+        let words = arguments.words.iter().map(|word| InputPath(word.as_ref()));
+        log.must_not_overwrite("--log", words.chain([paths[0]]).chain(arguments.problem.file()))?;
+        if InputPath::find_standard_output(&[log]).is_some() {
             return Err(format!("--log would overwrite the output {log}"));
         }
     }

@@ -35,6 +35,7 @@ pub(super) fn write(arguments: &Arguments, loaded: &Loaded, folder: &Path) -> Re
     let path = |number: u64, ending: &str| folder.join(format!("{number:0width$}.{ending}"));
 
     let mut inputs = Inputs::new(arguments, loaded);
+    let mut has_answer = false;
     for number in before + 1..=last {
         let input = inputs.next().map_err(|error| arguments.describe(error, &loaded.schema))?;
         let [input_path, answer_path] = ["in", "ans"].map(|ending| path(number, ending));
@@ -45,11 +46,18 @@ pub(super) fn write(arguments: &Arguments, loaded: &Loaded, folder: &Path) -> Re
             (None, None) => continue,
         };
         let answer = answer.map_err(|why| format!("{}: {why}", Escaped(input_path.display())))?;
+        has_answer |= !answer.is_empty();
         save(&answer, &answer_path).map_err(|error| cannot_write(&answer_path, error))?;
     }
     let [first, last] = [before + 1, last].map(|number| path(number, "in"));
     eprint_line(format_args!("wrote {} to {}", Escaped(first.display()), Escaped(last.display())));
-    Ok(())
+    match brute.filter(|_| !has_answer) {
+        Some(Brute { program, .. }) => Err(format!(
+            "every answer of the brute force {program} is empty; does it write to a file, as with \
+             freopen?"
+        )),
+        None => Ok(()),
+    }
 }
 
 /// The file gets its name only when it is whole. A part of one would later be taken for a test, and

@@ -55,7 +55,7 @@ fn search(
 }
 
 fn is_input(path: &Path) -> bool {
-    path.extension() == Some("in".as_ref())
+    without_compression_ending(path).extension() == Some("in".as_ref())
 }
 
 /// In order, and without hidden names, which version control, editors and macOS make.
@@ -90,7 +90,12 @@ fn natural_key(name: &[u8]) -> Vec<(usize, Vec<u8>)> {
 /// usually what some solution printed.
 fn answer_path(input: &Path) -> Option<PathBuf> {
     let name = without_compression_ending(input);
-    let paths = ["ans", "out"].map(|ending| name.with_extension(ending));
+    let compression = input.extension().filter(|_| name != input);
+    let paths = ["ans", "out"].into_iter().flat_map(|ending| {
+        let compressed =
+            compression.map(|it| name.with_extension([ending.as_ref(), it].join(".".as_ref())));
+        [name.with_extension(ending)].into_iter().chain(compressed)
+    });
     // A link that leads nowhere is an answer that cannot be read, and not a missing one.
     let exists = |path: &Path| path != input && path.symlink_metadata().is_ok();
     paths.into_iter().find(|path| exists(path) && !is_compiler_output(path))

@@ -147,7 +147,7 @@ impl JudgeOptions {
             validator: helper(Role::Validator, validator),
             interactor: jury(Role::Interactor, interactor)?.map(Interactor),
             starts_quickly,
-            count_cases: Box::new(move |input| format.map_or(1, |format| format.case_count(input))),
+            cases: format.map(|format| format as _),
         };
         Ok(Built { judge, solutions, generator: helper(Role::Generator, generator) })
     }

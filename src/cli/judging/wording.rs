@@ -9,6 +9,10 @@ use crate::base::output::print;
 use crate::judge::{Advice, Doubt};
 use crate::process::Usage;
 
+/// Why a run is unjudged although the interactor has accepted it.
+pub(in crate::cli) const UNREAD_INTERACTOR_FILE: &str = "nothing judges the file that the interactor \
+    wrote; give --checker or an answer, or `--checker true` if the interactor's verdict is enough";
+
 /// Prints styled text to standard output, with its colours only where they are wanted.
 pub(in crate::cli) fn print_styled(text: &str) -> io::Result<()> {
     match AutoStream::choice(&io::stdout()) {
@@ -42,10 +46,17 @@ pub(in crate::cli) fn doubt(doubt: Doubt, program: &str) -> String {
             "too little was compared: {program} and the trusted answer had fewer tokens than the \
              input had cases in every run; do the programs answer only the first case?"
         ),
+        Doubt::FirstCaseOnly => format!(
+            "too little was compared: for every input of several cases, {program} printed the same \
+             as for the first case alone; do the programs answer only the first case?"
+        ),
         Doubt::InputUnread => format!(
             "nothing was tested: {program} never read its standard input, and always printed the \
              same; does it read a file, as with freopen, or never call its main function?"
         ),
+        Doubt::UnreadInteractorFile => {
+            format!("{program} was not judged: {UNREAD_INTERACTOR_FILE}")
+        }
         Doubt::NoDialogue => format!(
             "nothing was tested: neither {program} nor the interactor wrote anything in any run; \
              does the interactor use its standard input and output?"

@@ -104,14 +104,15 @@ fn located(path: InputPath<'_>, fault: &Error) -> String {
 
 /// The reader's hint may be an option that `stress` lacks.
 fn cannot_use(path: InputPath<'_>, error: &Error) -> String {
-    let mut message = path.describe(error);
-    if let Some(hint) = error.cause.hint().filter(|hint| !matches!(hint, Hint::Counted)) {
-        let flag = flag(hint);
-        let option = flag.split(' ').next().unwrap_or_default();
-        message += &format!(
-            "\nnote: {option} is for `solve` and `check`; `stress` gives the file to your program \
-             as it is, so fix the file"
-        );
-    }
-    message
+    let option = match error.cause.hint() {
+        None | Some(Hint::Counted) => return path.describe(error),
+        Some(Hint::CountedOrNoStrictLines) => flag(Hint::NoStrictLines),
+        Some(hint) => flag(hint),
+    };
+    format!(
+        "{}\nnote: {} is for `solve` and `check`; `stress` gives the file to your program as it is, \
+         so fix the file",
+        path.describe(error),
+        option.split(' ').next().unwrap_or_default()
+    )
 }

@@ -249,6 +249,11 @@ impl Runner<'_> {
         let unjudged = |why| Cell::unjudged(why, usage);
         Ok(match judgement.verdict {
             Verdict::Right => (Cell::new(Grade::Passed, "ok", String::new(), usage), None),
+            Verdict::Unjudged
+                if self.options.interactor.is_some() && !judgement.output.is_empty() =>
+            {
+                (unjudged(wording::UNREAD_INTERACTOR_FILE.into()), None)
+            }
             Verdict::Unjudged if self.options.brute.is_some() => {
                 let time = self.options.helper_time();
                 (unjudged(format!("the brute force did not finish within {time:?}")), None)

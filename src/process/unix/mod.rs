@@ -19,5 +19,5 @@ pub(super) use guard::Guard;
 pub(super) use interact::interact;
 #[cfg(target_os = "linux")]
 pub(crate) use launcher::serve_if_launcher;
-pub(super) use resources::{low_stack_limit, stack_size};
+pub(super) use resources::{low_stack_limit, raise_stack_limit, stack_size};
 pub(super) use run::run;

@@ -15,12 +15,17 @@ pub(super) fn set_limits() -> io::Result<()> {
     if memory_limit().is_some() {
         syscalls::share_one_heap();
     }
-    let stack = getrlimit(Resource::Stack);
-    let current = Some(stack_size().min(stack.maximum.unwrap_or(u64::MAX)));
-    // If this is refused, `low_stack_limit` reports the limit that remains.
-    let _ = setrlimit(Resource::Stack, Rlimit { current, ..stack });
+    raise_stack_limit(JUDGE_STACK);
     // Shrinking crashes a program hundreds of times, and each could leave a core file.
     Ok(setrlimit(Resource::Core, Rlimit { current: Some(0), ..getrlimit(Resource::Core) })?)
+}
+
+/// Gives programs a stack of at least `size` bytes, as far as the hard limit allows.
+pub(in crate::process) fn raise_stack_limit(size: u64) {
+    let stack = getrlimit(Resource::Stack);
+    let current = Some(stack_size().max(size).min(stack.maximum.unwrap_or(u64::MAX)));
+    // If this is refused, `low_stack_limit` reports the limit that remains.
+    let _ = setrlimit(Resource::Stack, Rlimit { current, ..stack });
 }
 
 /// The stack that programs should get: a judge's, or more if `ulimit -s` gives a greater number.
