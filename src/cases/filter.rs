@@ -1,19 +1,19 @@
 //! Tests each case against a query's `--where`.
 
-use crate::schema::read::{Lane, Lanes, Scope, SinkError};
+use crate::schema::read::{Scope, Series, SinkError, Table};
 use crate::schema::{Query, State, Use};
 
 #[derive(Clone, Copy)]
 pub(super) struct Filter<'a> {
     query: Option<&'a Query>,
     /// Whether each of the cases that were last evaluated together passes.
-    passes: Lane,
+    passes: Series,
 }
 
 impl<'a> Filter<'a> {
     /// Without a query, or if that has no filter, every case passes.
     pub fn new(query: Option<&'a Query>) -> Filter<'a> {
-        Filter { query, passes: Lane::default() }
+        Filter { query, passes: Series::default() }
     }
 
     pub fn uses(&self) -> Vec<Use> {
@@ -23,18 +23,18 @@ impl<'a> Filter<'a> {
 
     /// Tests several cases at once, of which `first` is the first. It also sets the query's variable
     /// `case`, which the fields may use.
-    pub fn evaluate(&mut self, first: u64, lanes: &mut Lanes, state: &State<'_>) {
+    pub fn evaluate(&mut self, first: u64, table: &mut Table, state: &State<'_>) {
         let Some(query) = self.query else { return };
-        lanes.number_rounds(query.case, first);
+        table.number_rounds(query.case, first);
         if let Some(filter) = &query.filter {
-            self.passes = lanes.test(&filter.test, state);
+            self.passes = table.test(&filter.test, state);
         }
     }
 
     /// Whether one of the cases of the last [`evaluate`](Self::evaluate) passes.
     #[inline(always)]
-    pub fn passes_in(&self, lanes: &Lanes, round: usize) -> bool {
-        self.query.is_none_or(|query| query.filter.is_none()) || lanes.get(self.passes, round) != 0
+    pub fn passes_in(&self, table: &Table, round: usize) -> bool {
+        self.query.is_none_or(|query| query.filter.is_none()) || table.get(self.passes, round) != 0
     }
 
     /// Tests one case. It also sets the query's variable `case`, which the fields may use.

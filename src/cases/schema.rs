@@ -6,7 +6,7 @@ use super::block::{CaseBlock, CaseCount, Mark, Request};
 use super::filter::Filter;
 use crate::base::error::Error;
 use crate::schema::read::{
-    Boundary, Demand, HEAD, Lanes, Manner, Plan, Reader, Scope, Sink, SinkError, Tape, Tapes,
+    Boundary, Demand, HEAD, Manner, Plan, Reader, Scope, Sink, SinkError, Table, Tape, Tapes,
 };
 use crate::schema::{CasesEnd, Query, Schema, State, Use};
 use crate::solve::{Notice, Options};
@@ -120,8 +120,8 @@ impl Sink for Marks<'_> {
         self.ends.push(HEAD, (end, true));
     }
 
-    fn evaluate(&mut self, first: u64, lanes: &mut Lanes, state: &State<'_>) {
-        self.filter.evaluate(first, lanes, state);
+    fn evaluate(&mut self, first: u64, table: &mut Table, state: &State<'_>) {
+        self.filter.evaluate(first, table, state);
     }
 
     fn end_case(

@@ -23,9 +23,7 @@ pub(crate) use marks::WithoutByteOrderMark;
 #[cfg(feature = "cli")]
 pub(crate) use shared::SharedInput;
 
-use crate::base::error::Cause;
-#[cfg(feature = "cli")]
-use crate::base::error::{Error, Position};
+use crate::base::error::{Cause, Error, Position};
 
 /// An input that several threads can read.
 #[cfg(feature = "cli")]
@@ -98,7 +96,6 @@ pub(crate) fn read_failure(error: io::Error) -> Cause {
 }
 
 /// The error for an input whose first bytes cannot be read or decoded.
-#[cfg(feature = "cli")]
 pub(crate) fn open_failure(error: io::Error) -> Error {
     Error::at(Position::START, None, read_failure(error))
 }

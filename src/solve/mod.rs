@@ -36,8 +36,8 @@ pub(crate) use ordered::Ordered;
 pub(crate) use threads::{Outputs, Workers, share_blocks, solve_shared};
 pub(crate) use tuning::Tuning;
 
-use crate::base::error::{Error, Position};
-use crate::input::{Decoded, read_failure};
+use crate::base::error::Error;
+use crate::input::{Decoded, open_failure};
 use crate::problems::{Problem, Solver, with_solver};
 use crate::simd::Backend;
 use commit::Committer;
@@ -119,5 +119,5 @@ pub(crate) fn listen<S: Solver, K: Listener<S>>(
 }
 
 fn decode<R: Read>(input: R) -> Result<Decoded<R>, Error> {
-    Decoded::open(input).map_err(|error| Error::at(Position::START, None, read_failure(error)))
+    Decoded::open(input).map_err(open_failure)
 }

@@ -12,9 +12,9 @@ use super::pipeline::{Pipeline, SoloState};
 use super::print::Printer;
 use super::worker::Worker;
 use super::{Notice, Options, Tuning};
-use crate::base::error::{Error, Position};
+use crate::base::error::Error;
 use crate::base::sync::lock;
-use crate::input::{SharedInput, Source, read_failure, uninterrupted};
+use crate::input::{SharedInput, Source, open_failure, uninterrupted};
 use crate::problems::{Problem, Solver, with_solver};
 use crate::tokenize::{Block, Filled};
 
@@ -44,8 +44,7 @@ fn solve<S: Solver>(
     tuning: &Tuning,
     threads: &dyn Fn() -> usize,
 ) -> Result<(), Error> {
-    let mut input = SharedInput::open(source)
-        .map_err(|error| Error::at(Position::START, None, read_failure(error)))?;
+    let mut input = SharedInput::open(source).map_err(open_failure)?;
     let Outputs { writer, notify } = outputs;
     let committer = Committer {
         open: S::new_case_state(tuning.case_memory),

@@ -12,7 +12,9 @@ use super::threads::{Consumer, Output, read_shared};
 use crate::base::error::{Cause, Error};
 use crate::base::number::{Slot, push_integer, write_decimals};
 use crate::input::Source;
-use crate::schema::read::{Boundary, Demand, Lane, Lanes, Plan, Run, Scope, Seen, Sink, SinkError};
+use crate::schema::read::{
+    Boundary, Demand, Plan, Run, Scope, Seen, Series, Sink, SinkError, Table,
+};
 use crate::schema::{EvalError, Field, FieldValue, Query, Schema, State, Value, ValueType};
 use crate::solve::{Format, Options, Outputs, Tuning};
 use arrays::Arrays;
@@ -95,8 +97,8 @@ impl<'a> Layout<'a> {
 
 /// Where a field's values are, for cases that are evaluated together.
 enum Column {
-    Numbers([Lane; 2]),
-    Tokens(Lane),
+    Numbers([Series; 2]),
+    Tokens(Series),
     /// The text of a field that is the same for all of them.
     Same(Vec<u8>),
     Array,
@@ -192,10 +194,10 @@ impl<'a> Printer<'a> {
                 }
                 Scope::State(state) => self.push_field(out, field, state)?,
                 Scope::Batch(row) => match &self.columns[at] {
-                    Column::Numbers(lanes) => {
-                        self.push_numbers(out, field, lanes.map(|it| row.number(it)))
+                    Column::Numbers(table) => {
+                        self.push_numbers(out, field, table.map(|it| row.number(it)))
                     }
-                    Column::Tokens(lane) => spelling.push_text(out, row.text(*lane))?,
+                    Column::Tokens(series) => spelling.push_text(out, row.text(*series))?,
                     Column::Same(text) => out.extend_from_slice(text),
                     Column::Array => {}
                 },
@@ -205,22 +207,22 @@ impl<'a> Printer<'a> {
         Ok(())
     }
 
-    fn column(&self, field: &Field, lanes: &mut Lanes, state: &State<'_>) -> Column {
+    fn column(&self, field: &Field, table: &mut Table, state: &State<'_>) -> Column {
         match &field.value {
-            FieldValue::Number(number) => Column::Numbers([lanes.number(&number.expr, state); 2]),
-            FieldValue::Test(test) => Column::Numbers([lanes.test(test, state); 2]),
+            FieldValue::Number(number) => Column::Numbers([table.number(&number.expr, state); 2]),
+            FieldValue::Test(test) => Column::Numbers([table.test(test, state); 2]),
             FieldValue::Mean { sum, count } => {
-                let count = lanes.number(count, state);
-                lanes.require_each(count, is_count);
-                Column::Numbers([lanes.number(&sum.expr, state), count])
+                let count = table.number(count, state);
+                table.require_each(count, is_count);
+                Column::Numbers([table.number(&sum.expr, state), count])
             }
             FieldValue::Array(_) => Column::Array,
             value => {
                 let tokens =
-                    if let FieldValue::Text(text) = value { lanes.text(text) } else { None };
+                    if let FieldValue::Text(text) = value { table.text(text) } else { None };
                 let mut text = Vec::new();
                 if tokens.is_none() && self.push_field(&mut text, field, state).is_err() {
-                    lanes.give_up();
+                    table.give_up();
                 }
                 tokens.map_or(Column::Same(text), Column::Tokens)
             }
@@ -281,36 +283,43 @@ impl Sink for Printing<'_, '_, '_> {
         self.printer.arrays.add_text(seen, text);
     }
 
-    fn evaluate(&mut self, first: u64, lanes: &mut Lanes, state: &State<'_>) {
+    fn evaluate(&mut self, first: u64, table: &mut Table, state: &State<'_>) {
         let printer = &mut *self.printer;
-        printer.filter.evaluate(first, lanes, state);
+        printer.filter.evaluate(first, table, state);
         let fields = printer.layout.query.fields.iter();
-        printer.columns = fields.map(|field| printer.column(field, lanes, state)).collect();
+        printer.columns = fields.map(|field| printer.column(field, table, state)).collect();
     }
 
     /// Lines of a few integers are the commonest, and one loop prints them several times faster.
-    fn end_batch(&mut self, lanes: &Lanes) -> Option<Result<(), SinkError>> {
+    fn end_batch(&mut self, table: &Table) -> Option<Result<(), SinkError>> {
         let Printer { layout, filter, columns, .. } = &*self.printer;
         if layout.spelling.is_json || columns.len() > MAX_QUICK_FIELDS {
             return None;
         }
         let integers = |(field, column): (&Field, &Column)| match (&field.value, column) {
-            (FieldValue::Number(it), Column::Numbers([lane, _])) if it.places == 0 => Some(*lane),
+            (FieldValue::Number(it), Column::Numbers([series, _])) if it.places == 0 => {
+                Some(*series)
+            }
             _ => None,
         };
-        let fields: Vec<Lane> =
+        let fields: Vec<Series> =
             layout.query.fields.iter().zip(columns).map(integers).collect::<Option<_>>()?;
         let (last, others) = fields.split_last()?;
         let (text, mut len) = (&mut *self.output.text, 0);
         let start = text.len();
-        text.resize(start + lanes.len() * fields.len() * size_of::<Slot>(), 0);
+        text.resize(start + table.len() * fields.len() * size_of::<Slot>(), 0);
         let room = &mut text[start..];
-        for round in (0..lanes.len()).filter(|&round| filter.passes_in(lanes, round)) {
-            for &lane in others {
-                len +=
-                    write_decimals(&mut room[len..], &[lanes.get(lane, round)], |it| it, 0, b'\t');
+        for round in (0..table.len()).filter(|&round| filter.passes_in(table, round)) {
+            for &series in others {
+                len += write_decimals(
+                    &mut room[len..],
+                    &[table.get(series, round)],
+                    |it| it,
+                    0,
+                    b'\t',
+                );
             }
-            len += write_decimals(&mut room[len..], &[lanes.get(*last, round)], |it| it, 0, b'\n');
+            len += write_decimals(&mut room[len..], &[table.get(*last, round)], |it| it, 0, b'\n');
         }
         text.truncate(start + len);
         Some(self.output.flush_if_full().map_err(write_failure))

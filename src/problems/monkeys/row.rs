@@ -59,6 +59,7 @@ pub(super) fn total_heights<S: Simd>(
     for (lane, row) in rows[..lanes].iter_mut().enumerate() {
         *row = &values[lane * jumps..].as_chunks().0[..jumps / 4];
     }
+    #[expect(clippy::needless_range_loop, reason = "it indexes each row, not the list of rows")]
     for four in 0..jumps / 4 {
         for column in four_columns(
             simd,

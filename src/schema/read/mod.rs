@@ -42,7 +42,7 @@ use std::io::Read;
 use super::Schema;
 use crate::base::error::Error;
 use crate::simd::Backend;
-pub(crate) use batch::{Lane, Lanes};
+pub(crate) use batch::{Series, Table};
 pub(crate) use extremes::{End, Extremes, Quantity, Reach};
 pub(crate) use plan::{Manner, Plan};
 pub(crate) use reader::{Reader, Tapes};

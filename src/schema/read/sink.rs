@@ -1,6 +1,6 @@
 //! What a reader tells its caller.
 
-use super::batch::{Lane, Lanes};
+use super::batch::{Series, Table};
 use super::run::Run;
 use super::tape::{Place, Tape};
 use crate::base::error::Error;
@@ -53,20 +53,20 @@ pub(crate) enum Scope<'r, 'a> {
 /// One case of a batch.
 #[derive(Clone, Copy)]
 pub(crate) struct Row<'r> {
-    pub(super) lanes: &'r Lanes,
+    pub(super) table: &'r Table,
     pub(super) tape: &'r Tape,
     pub(super) round: usize,
 }
 
 impl<'r> Row<'r> {
     #[inline(always)]
-    pub fn number(self, lane: Lane) -> i128 {
-        self.lanes.get(lane, self.round)
+    pub fn number(self, series: Series) -> i128 {
+        self.table.get(series, self.round)
     }
 
-    /// `lane` is from [`Lanes::text`].
-    pub fn text(self, lane: Lane) -> &'r [u8] {
-        self.tape.token_text(self.number(lane) as usize)
+    /// `series` is from [`Table::text`].
+    pub fn text(self, series: Series) -> &'r [u8] {
+        self.tape.token_text(self.number(series) as usize)
     }
 }
 
@@ -98,11 +98,11 @@ pub(crate) trait Sink {
 
     /// Comes before a batch of cases, of which the first is `first`. The sink evaluates what it
     /// will look up in each [`Row`]. A case for which that fails is left out of the batch.
-    fn evaluate(&mut self, _first: u64, _lanes: &mut Lanes, _state: &State<'_>) {}
+    fn evaluate(&mut self, _first: u64, _table: &mut Table, _state: &State<'_>) {}
 
     /// May take all the cases of the batch at once, if no name is shown. With `None`, each of them
     /// comes to [`Sink::start_case`] and [`Sink::end_case`].
-    fn end_batch(&mut self, _lanes: &Lanes) -> Option<Result<(), SinkError>> {
+    fn end_batch(&mut self, _table: &Table) -> Option<Result<(), SinkError>> {
         None
     }
 

@@ -155,7 +155,9 @@ impl Words {
             }
         });
         self.number_unusual(block.numbers > block.start);
-        self.convert(buffer, words, unwanted);
+        // A text without a digit, such as a grid of letters, has no value to convert.
+        let has_digits = self.bitmaps.words(words.clone()).any(|word| word.digits() != 0);
+        self.convert(buffer, words, if has_digits { unwanted } else { u64::MAX });
     }
 
     /// Marks each `byte` in `found`.

@@ -1,8 +1,8 @@
 //! Fetches and checks each item of a round, for all the rounds of a batch.
 
 use super::Shape;
-use super::lanes::{Known, Lane, Lanes, MAX_ROUNDS};
 use super::results::{Shown, Spans, Update, Values};
+use super::table::{Known, MAX_ROUNDS, Series, Table};
 use crate::base::number::{MAX_PLACES, power_of_ten};
 use crate::schema::ir::state::SimpleFold;
 use crate::schema::read::graph::is_allowed;
@@ -21,7 +21,7 @@ const MAX_TERM: u128 = 1 << 116;
 
 pub(super) struct Columns<'c, 'p, 'a> {
     pass: &'c Pass<'p, 'a>,
-    lanes: &'c mut Lanes,
+    table: &'c mut Table,
     state: &'c State<'a>,
     shape: Shape,
     /// The block whose aggregates start afresh in each round. An array's elements have none.
@@ -38,13 +38,13 @@ pub(super) struct Columns<'c, 'p, 'a> {
 impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
     pub fn new(
         pass: &'c Pass<'p, 'a>,
-        lanes: &'c mut Lanes,
+        table: &'c mut Table,
         state: &'c State<'a>,
         shape: Shape,
         block: Option<BlockId>,
     ) -> Self {
         let mut starts = [pass.cursor.token as u32; MAX_ROUNDS];
-        let (lines, later) = (&pass.tape.lines()[pass.cursor.stop..], &mut starts[1..lanes.len()]);
+        let (lines, later) = (&pass.tape.lines()[pass.cursor.stop..], &mut starts[1..table.len()]);
         match shape {
             Shape::Lines(step) => {
                 later
@@ -57,7 +57,7 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
             }
         }
         let (shown, updates) = (Vec::new(), Vec::new());
-        Columns { pass, lanes, state, shape, block, starts, offset: 0, line: 0, shown, updates }
+        Columns { pass, table, state, shape, block, starts, offset: 0, line: 0, shown, updates }
     }
 
     pub fn finish(self) -> (Vec<Shown<'a>>, Vec<Update>) {
@@ -70,23 +70,23 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
             self.announce(len);
         }
         if let Some(id) = item.variable {
-            (self.lanes.variables[id], self.lanes.texts[id]) = (Known::Unknown, Known::Unknown);
+            (self.table.variables[id], self.table.texts[id]) = (Known::Unknown, Known::Unknown);
         }
         let targets = self.state.targets(item);
-        targets.arrays.iter().for_each(|&id| self.lanes.arrays[id] = Known::Unknown);
-        targets.aggregates.iter().for_each(|&id| self.lanes.aggregates[id] = Known::Unknown);
+        targets.arrays.iter().for_each(|&id| self.table.arrays[id] = Known::Unknown);
+        targets.aggregates.iter().for_each(|&id| self.table.aggregates[id] = Known::Unknown);
     }
 
     pub fn announce_round(&mut self, alternative: &Alternative) {
         let aggregates = self.state.round_aggregates(alternative);
-        aggregates.iter().for_each(|&id| self.lanes.aggregates[id] = Known::Unknown);
+        aggregates.iter().for_each(|&id| self.table.aggregates[id] = Known::Unknown);
     }
 
     /// The batch's first round has `before` others before it.
     pub fn number_rounds(&mut self, count: &Count, before: u64) {
         if let Some(index) = count.index {
             let first = self.state.first_subscript(count.index).saturating_add(before.into());
-            self.lanes.index = Some((index, self.lanes.counter(first)));
+            self.table.index = Some((index, self.table.counter(first)));
         }
     }
 
@@ -95,7 +95,7 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
         let (pass, starts) = (self.pass, &self.starts);
         let first = exact_value(&line.tokens[0]);
         let raw = first.and_then(|first| rescaled(first, MAX_PLACES, pass.scale, false));
-        self.lanes.require([], |round, []| match starts[round] as usize {
+        self.table.require([], |round, []| match starts[round] as usize {
             index if index >= pass.tape.len() => false,
             index if !pass.unusual.contains(index) => Some(pass.values.get(index)) != raw,
             index => first.is_none() && pass.tape.token_text(index) != &line.tokens[0][..],
@@ -107,7 +107,7 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
             return (0..2).for_each(|_| self.skip_number());
         }
         let (ends, vertices) = ([self.fetch(0), self.fetch(0)], self.pass.cursor.edges.vertices());
-        self.lanes.require(ends, |_, [from, to]| {
+        self.table.require(ends, |_, [from, to]| {
             vertices.contains(from) & vertices.contains(to) & is_allowed(graph.options, from, to)
         });
         self.updates.push(Update::Edges(ends));
@@ -119,7 +119,7 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
                 (Some(count), _) => self.array(item, count),
                 (None, _) if item.is_written => self.token(item),
                 (None, Some(range)) if self.pass.plan.items[item.id].is_read => {
-                    let value = self.lanes.number(&range.low, self.state);
+                    let value = self.table.number(&range.low, self.state);
                     self.push(item, value, None);
                 }
                 _ => {}
@@ -127,13 +127,13 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
         }
         match (node, self.shape) {
             (Node::Where(condition), _) if self.pass.plan.is_strict => {
-                let holds = self.lanes.test(&condition.test, self.state);
-                self.lanes.require_each(holds, |holds| holds != 0);
+                let holds = self.table.test(&condition.test, self.state);
+                self.table.require_each(holds, |holds| holds != 0);
             }
             (Node::Line(_), Shape::Lines(step)) => {
                 let (ends, offset) = (self.line_ends(), std::mem::take(&mut self.offset) as u32);
                 let starts = &mut self.starts;
-                self.lanes.require([], |round, []| {
+                self.table.require([], |round, []| {
                     starts[round % MAX_ROUNDS] += offset;
                     starts[round % MAX_ROUNDS] == ends[round * step]
                 });
@@ -153,17 +153,17 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
     }
 
     /// The next token's value in each round, times 10^`places`.
-    fn fetch(&mut self, places: u8) -> Lane {
+    fn fetch(&mut self, places: u8) -> Series {
         let (&Pass { scale, plan, .. }, offset) = (self.pass, self.offset);
         self.skip_number();
         let index = |round: usize| self.starts[round % MAX_ROUNDS] as usize + offset;
         let raw = with_numbers!(self.pass.values.numbers, values => {
-            self.lanes.map([], u8::MAX, |round, []| values.get(index(round)).copied().map(widened))
+            self.table.map([], u8::MAX, |round, []| values.get(index(round)).copied().map(widened))
         });
         match places == scale {
             true => raw,
             false => self
-                .lanes
+                .table
                 .map([raw], u8::MAX, |_, [raw]| rescaled(raw, scale, places, plan.is_strict)),
         }
     }
@@ -171,7 +171,7 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
     fn skip_number(&mut self) {
         let (unusual, starts, offset) = (self.pass.unusual, &self.starts, self.offset);
         if !unusual.is_empty() {
-            self.lanes.require([], |round, []| {
+            self.table.require([], |round, []| {
                 !unusual.contains(starts[round % MAX_ROUNDS] as usize + offset)
             });
         }
@@ -179,9 +179,9 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
     }
 
     /// The index of the next token in each round.
-    fn indices(&mut self) -> Lane {
+    fn indices(&mut self) -> Series {
         let (starts, offset, len) = (&self.starts, self.offset, self.pass.tape.len());
-        self.lanes.map([], u8::MAX, |round, []| {
+        self.table.map([], u8::MAX, |round, []| {
             Some(starts[round % MAX_ROUNDS] as usize + offset)
                 .filter(|&it| it < len)
                 .map(|it| it as i128)
@@ -201,14 +201,14 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
             _ if plan.is_integer => self.skip_number(),
             (_, Some(id)) if plan.is_read => {
                 let tokens = self.indices();
-                self.lanes.texts[id] = Known::Lane(tokens);
+                self.table.texts[id] = Known::Series(tokens);
                 self.offset += 1;
                 if !self.state.targets(item).arrays.is_empty() {
-                    self.lanes.give_up();
+                    self.table.give_up();
                 } else if plan.reads_len || self.state.collects(item) {
                     let len =
                         |_, [index]: [i128; 1]| Some(tape.token(index as usize).len() as i128);
-                    let lens = self.lanes.map([tokens], u8::MAX, len);
+                    let lens = self.table.map([tokens], u8::MAX, len);
                     self.push(item, lens, None);
                 }
             }
@@ -216,36 +216,36 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
         }
     }
 
-    fn bounds(&mut self, item: &Item, range: &Range) -> Option<[Lane; 2]> {
+    fn bounds(&mut self, item: &Item, range: &Range) -> Option<[Series; 2]> {
         let is_needed = self.pass.plan.items[item.id].evaluates_bounds;
-        is_needed.then(|| [&range.low, &range.high].map(|end| self.lanes.number(end, self.state)))
+        is_needed.then(|| [&range.low, &range.high].map(|end| self.table.number(end, self.state)))
     }
 
     fn require_within(
         &mut self,
         item: &Item,
-        bounds: Option<[Lane; 2]>,
-        [least, greatest]: [Lane; 2],
+        bounds: Option<[Series; 2]>,
+        [least, greatest]: [Series; 2],
     ) {
         match (bounds.filter(|_| self.pass.plan.is_strict), self.pass.plan.items[item.id].least) {
             (Some([low, high]), _) => self
-                .lanes
+                .table
                 .require([low, least, greatest, high], |_, it| (it[0] <= it[1]) & (it[2] <= it[3])),
-            (None, Some(low)) => self.lanes.require([least], |_, [least]| low <= least),
+            (None, Some(low)) => self.table.require([least], |_, [least]| low <= least),
             (None, None) => {}
         }
     }
 
-    fn push(&mut self, item: &'a Item, value: Lane, bounds: Option<[Lane; 2]>) {
-        item.variable.inspect(|&id| self.lanes.variables[id] = Known::Lane(value));
+    fn push(&mut self, item: &'a Item, value: Series, bounds: Option<[Series; 2]>) {
+        item.variable.inspect(|&id| self.table.variables[id] = Known::Series(value));
         self.deliver(item, Values::One(value), bounds);
         self.state.targets(item).aggregates.iter().for_each(|&id| self.add_terms(id));
     }
 
     /// Notes the values for the sink, and for the arrays that hold them.
-    fn deliver(&mut self, item: &'a Item, values: Values, bounds: Option<[Lane; 2]>) {
+    fn deliver(&mut self, item: &'a Item, values: Values, bounds: Option<[Series; 2]>) {
         if self.pass.plan.items[item.id].is_shown {
-            let any = || [i128::MIN, i128::MAX].map(|end| self.lanes.constant(end));
+            let any = || [i128::MIN, i128::MAX].map(|end| self.table.constant(end));
             self.shown.push(Shown { item, values, bounds: bounds.unwrap_or_else(any) });
         }
         // An array that lasts for one round stays unknown, so the batch fails if it is read.
@@ -256,21 +256,21 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
 
     /// Each round gives the aggregate one term.
     fn add_terms(&mut self, id: AggregateId) {
-        let parts = self.lanes.number(&self.state.schema.aggregates[id].term, self.state);
+        let parts = self.table.number(&self.state.schema.aggregates[id].term, self.state);
         self.add_parts(id, parts, None);
     }
 
-    fn add_parts(&mut self, id: AggregateId, parts: Lane, terms: Option<Lane>) {
+    fn add_parts(&mut self, id: AggregateId, parts: Series, terms: Option<Series>) {
         let aggregate = &self.state.schema.aggregates[id];
         match aggregate.fold {
-            Fold::Product | Fold::Order { .. } => _ = self.lanes.give_up(),
+            Fold::Product | Fold::Order { .. } => _ = self.table.give_up(),
             _ if Some(aggregate.scope) == self.block => {
-                self.lanes.aggregates[id] = Known::Lane(parts)
+                self.table.aggregates[id] = Known::Series(parts)
             }
             fold => {
                 if fold == Fold::Sum {
                     let has_room = self.state.total(id).value.unsigned_abs() < 1 << 126;
-                    self.lanes
+                    self.table
                         .require([parts], |_, [part]| has_room & (part.unsigned_abs() < MAX_TERM));
                 }
                 self.updates.push(Update::Total { id, parts, terms });
@@ -281,34 +281,34 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
     fn array(&mut self, item: &'a Item, count: &'a Count) {
         let (&Pass { tape, unusual, scale, .. }, Shape::Lines(step)) = (self.pass, self.shape)
         else {
-            self.lanes.give_up();
+            self.table.give_up();
             return;
         };
         let (plan, ends) = (&self.pass.plan.items[item.id], self.line_ends());
         let start = if plan.is_read || count.rest_of_line.is_some() {
             self.indices()
         } else {
-            Lane::default()
+            Series::default()
         };
         let len = match count.range {
             _ if count.rest_of_line.is_some() => {
-                self.lanes.map([start], u8::MAX, |round, [start]| {
+                self.table.map([start], u8::MAX, |round, [start]| {
                     Some(i128::from(ends[round * step]) - start)
                 })
             }
-            Range { low: Expr::Constant(1), ref high } => self.lanes.number(high, self.state),
+            Range { low: Expr::Constant(1), ref high } => self.table.number(high, self.state),
             Range { ref low, ref high } => {
-                let ends = [high, low].map(|end| self.lanes.number(end, self.state));
+                let ends = [high, low].map(|end| self.table.number(end, self.state));
                 let operands =
-                    [self.lanes.operate(Operator::Subtract, ends), self.lanes.constant(1)];
-                self.lanes.operate(Operator::Add, operands)
+                    [self.table.operate(Operator::Subtract, ends), self.table.constant(1)];
+                self.table.operate(Operator::Add, operands)
             }
         };
         // An empty array may leave its line empty, and has no least or greatest value.
         let (starts, offset) = (&mut self.starts, std::mem::take(&mut self.offset));
         let are_numbers = matches!(item.kind, Kind::Number { .. }) || plan.is_integer;
         let checks_tokens = are_numbers && !unusual.is_empty();
-        self.lanes.require([len], |round, [len]| {
+        self.table.require([len], |round, [len]| {
             let start = starts[round % MAX_ROUNDS] as usize + offset;
             let (fits, end) =
                 ((len as u128).wrapping_sub(1) < 1 << 30, start + len as u32 as usize);
@@ -322,7 +322,7 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
                     range,
                     Spans { start, len, factor: power_of_ten(finer) as i64 },
                 ),
-                None => _ = self.lanes.give_up(),
+                None => _ = self.table.give_up(),
             }
         }
         if let Some(own) = &count.rest_of_line {
@@ -351,9 +351,9 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
                     }
                 })
             };
-            let parts = match fold.filter(|_| !self.lanes.varies(others)) {
+            let parts = match fold.filter(|_| !self.table.varies(others)) {
                 Some(fold) => self.fold(fold, spans),
-                None => self.lanes.give_up(),
+                None => self.table.give_up(),
             };
             self.add_parts(id, parts, Some(spans.len));
         }
@@ -361,26 +361,30 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
 
     /// Whether the bounds are constant, and hold for every token from the first round's array to
     /// the last's. That is often so even of the tokens between the arrays, and takes one loop.
-    fn are_all_within(&self, Spans { start, len, factor }: Spans, [low, high]: [Lane; 2]) -> bool {
-        let (lanes, Some(last)) = (&*self.lanes, self.lanes.len().checked_sub(1)) else {
+    fn are_all_within(
+        &self,
+        Spans { start, len, factor }: Spans,
+        [low, high]: [Series; 2],
+    ) -> bool {
+        let (table, Some(last)) = (&*self.table, self.table.len().checked_sub(1)) else {
             return true;
         };
         if !low.is_constant() || !high.is_constant() {
             return false;
         }
-        let end = lanes.get(start, last) + lanes.get(len, last);
-        let all = self.pass.values.part(lanes.get(start, 0) as usize..end as usize);
+        let end = table.get(start, last) + table.get(len, last);
+        let all = self.pass.values.part(table.get(start, 0) as usize..end as usize);
         let extremes = Run { factor, ..all }.extremes(self.pass.plan.syntax.backend);
-        lanes.get(low, 0) <= extremes.low && extremes.high <= lanes.get(high, 0)
+        table.get(low, 0) <= extremes.low && extremes.high <= table.get(high, 0)
     }
 
     /// What `fold` gives for each round's array.
-    fn fold(&mut self, fold: SimpleFold, Spans { start, len, factor }: Spans) -> Lane {
-        let (lanes, numbers) = (&mut *self.lanes, self.pass.values.numbers);
+    fn fold(&mut self, fold: SimpleFold, Spans { start, len, factor }: Spans) -> Series {
+        let (table, numbers) = (&mut *self.table, self.pass.values.numbers);
         // Each kind of fold gets a loop of its own, with no choice left in it.
         macro_rules! each_round {
             ($fold:expr) => {
-                with_numbers!(numbers, values => lanes.map([start, len], u8::MAX, #[inline(always)] |_, [start, len]| {
+                with_numbers!(numbers, values => table.map([start, len], u8::MAX, #[inline(always)] |_, [start, len]| {
                     folded($fold, values, start as usize..start as usize + len as usize, factor)
                 }))
             };
@@ -391,7 +395,7 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
             SimpleFold::Min => each_round!(SimpleFold::Min),
             SimpleFold::Max => each_round!(SimpleFold::Max),
             SimpleFold::Count(wanted) => each_round!(SimpleFold::Count(wanted)),
-            SimpleFold::Order { .. } => lanes.give_up(),
+            SimpleFold::Order { .. } => table.give_up(),
         })
     }
 }

@@ -9,8 +9,8 @@
 //! wrong or unusual, and the walk reads that one on its own.
 
 mod columns;
-mod lanes;
 mod results;
+mod table;
 
 use super::explain::Label;
 use super::pass::{Flow, Part, Pass, Start};
@@ -21,9 +21,9 @@ use super::walk::{Loop, Next, Rounds};
 use crate::base::number::Interval;
 use crate::schema::{AggregateId, Cases, CasesEnd, Count, Id, Item, Kind, Node, ROOT, State};
 use columns::Columns;
-use lanes::MAX_ROUNDS;
-pub(crate) use lanes::{Lane, Lanes};
 use results::{Shown, Update, Values};
+use table::MAX_ROUNDS;
+pub(crate) use table::{Series, Table};
 
 /// Fewer rounds than this are read sooner one by one.
 const MIN_ROUNDS: usize = 8;
@@ -102,7 +102,7 @@ impl Backoff {
 /// The buffers of one reader's batches.
 #[derive(Default)]
 pub(super) struct Batcher {
-    lanes: Lanes,
+    table: Table,
     /// For each block, and then for each item.
     backoffs: Vec<Backoff>,
     /// What aggregates will be after a run.
@@ -173,13 +173,13 @@ impl<'a> Pass<'_, 'a> {
         let (plan, block) = (self.plan, it.map_or(ROOT, |it| it.body().id));
         let alternative = it.map(|it| &it.body().alternatives[0]);
         let nodes = alternative.map_or(&plan.schema.head, |alternative| &alternative.nodes);
-        let mut lanes = std::mem::take(&mut self.batcher.lanes);
-        lanes.begin(plan.schema, len);
+        let mut table = std::mem::take(&mut self.batcher.table);
+        table.begin(plan.schema, len);
         let are_cases = matches!(it, None | Some(Loop::Cases(_)));
         if are_cases && let Some(case) = plan.schema.case_in_terms {
-            lanes.number_rounds(case, self.cursor.cases + 1);
+            table.number_rounds(case, self.cursor.cases + 1);
         }
-        let mut columns = Columns::new(self, &mut lanes, state, shape, Some(block));
+        let mut columns = Columns::new(self, &mut table, state, shape, Some(block));
         nodes.iter().flat_map(Node::items).for_each(|item| columns.announce(item));
         alternative.inspect(|alternative| columns.announce_round(alternative));
         match it {
@@ -194,13 +194,13 @@ impl<'a> Pass<'_, 'a> {
         alternative.inspect(|alternative| columns.end_round(alternative));
         let (shown, updates) = columns.finish();
         if are_cases && plan.demand.cases {
-            self.sink.evaluate(self.cursor.cases + 1, &mut lanes, state);
+            self.sink.evaluate(self.cursor.cases + 1, &mut table, state);
         }
-        let taken = lanes.len();
+        let taken = table.len();
         self.batcher.backoffs[block.index()].record(len, taken);
-        let done = self.tell_sink(&shown, &lanes, are_cases.then_some(shape), state);
-        let done = done.and_then(|()| self.update(&updates, &lanes, state));
-        self.batcher.lanes = lanes;
+        let done = self.tell_sink(&shown, &table, are_cases.then_some(shape), state);
+        let done = done.and_then(|()| self.update(&updates, &table, state));
+        self.batcher.table = table;
         done?;
         if taken == 0 {
             return Ok(Next::Round);
@@ -244,18 +244,18 @@ impl<'a> Pass<'_, 'a> {
         if len == 0 {
             return Ok(0);
         }
-        let mut lanes = std::mem::take(&mut self.batcher.lanes);
-        lanes.begin(self.plan.schema, len);
-        let mut columns = Columns::new(self, &mut lanes, state, Shape::Tokens(1), None);
+        let mut table = std::mem::take(&mut self.batcher.table);
+        table.begin(self.plan.schema, len);
+        let mut columns = Columns::new(self, &mut table, state, Shape::Tokens(1), None);
         columns.announce(item);
         columns.number_rounds(count, before);
         columns.token(item);
         let (shown, updates) = columns.finish();
-        let taken = lanes.len();
+        let taken = table.len();
         self.batcher.backoffs[slot].record(len, taken);
-        let done = self.tell_sink(&shown, &lanes, None, state);
-        let done = done.and_then(|()| self.update(&updates, &lanes, state));
-        self.batcher.lanes = lanes;
+        let done = self.tell_sink(&shown, &table, None, state);
+        let done = done.and_then(|()| self.update(&updates, &table, state));
+        self.batcher.table = table;
         done.map(|()| taken)
     }
 
@@ -263,7 +263,7 @@ impl<'a> Pass<'_, 'a> {
     fn tell_sink(
         &mut self,
         shown: &[Shown<'a>],
-        lanes: &Lanes,
+        table: &Table,
         cases: Option<Shape>,
         state: &State<'a>,
     ) -> Flow {
@@ -271,11 +271,11 @@ impl<'a> Pass<'_, 'a> {
         let marked = cases.filter(|_| self.plan.demand.cases);
         if marked.is_some()
             && shown.is_empty()
-            && let Some(ended) = self.sink.end_batch(lanes)
+            && let Some(ended) = self.sink.end_batch(table)
         {
             return ended.map_err(|error| self.refused_by_sink(error, state));
         }
-        for round in 0..if shown.is_empty() && marked.is_none() { 0 } else { lanes.len() } {
+        for round in 0..if shown.is_empty() && marked.is_none() { 0 } else { table.len() } {
             let case = cases.map_or(cursor.case_for_sink(), |_| cursor.cases + 1 + round as u64);
             let places = marked.map(|shape| match shape {
                 Shape::Lines(lines) => {
@@ -293,21 +293,21 @@ impl<'a> Pass<'_, 'a> {
                 self.sink.start_case(case, Boundary { place, empty_lines: 0 });
             }
             for &Shown { item, values, bounds: [low, high] } in shown {
-                let bounds = Interval::new(lanes.get(low, round), lanes.get(high, round));
+                let bounds = Interval::new(table.get(low, round), table.get(high, round));
                 match values {
-                    Values::One(lane) => {
-                        self.sink.number(Seen { item, case, bounds }, lanes.get(lane, round))
+                    Values::One(series) => {
+                        self.sink.number(Seen { item, case, bounds }, table.get(series, round))
                     }
                     Values::Many(spans) => {
                         self.sink.numbers(
                             Seen { item, case, bounds },
-                            spans.run(self.values, lanes, round),
+                            spans.run(self.values, table, round),
                         );
                     }
                 }
             }
             if let Some([_, place]) = places {
-                let (end, row) = (Boundary { place, empty_lines: 0 }, Row { lanes, tape, round });
+                let (end, row) = (Boundary { place, empty_lines: 0 }, Row { table, tape, round });
                 if let Err(error) = self.sink.end_case(case, end, Scope::Batch(row)) {
                     self.pass_rounds(cases.unwrap_or(Shape::Tokens(0)), round + 1, true);
                     self.cursor.part = Part::Case;
@@ -319,9 +319,9 @@ impl<'a> Pass<'_, 'a> {
     }
 
     /// Brings what outlasts the batch up to date.
-    fn update(&mut self, updates: &[Update], lanes: &Lanes, state: &mut State<'a>) -> Flow {
-        for update in updates.iter().filter(|_| lanes.len() > 0) {
-            let result = update.apply(lanes, self.values, state, &mut self.cursor.edges);
+    fn update(&mut self, updates: &[Update], table: &Table, state: &mut State<'a>) -> Flow {
+        for update in updates.iter().filter(|_| table.len() > 0) {
+            let result = update.apply(table, self.values, state, &mut self.cursor.edges);
             result.map_err(|error| self.failed_aggregate(error))?;
         }
         Ok(())

@@ -1,12 +1,14 @@
 //! The class of every byte of a text, as bitmaps.
 
+mod classify;
+mod grammar;
+
 use std::ops::Range;
 
 use super::bits::{below, set_bits, shifted};
-use super::bytes::{classify, scan_digits, scan_integers};
-use crate::base::buffer::grow_and_slice;
 use crate::base::error::Position;
 use crate::simd::{Backend, with_simd};
+use classify::Content;
 
 /// Stands for `e` and `E` in normalised text, because it lies between `.` and `0`.
 pub(super) const EXPONENT_MARK: u8 = b'/';
@@ -29,7 +31,7 @@ pub(crate) struct Bitmaps {
     pub(super) numeric: Vec<u64>,
     blank: Vec<u64>,
     stop: Vec<u64>,
-    /// Bytes at which the text breaks the grammar that [`irregular`] checks.
+    /// Bytes at which the text breaks the grammar that [`grammar`] checks.
     pub(super) irregular: Vec<u64>,
     pub(super) seen: Seen,
     /// What the words of each stripe may hold now.
@@ -44,15 +46,6 @@ pub(crate) struct Bitmaps {
 struct Marks {
     stop: bool,
     irregular: bool,
-}
-
-/// The simpler the content of a stripe, the fewer tests it takes to classify.
-#[derive(Clone, Copy)]
-enum Content {
-    DigitsAndSpaces,
-    /// Those, minus signs and line feeds.
-    Integers,
-    Any,
 }
 
 /// The words that are classified in one way. Their bitmaps stay in the first-level cache.
@@ -100,137 +93,6 @@ impl Bitmaps {
             stripes: vec![Marks::default(); buffer_len.div_ceil(64 * STRIPE)],
             expected: Content::DigitsAndSpaces,
         }
-    }
-
-    /// Classifies `text` and the byte after it. Its ends are right only if it has a margin of
-    /// spaces on each side, or gets one and is updated there.
-    ///
-    /// Returns `true` only if every byte is white space or numeric.
-    pub fn classify(&mut self, backend: Backend, buffer: &[u8], text: Range<usize>) -> bool {
-        self.seen = Seen::default();
-        self.update::<false>(backend, buffer, text);
-        !self.seen.foreign
-    }
-
-    /// As [`Bitmaps::classify`], for normalised text, in which `/` stands for `e`.
-    pub(super) fn classify_normalized(
-        &mut self,
-        backend: Backend,
-        buffer: &[u8],
-        text: Range<usize>,
-    ) -> bool {
-        self.seen = Seen { exponents: true, ..Seen::default() };
-        self.update::<true>(backend, buffer, text);
-        !self.seen.foreign
-    }
-
-    /// Classifies a part of the text that has changed or been added since.
-    #[inline(never)]
-    pub(super) fn update<const EXPONENTS: bool>(
-        &mut self,
-        backend: Backend,
-        buffer: &[u8],
-        text: Range<usize>,
-    ) {
-        let words = (text.start - 1) / 64..text.end / 64 + 1;
-        for plane in [&mut self.numeric, &mut self.blank, &mut self.stop, &mut self.irregular] {
-            grow_and_slice(plane, words.clone());
-        }
-        let text = buffer.as_chunks().0;
-        self.classify_any(backend, text, words.start - 1..words.start);
-        for stripe in stripes(words) {
-            let is_done = match self.expected {
-                Content::DigitsAndSpaces => self.classify_integers::<false>(backend, text, &stripe),
-                Content::Integers => self.classify_integers::<true>(backend, text, &stripe),
-                Content::Any => false,
-            };
-            if is_done {
-                continue;
-            }
-            self.classify_any(backend, text, stripe.clone());
-            let seen = self.check_grammar::<EXPONENTS>(backend, stripe.clone());
-            self.stripes[stripe.start / STRIPE].irregular |= seen.irregular;
-            self.note(seen, stripe);
-        }
-    }
-
-    /// Records what `words` have turned out to hold.
-    #[inline(always)]
-    fn note(&mut self, seen: Seen, words: Range<usize>) {
-        self.seen = self.seen.or(seen);
-        // The few words at the edge of a block say little about the next block.
-        if words.len() > 4 {
-            self.expected = match seen.returns | seen.irregular | seen.points {
-                true => Content::Any,
-                false if seen.signs | seen.breaks => Content::Integers,
-                false => Content::DigitsAndSpaces,
-            };
-        }
-    }
-
-    /// `words` must lie within one stripe.
-    #[inline(always)]
-    fn classify_any(&mut self, backend: Backend, text: &[[u8; 64]], words: Range<usize>) {
-        self.stripes[words.start / STRIPE].stop = true;
-        let planes = [&mut self.numeric, &mut self.blank, &mut self.stop];
-        classify(backend, &text[words.clone()], planes.map(|plane| &mut plane[words.clone()]));
-    }
-
-    /// Classifies `words` with fewer tests, and says whether that was right: it is if they are regular
-    /// and hold only [`Content::Integers`], or only digits and spaces if not `SIGNS_AND_LINES`. They
-    /// must lie within one stripe.
-    #[inline(always)]
-    fn classify_integers<const SIGNS_AND_LINES: bool>(
-        &mut self,
-        backend: Backend,
-        text: &[[u8; 64]],
-        words: &Range<usize>,
-    ) -> bool {
-        let planes = [&mut self.numeric, &mut self.blank, &mut self.stop, &mut self.irregular];
-        let [numeric, blank, stop, marked] = planes.map(|plane| &mut plane[words.clone()]);
-        let (marks, is_part) = (&mut self.stripes[words.start / STRIPE], words.len() < STRIPE);
-        if marks.irregular {
-            marked.fill(0);
-        }
-        if marks.stop && !SIGNS_AND_LINES {
-            stop.fill(0);
-        }
-        let text = &text[words.clone()];
-        let found = with_simd!(backend, simd => match SIGNS_AND_LINES {
-            true => scan_integers(simd, text, [numeric, blank, stop]),
-            false => scan_digits(simd, text, numeric, blank).then_some((false, false)),
-        });
-        let Some((signs, breaks)) = found else { return false };
-        *marks =
-            Marks { stop: breaks | marks.stop & is_part, irregular: marks.irregular & is_part };
-        // The word before may end in a sign, a point or an exponent mark that needs a digit here.
-        let (first, previous) = (self.word(words.start), self.word(words.start - 1));
-        if irregular::<false>(first, previous) | irregular::<true>(first, previous) != 0 {
-            return false;
-        }
-        self.note(Seen { signs, breaks, ..Seen::default() }, words.clone());
-        true
-    }
-
-    /// Marks the irregular bytes of `words`, and returns what they hold.
-    #[inline(always)]
-    fn check_grammar<const EXPONENTS: bool>(
-        &mut self,
-        backend: Backend,
-        words: Range<usize>,
-    ) -> Seen {
-        let mut marks = std::mem::take(&mut self.irregular);
-        let seen = with_simd!(backend, _ => {
-            let pairs = marks[words.clone()].iter_mut().zip(self.with_previous(words.clone()));
-            let around = self.words(words.start - 1..words.end);
-            if self.seen.points || around.fold(0, |any, word| any | word.numeric & word.stop) != 0 {
-                mark::<true>(pairs, irregular::<EXPONENTS>)
-            } else {
-                mark::<false>(pairs, irregular_among_integers)
-            }
-        });
-        self.irregular = marks;
-        seen
     }
 
     #[inline(always)]
@@ -422,65 +284,6 @@ impl Classes {
         /// The bytes of no other class.
         foreign = |word| !(word.numeric | word.blank | word.stop);
     }
-}
-
-/// Checks the grammar of plain text, 64 bytes at a time. Every rule is about a byte and the one or
-/// two before it, so it is a shift and a mask. A second point or exponent is found later.
-///
-/// ```text
-/// text                      -1.5 2-3 - . 4x
-/// signs                     1.....1..1.....
-/// after a numeric byte      .1111.111.1.1.1
-/// a sign inside a token     ......1........     those two, and-ed
-/// no digit after a sign     ..........1....
-/// no digit beside a point   ............1..
-/// foreign                   ..............1
-/// ```
-#[inline(always)]
-fn irregular<const EXPONENTS: bool>(word: Classes, previous: Classes) -> u64 {
-    let after = |class: fn(Classes) -> u64| shifted(class(word), class(previous), 1);
-    let (digits, marks) = (word.digits(), word.exponent_marks());
-    let after_marks = if EXPONENTS { after(Classes::exponent_marks) } else { 0 };
-    let inner_signs = word.signs() & shifted(word.numeric, previous.numeric, 1) & !after_marks;
-    let lone_signs = after(Classes::signs) & !(digits | word.points());
-    let lone_points = after(Classes::points) & !digits & !shifted(digits, previous.digits(), 2);
-    let bad_marks = match EXPONENTS {
-        true => {
-            let no_mantissa = marks & !(after(Classes::digits) | after(Classes::points));
-            no_mantissa | (after_marks & !(digits | word.signs()))
-        }
-        false => marks,
-    };
-    word.foreign() | inner_signs | lone_signs | lone_points | bad_marks
-}
-
-/// What [`irregular`] gives if neither word has a point or an exponent mark.
-#[inline(always)]
-fn irregular_among_integers(word: Classes, previous: Classes) -> u64 {
-    let (signs, earlier_signs) = (word.numeric & word.blank, previous.numeric & previous.blank);
-    let inner_signs = signs & shifted(word.numeric, previous.numeric, 1);
-    word.foreign() | inner_signs | (shifted(signs, earlier_signs, 1) & !word.numeric)
-}
-
-/// Sets each mark to what `rule` gives for a word and the one before it. The words have no point
-/// and no exponent mark unless `POINTS`.
-#[inline(always)]
-fn mark<'a, const POINTS: bool>(
-    pairs: impl Iterator<Item = (&'a mut u64, (Classes, Classes))>,
-    rule: impl Fn(Classes, Classes) -> u64,
-) -> Seen {
-    let mut seen = [0; 6];
-    for (marked, (word, previous)) in pairs {
-        *marked = rule(word, previous);
-        let (breaks, signs, points) = match POINTS {
-            true => (word.breaks(), word.signs(), word.numeric & word.stop),
-            false => (word.stop, word.numeric & word.blank, 0),
-        };
-        let bits = [breaks, breaks & !word.blank, word.foreign(), *marked, signs, points];
-        seen.iter_mut().zip(bits).for_each(|(seen, bits)| *seen |= bits);
-    }
-    let [breaks, returns, foreign, irregular, signs, points] = seen.map(|bits| bits != 0);
-    Seen { breaks, returns, foreign, irregular, signs, points, exponents: false }
 }
 
 /// Each CR, and each LF that follows none.

@@ -19,13 +19,13 @@ type Column = [i128; MAX_ROUNDS];
 
 /// A number for each round of a batch.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Lane {
+pub(crate) struct Series {
     column: u16,
     /// All ones, or 0 if every round has the column's first number. A round's entry is `round & mask`.
     mask: u8,
 }
 
-impl Lane {
+impl Series {
     pub(super) fn is_constant(self) -> bool {
         self.mask == 0
     }
@@ -37,15 +37,15 @@ pub(super) enum Known {
     /// No round of the batch changes it, so the state has it.
     #[default]
     Outside,
-    Lane(Lane),
+    Series(Series),
     Unknown,
 }
 
 #[derive(Default)]
-pub(crate) struct Lanes {
+pub(crate) struct Table {
     /// The number of rounds.
     len: usize,
-    /// The first is all zeros, for the lanes of a batch that has been given up.
+    /// The first is all zeros, for the series of a batch that has been given up.
     columns: Vec<Column>,
     used: usize,
     pub(super) variables: IdVec<VariableId, Known>,
@@ -53,10 +53,10 @@ pub(crate) struct Lanes {
     pub(super) texts: IdVec<VariableId, Known>,
     pub(super) aggregates: IdVec<AggregateId, Known>,
     pub(super) arrays: IdVec<ArrayId, Known>,
-    pub(super) index: Option<(IndexId, Lane)>,
+    pub(super) index: Option<(IndexId, Series)>,
 }
 
-impl Lanes {
+impl Table {
     pub(super) fn begin(&mut self, schema: &Schema, len: usize) {
         if self.columns.is_empty() {
             self.columns.push([0; _]);
@@ -78,30 +78,30 @@ impl Lanes {
     }
 
     #[inline(always)]
-    pub fn get(&self, lane: Lane, round: usize) -> i128 {
-        self.columns[usize::from(lane.column)][usize::from(round as u8 & lane.mask)]
+    pub fn get(&self, series: Series, round: usize) -> i128 {
+        self.columns[usize::from(series.column)][usize::from(round as u8 & series.mask)]
     }
 
     /// Empties the batch.
-    pub fn give_up(&mut self) -> Lane {
+    pub fn give_up(&mut self) -> Series {
         self.len = 0;
-        Lane::default()
+        Series::default()
     }
 
-    /// Makes a lane from a round's number and its entries of `inputs`.
+    /// Makes a series from a round's number and its entries of `inputs`.
     #[inline(always)]
     pub(super) fn map<const N: usize>(
         &mut self,
-        inputs: [Lane; N],
+        inputs: [Series; N],
         mask: u8,
         mut entry: impl FnMut(usize, [i128; N]) -> Option<i128>,
-    ) -> Lane {
+    ) -> Series {
         if self.used == self.columns.len() && !self.grow() {
             return self.give_up();
         }
         let (earlier, own) = self.columns.split_at_mut(self.used);
         let (own, sources) =
-            (&mut own[0], inputs.map(|lane| (&earlier[usize::from(lane.column)], lane.mask)));
+            (&mut own[0], inputs.map(|series| (&earlier[usize::from(series.column)], series.mask)));
         let len = self.len.min(usize::from(mask) + 1);
         for (round, own) in own[..len].iter_mut().enumerate() {
             match entry(
@@ -116,7 +116,7 @@ impl Lanes {
             }
         }
         self.used += 1;
-        Lane { column: self.used as u16 - 1, mask }
+        Series { column: self.used as u16 - 1, mask }
     }
 
     #[cold]
@@ -130,10 +130,10 @@ impl Lanes {
     #[inline(always)]
     fn apply<const N: usize>(
         &mut self,
-        inputs: [Lane; N],
+        inputs: [Series; N],
         entry: impl Fn([i128; N]) -> Option<i128>,
-    ) -> Lane {
-        let mask = inputs.iter().fold(0, |mask, lane| mask | lane.mask);
+    ) -> Series {
+        let mask = inputs.iter().fold(0, |mask, series| mask | series.mask);
         self.map(inputs, mask, |_, inputs| entry(inputs))
     }
 
@@ -141,35 +141,35 @@ impl Lanes {
     #[inline(always)]
     pub(super) fn require<const N: usize>(
         &mut self,
-        inputs: [Lane; N],
+        inputs: [Series; N],
         mut test: impl FnMut(usize, [i128; N]) -> bool,
     ) {
-        let sources = inputs.map(|lane| (&self.columns[usize::from(lane.column)], lane.mask));
+        let sources = inputs.map(|series| (&self.columns[usize::from(series.column)], series.mask));
         let entries =
             |round: usize| sources.map(|(column, mask)| column[usize::from(round as u8 & mask)]);
         self.len = (0..self.len).find(|&round| !test(round, entries(round))).unwrap_or(self.len);
     }
 
-    /// The same for a test of one lane.
-    pub fn require_each(&mut self, lane: Lane, test: impl Fn(i128) -> bool) {
-        self.require([lane], |_, [value]| test(value));
+    /// The same for a test of one series.
+    pub fn require_each(&mut self, series: Series, test: impl Fn(i128) -> bool) {
+        self.require([series], |_, [value]| test(value));
     }
 
-    pub(super) fn constant(&mut self, value: i128) -> Lane {
+    pub(super) fn constant(&mut self, value: i128) -> Series {
         self.apply([], |[]| Some(value))
     }
 
     /// `first` in the first round, and one more in each after it.
-    pub(super) fn counter(&mut self, first: i128) -> Lane {
+    pub(super) fn counter(&mut self, first: i128) -> Series {
         self.map([], u8::MAX, |round, []| first.checked_add(round as i128))
     }
 
     /// Makes `variable` such a counter.
     pub fn number_rounds(&mut self, variable: VariableId, first: u64) {
-        self.variables[variable] = Known::Lane(self.counter(first.into()));
+        self.variables[variable] = Known::Series(self.counter(first.into()));
     }
 
-    pub fn number(&mut self, expr: &Expr, state: &State<'_>) -> Lane {
+    pub fn number(&mut self, expr: &Expr, state: &State<'_>) -> Series {
         let known = match expr {
             Expr::Constant(value) => return self.constant(*value),
             Expr::Variable(id) => self.variables[*id],
@@ -185,8 +185,8 @@ impl Lanes {
                 return self.operate(*operator, operands);
             }
             Expr::Call(function, arguments) => {
-                let lanes: Vec<_> = arguments.iter().map(|it| self.number(it, state)).collect();
-                return match lanes[..] {
+                let table: Vec<_> = arguments.iter().map(|it| self.number(it, state)).collect();
+                return match table[..] {
                     [a] => self.apply([a], |values| (function.apply)(&values).ok()),
                     [a, b] => self.apply([a, b], |values| (function.apply)(&values).ok()),
                     [a, b, c] => self.apply([a, b, c], |values| (function.apply)(&values).ok()),
@@ -200,21 +200,21 @@ impl Lanes {
             _ => self.of_other(expr),
         };
         match known {
-            Known::Lane(lane) => lane,
+            Known::Series(series) => series,
             Known::Outside => self.apply([], |[]| state.number(expr).ok()),
             Known::Unknown => self.give_up(),
         }
     }
 
     fn of_index(&self, id: IndexId) -> Known {
-        self.index.filter(|&(own, _)| own == id).map_or(Known::Outside, |(_, it)| Known::Lane(it))
+        self.index.filter(|&(own, _)| own == id).map_or(Known::Outside, |(_, it)| Known::Series(it))
     }
 
     fn of_other(&self, expr: &Expr) -> Known {
         if self.varies(|visit| expr.each_use(visit)) { Known::Unknown } else { Known::Outside }
     }
 
-    pub(super) fn operate(&mut self, operator: Operator, operands: [Lane; 2]) -> Lane {
+    pub(super) fn operate(&mut self, operator: Operator, operands: [Series; 2]) -> Series {
         match operator {
             Operator::Add => self.apply(operands, |[a, b]| a.checked_add(b)),
             Operator::Subtract => self.apply(operands, |[a, b]| a.checked_sub(b)),
@@ -229,7 +229,7 @@ impl Lanes {
     }
 
     /// 1 where the test holds, and else 0.
-    pub fn test(&mut self, test: &BoolExpr, state: &State<'_>) -> Lane {
+    pub fn test(&mut self, test: &BoolExpr, state: &State<'_>) -> Series {
         match test {
             BoolExpr::Compare(comparison, left, right) => {
                 let [a, b] = [self.number(left, state), self.number(right, state)];
@@ -263,11 +263,11 @@ impl Lanes {
         }
     }
 
-    /// A lane for [`Row::text`](crate::schema::read::Row::text), or `None` if the state has the
+    /// A series for [`Row::text`](crate::schema::read::Row::text), or `None` if the state has the
     /// text, which is then the same in every round.
-    pub fn text(&mut self, text: &TextExpr) -> Option<Lane> {
+    pub fn text(&mut self, text: &TextExpr) -> Option<Series> {
         if let TextExpr::Variable(id) = *text
-            && let Known::Lane(tokens) = self.texts[id]
+            && let Known::Series(tokens) = self.texts[id]
         {
             return Some(tokens);
         }

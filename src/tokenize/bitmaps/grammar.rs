@@ -1,0 +1,63 @@
+//! Finds the bytes at which a text is not plain.
+
+use super::{Classes, Seen};
+use crate::tokenize::bits::shifted;
+
+/// Checks the grammar of plain text, 64 bytes at a time. Every rule is about a byte and the one or
+/// two before it, so it is a shift and a mask. A second point or exponent is found later.
+///
+/// ```text
+/// text                      -1.5 2-3 - . 4x
+/// signs                     1.....1..1.....
+/// after a numeric byte      .1111.111.1.1.1
+/// a sign inside a token     ......1........     those two, and-ed
+/// no digit after a sign     ..........1....
+/// no digit beside a point   ............1..
+/// foreign                   ..............1
+/// ```
+#[inline(always)]
+pub(super) fn irregular<const EXPONENTS: bool>(word: Classes, previous: Classes) -> u64 {
+    let after = |class: fn(Classes) -> u64| shifted(class(word), class(previous), 1);
+    let (digits, marks) = (word.digits(), word.exponent_marks());
+    let after_marks = if EXPONENTS { after(Classes::exponent_marks) } else { 0 };
+    let inner_signs = word.signs() & shifted(word.numeric, previous.numeric, 1) & !after_marks;
+    let lone_signs = after(Classes::signs) & !(digits | word.points());
+    let lone_points = after(Classes::points) & !digits & !shifted(digits, previous.digits(), 2);
+    let bad_marks = match EXPONENTS {
+        true => {
+            let no_mantissa = marks & !(after(Classes::digits) | after(Classes::points));
+            no_mantissa | (after_marks & !(digits | word.signs()))
+        }
+        false => marks,
+    };
+    word.foreign() | inner_signs | lone_signs | lone_points | bad_marks
+}
+
+/// What [`irregular`] gives if neither word has a point or an exponent mark.
+#[inline(always)]
+pub(super) fn irregular_among_integers(word: Classes, previous: Classes) -> u64 {
+    let (signs, earlier_signs) = (word.numeric & word.blank, previous.numeric & previous.blank);
+    let inner_signs = signs & shifted(word.numeric, previous.numeric, 1);
+    word.foreign() | inner_signs | (shifted(signs, earlier_signs, 1) & !word.numeric)
+}
+
+/// Sets each mark to what `rule` gives for a word and the one before it. The words have no point
+/// and no exponent mark unless `POINTS`.
+#[inline(always)]
+pub(super) fn mark<'a, const POINTS: bool>(
+    pairs: impl Iterator<Item = (&'a mut u64, (Classes, Classes))>,
+    rule: impl Fn(Classes, Classes) -> u64,
+) -> Seen {
+    let mut seen = [0; 6];
+    for (marked, (word, previous)) in pairs {
+        *marked = rule(word, previous);
+        let (breaks, signs, points) = match POINTS {
+            true => (word.breaks(), word.signs(), word.numeric & word.stop),
+            false => (word.stop, word.numeric & word.blank, 0),
+        };
+        let bits = [breaks, breaks & !word.blank, word.foreign(), *marked, signs, points];
+        seen.iter_mut().zip(bits).for_each(|(seen, bits)| *seen |= bits);
+    }
+    let [breaks, returns, foreign, irregular, signs, points] = seen.map(|bits| bits != 0);
+    Seen { breaks, returns, foreign, irregular, signs, points, exponents: false }
+}
