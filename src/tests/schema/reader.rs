@@ -259,8 +259,15 @@ impl Reader<'_> {
                     round(self)?;
                     let tokens =
                         self.text[start..].split_whitespace().zip(closing.split_whitespace());
+                    // To a solution, `1.00` is the `1` of the closing line.
+                    let differs = |(own, closing): (&str, &str)| match own.split_once('.') {
+                        Some((whole, places)) if places.bytes().all(|it| it == b'0') => {
+                            whole != closing
+                        }
+                        _ => own != closing,
+                    };
                     // While inventing, the text ends with this case, and whatever follows may match.
-                    require(closing.is_empty() || tokens.into_iter().any(|(a, b)| a != b))?;
+                    require(closing.is_empty() || tokens.into_iter().any(differs))?;
                     cases += 1;
                 }
                 self.expect(&closing)
