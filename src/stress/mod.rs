@@ -23,6 +23,8 @@ pub(crate) use generator::UserGenerator;
 pub(crate) use report::{Finding, Note, Report};
 pub(crate) use search::Budget;
 pub(crate) use source::Origin;
+#[cfg(test)]
+pub(crate) use source::{Lesson, MAX_LESSON};
 pub(crate) use tally::Tally;
 
 use crate::judge::Subject;

@@ -7,7 +7,7 @@ use super::source::{Lesson, MAX_LESSON, Origin, Source};
 use super::tally::{Counterexample, Tally, Trial};
 use super::{Event, Finding, Stress};
 use crate::base::ordered_map::{OrderedMap, Ticket};
-use crate::judge::{FailureKind, Purpose, RunError};
+use crate::judge::{FailureKind, Purpose, RunError, Test};
 
 /// The jobs wait for each other after so many runs each, so that orphans can be killed.
 const RUNS_PER_JOB: usize = 64;
@@ -28,6 +28,17 @@ pub(crate) struct Budget {
     pub time: Duration,
 }
 
+/// How much of a source has been judged.
+#[derive(Clone, Copy, Default)]
+struct Position {
+    /// Of the next test.
+    index: u64,
+    /// The tests before it, and their follow-ups.
+    runs: u64,
+}
+
+type RunResult = Result<(Trial, Option<Lesson>), RunError>;
+
 impl Stress<'_> {
     /// Tries the inputs of `source` in order, and adds those before the first failure to `tally`.
     pub fn search(
@@ -38,44 +49,54 @@ impl Stress<'_> {
     ) -> Result<Option<Finding>, RunError> {
         let supervisor = self.subject.judge.supervisor;
         let deadline = supervisor.now().saturating_add(budget.time);
-        let (passed_before, mut next) = (tally.passed(), 0);
+        let is_in_time = || supervisor.now() < deadline;
+        let last_run = tally.passed().saturating_add(budget.runs);
+        let mut position = Position::default();
         loop {
-            let passed = tally.passed() - passed_before;
+            let (start, runs_left) = (position.index, last_run - tally.passed());
             // If the validator has refused a whole search's inputs, it will refuse the rest too.
-            let inputs = if passed == 0 { budget.runs.min(budget.inputs) } else { budget.inputs };
-            let batch = (budget.runs - passed).min((RUNS_PER_JOB * self.jobs) as u64);
-            let start = next;
-            let indices = (start..inputs.min(start + batch))
-                .take_while(|&index| index == 0 || supervisor.now() < deadline);
+            let inputs = if runs_left == budget.runs {
+                budget.runs.min(budget.inputs)
+            } else {
+                budget.inputs
+            };
+            let batch = runs_left.min((RUNS_PER_JOB * self.jobs) as u64);
+            let indices =
+                (start..inputs.min(start + batch)).take_while(|&index| index == 0 || is_in_time());
             let work = |index, ticket: &Ticket<'_>| {
-                let trial = self.try_input(source, index, &|| ticket.is_cancelled());
-                if trial.as_ref().map_or(true, |(trial, _)| trial.has_failed()) {
-                    ticket.cancel_later();
-                }
-                trial
+                self.try_with_follow_ups(source, index, ticket, &is_in_time)
             };
             // A test is not made before the source has learnt all that it may depend on.
             let look_ahead = source.lag(start).min((RUNS_PER_JOB * self.jobs) as u64) as usize;
-            let map = OrderedMap { threads: self.jobs, look_ahead };
-            let flow = map.run(indices, work, |trial| {
-                if let Ok((_, Some(lesson))) = &trial {
-                    source.learn(next, lesson);
-                }
-                next += 1;
-                match trial.map(|(trial, _)| tally.add(trial)).transpose() {
-                    Some(end) => return ControlFlow::Break(end),
-                    None => (self.on_event)(Event::Passed(tally.runs)),
+            let flow = OrderedMap { threads: self.jobs, look_ahead }.run(indices, work, |runs| {
+                let index = position.index;
+                position.index += 1;
+                for run in runs {
+                    let (trial, lesson) = match run {
+                        Ok(run) => run,
+                        Err(error) => return ControlFlow::Break(Err(error)),
+                    };
+                    lesson.inspect(|lesson| source.learn(index, lesson));
+                    let failure = tally.add(source.origin(position.runs), trial);
+                    position.runs += 1;
+                    if failure.is_some() {
+                        return ControlFlow::Break(Ok(failure));
+                    }
+                    (self.on_event)(Event::Passed(tally.runs));
+                    if tally.passed() == last_run {
+                        return ControlFlow::Break(Ok(None));
+                    }
                 }
                 ControlFlow::Continue(())
             });
             supervisor.kill_orphans();
             match flow {
-                ControlFlow::Continue(()) if next == start => return Ok(None),
+                ControlFlow::Continue(()) if position.index == start => return Ok(None),
                 ControlFlow::Continue(()) => {}
                 ControlFlow::Break(end) => {
-                    let (origin, found) = end?;
+                    let Some((origin, found)) = end? else { return Ok(None) };
                     if let Some((origin, found)) = self.confirm(origin, found, tally)? {
-                        let shorter = self.shorter_failure(source, next, &found);
+                        let shorter = self.shorter_failure(source, position, &found);
                         let (origin, found) = shorter.unwrap_or((origin, found));
                         return self.conclude(origin, found).map(Some);
                     }
@@ -100,7 +121,7 @@ impl Stress<'_> {
     fn shorter_failure(
         &self,
         source: &dyn Source,
-        next: u64,
+        position: Position,
         found: &Counterexample,
     ) -> Option<(Origin, Counterexample)> {
         let (len, kind) = (found.test.input.len(), found.failure.kind);
@@ -109,11 +130,15 @@ impl Stress<'_> {
         }
         let supervisor = self.subject.judge.supervisor;
         let deadline = supervisor.now().saturating_add(self.shrink_time / SHARE_OF_SHRINK_TIME);
-        let indices = (next..next + LATER_RUNS).filter(|&index| source.is_small(index));
+        let later = (0..LATER_RUNS).filter(|&later| source.is_small(position.index + later));
         let flow = OrderedMap { threads: self.jobs, look_ahead: self.jobs }.run(
-            indices.take_while(|_| supervisor.now() < deadline),
-            |index, ticket| self.try_input(source, index, &|| ticket.is_cancelled()),
-            |trial| match trial.map(|(trial, _)| Tally::default().add(trial)) {
+            later.take_while(|_| supervisor.now() < deadline),
+            |later, ticket| {
+                let test = source.test(position.index + later, &|| ticket.is_cancelled())?;
+                let (trial, _) = self.try_test(test, ticket)?;
+                Ok(Tally::default().add(source.origin(position.runs + later), trial))
+            },
+            |failure: Result<_, RunError>| match failure {
                 Ok(Some(later))
                     if later.1.failure.kind == kind && later.1.test.input.len() < len =>
                 {
@@ -128,16 +153,37 @@ impl Stress<'_> {
         flow.break_value()?
     }
 
-    fn try_input(
+    /// Runs the test with this index and its follow-ups, up to the first that fails.
+    fn try_with_follow_ups(
         &self,
         source: &dyn Source,
         index: u64,
-        is_cancelled: &dyn Fn() -> bool,
-    ) -> Result<(Trial, Option<Lesson>), RunError> {
-        let (origin, test) = (source.origin(index), source.test(index, is_cancelled)?);
-        let judgement = self.subject.run(&test, Purpose::Search, is_cancelled)?;
+        ticket: &Ticket<'_>,
+        is_in_time: &dyn Fn() -> bool,
+    ) -> Vec<RunResult> {
+        let mut results = Vec::new();
+        let mut record = |result: RunResult| {
+            let passed = result.as_ref().ok().filter(|(trial, _)| !trial.has_failed());
+            if passed.is_none() {
+                ticket.cancel_later();
+            }
+            let lesson = passed.and_then(|(_, lesson)| lesson.clone());
+            results.push(result);
+            lesson.filter(|_| is_in_time() && !ticket.is_cancelled())
+        };
+        let test = source.test(index, &|| ticket.is_cancelled());
+        if let Some(first) = record(test.and_then(|test| self.try_test(test, ticket))) {
+            let run =
+                &mut |input: Vec<u8>| record(self.try_test(Test::new(input.into(), None), ticket));
+            source.follow_up(index, &first, run);
+        }
+        results
+    }
+
+    fn try_test(&self, test: Test, ticket: &Ticket<'_>) -> RunResult {
+        let judgement = self.subject.run(&test, Purpose::Search, &|| ticket.is_cancelled())?;
         let lesson = Lesson::of(&test, &judgement)?;
-        Ok((Trial::new(origin, test, judgement, self.format())?, lesson))
+        Ok((Trial::new(test, judgement, self.format())?, lesson))
     }
 
     /// A time-out counts only if it happens again, with no other run under way. If it does not, the
@@ -157,6 +203,6 @@ impl Stress<'_> {
             (self.on_event)(Event::Stalled { origin: &origin, beside_others });
             self.jobs = 1;
         }
-        Ok(tally.add(Trial::new(origin, found.test, judgement, self.format())?))
+        Ok(tally.add(origin, Trial::new(found.test, judgement, self.format())?))
     }
 }

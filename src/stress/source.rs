@@ -11,6 +11,7 @@ pub(crate) trait Source: Sync {
     /// The test with this index, from 0. It must not depend on how many jobs there are.
     fn test(&self, index: u64, is_cancelled: IsCancelled<'_>) -> Result<Test, RunError>;
 
+    /// Of the run that has this many before it.
     fn origin(&self, index: u64) -> Origin;
 
     /// No test from `index` on depends on the runs that are fewer than this many before it.
@@ -23,11 +24,18 @@ pub(crate) trait Source: Sync {
         false
     }
 
-    /// Is told of each run on a short input, in order.
+    /// Makes the *follow-ups* of the test with this index: further runs that must be made one after
+    /// another, since each depends on the output of the one before. `run` returns `None` to end them.
+    fn follow_up(&self, _index: u64, _first: &Lesson, _run: &mut RunFollowUp<'_>) {}
+
+    /// Is told of each run on a short input, in order. A follow-up has the index of its test.
     fn learn(&self, _index: u64, _lesson: &Lesson) {}
 }
 
+pub(crate) type RunFollowUp<'a> = dyn FnMut(Vec<u8>) -> Option<Lesson> + 'a;
+
 /// What a source can learn from a run.
+#[derive(Clone)]
 pub(crate) struct Lesson {
     pub input: Vec<u8>,
     /// The start of what the program under test printed, or `None` if the validator refused the

@@ -17,7 +17,6 @@ pub(super) struct Counterexample {
 
 /// One finished run, without what is needed only if it failed.
 pub(super) struct Trial {
-    pub origin: Origin,
     result: TrialResult,
     usage: Option<Usage>,
     /// The input's bytes and tokens.
@@ -35,12 +34,7 @@ enum TrialResult {
 }
 
 impl Trial {
-    pub fn new(
-        origin: Origin,
-        test: Test,
-        judgement: Judgement,
-        format: Option<&Format<'_>>,
-    ) -> io::Result<Trial> {
+    pub fn new(test: Test, judgement: Judgement, format: Option<&Format<'_>>) -> io::Result<Trial> {
         let sizes = match (&judgement.verdict, format) {
             (Verdict::Right | Verdict::Undecided(_), Some(it)) => {
                 SizesReached::of(it, &test.input, true)
@@ -57,7 +51,7 @@ impl Trial {
             Verdict::Undecided(failure) => TrialResult::Undecided(Counterexample { test, failure }),
             Verdict::Failed(failure) => TrialResult::Failed(Counterexample { test, failure }),
         };
-        Ok(Trial { origin, result, usage: judgement.usage, length, sizes })
+        Ok(Trial { result, usage: judgement.usage, length, sizes })
     }
 
     pub fn has_failed(&self) -> bool {
@@ -104,8 +98,8 @@ impl Tally {
     }
 
     /// Counts a run, or gives it back if it failed.
-    pub(super) fn add(&mut self, trial: Trial) -> Option<(Origin, Counterexample)> {
-        let Trial { origin, result, usage, length, sizes } = trial;
+    pub(super) fn add(&mut self, origin: Origin, trial: Trial) -> Option<(Origin, Counterexample)> {
+        let Trial { result, usage, length, sizes } = trial;
         let is_judged = matches!(result, TrialResult::Right | TrialResult::Undecided(_));
         match result {
             TrialResult::Failed(found) => return Some((origin, found)),

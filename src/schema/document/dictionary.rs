@@ -4,7 +4,10 @@
 //! random values never reach. Mutation puts such literals into inputs.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
+use super::random::{any, off_by_one};
+use crate::base::rng::Rng;
 use crate::base::text::tokens;
 
 /// Of each kind. The first that are added stay.
@@ -15,7 +18,7 @@ const MAX_WORD: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct Dictionary {
-    pub(super) numbers: BTreeSet<i128>,
+    numbers: BTreeSet<i128>,
     pub(super) words: BTreeSet<Box<[u8]>>,
 }
 
@@ -40,6 +43,12 @@ impl Dictionary {
                 self.words.insert(word.into());
             }
         }
+    }
+
+    /// One of the numbers or its negation, if any is in `range`. At times it is one off.
+    pub fn number_in(&self, range: RangeInclusive<i128>, rng: &mut Rng) -> Option<i128> {
+        let signed = self.numbers.iter().flat_map(|&number| [number, -number]);
+        any(signed.filter(|number| range.contains(number)), rng)?.checked_add(off_by_one(rng))
     }
 
     fn add_number(&mut self, number: i128) {

@@ -11,7 +11,7 @@
 //! | from choices to a document and its text | `build`, `loops`, `source`, `trace` |
 //! | what the choices seem to mean | `dimension`, `graph`, `group`, `markers` |
 //! | changing them | `edit`, `positions`, `random` |
-//! | new inputs for the search | `mutate`, `dictionary`, `enumerate` |
+//! | new inputs for the search | `mutate`, `dictionary`, `enumerate`, `threshold` |
 
 mod build;
 mod dictionary;
@@ -26,6 +26,7 @@ mod mutate;
 mod positions;
 mod random;
 mod source;
+mod threshold;
 mod trace;
 
 use std::cell::OnceCell;

@@ -3,12 +3,15 @@
 //! A *mutator* is a function that tries one edit. It need not take care that the result is valid.
 //! To add one, write the function and give it a row in [`MUTATORS`].
 
-use super::random::any;
+use super::random::{any, off_by_one};
 use super::{Choice, Dictionary, Document, Field, Group, ListId};
 use crate::base::rng::Rng;
 
 /// How often a stack of edits is tried, before the document counts as too tightly constrained.
 const TRIES: usize = 24;
+
+/// How many relations are tried. Most give a value that is out of bounds.
+const RELATE_TRIES: usize = 8;
 
 type Mutator = for<'a> fn(&Document<'a>, &Dictionary, &mut Rng) -> Option<Document<'a>>;
 
@@ -61,12 +64,12 @@ impl<'a> Document<'a> {
         any(self.choices().filter(|&choice| self.domain(choice).field == field), rng)
     }
 
-    fn any_number(&self, rng: &mut Rng) -> Option<Choice> {
+    pub(super) fn any_number(&self, rng: &mut Rng) -> Option<Choice> {
         self.any_choice(rng, |field| matches!(field, Field::Number(_)))
     }
 
     /// A value at a log-uniform distance from the simplest one, or from either bound.
-    fn any_value(&self, choice: Choice, rng: &mut Rng) -> i128 {
+    pub(super) fn any_value(&self, choice: Choice, rng: &mut Rng) -> i128 {
         let domain = self.domain(choice);
         let unit = if rng.one_in(2) { domain.one() } else { 1 };
         let distance = rng.skewed(domain.high.abs_diff(domain.low) / unit as u128) * unit as u128;
@@ -81,11 +84,6 @@ impl<'a> Document<'a> {
     fn strings(&self) -> impl Iterator<Item = (ListId, &[u8])> {
         self.lists.iter().enumerate().filter_map(|(id, list)| Some((id, list.alphabet?)))
     }
-}
-
-/// Mostly 0, and otherwise 1 or -1. Comparisons go wrong where two values are equal or neighbours.
-fn off_by_one(rng: &mut Rng) -> i128 {
-    rng.pick(&[0, 0, 0, 1, -1])
 }
 
 fn redraw_one<'a>(old: &Document<'a>, _: &Dictionary, rng: &mut Rng) -> Option<Document<'a>> {
@@ -106,25 +104,26 @@ fn nudge<'a>(old: &Document<'a>, _: &Dictionary, rng: &mut Rng) -> Option<Docume
 /// Makes one number follow from others. Among large values, a target that is exactly the sum of two
 /// elements, or a capacity that exactly holds them all, never comes by chance.
 fn relate<'a>(old: &Document<'a>, _: &Dictionary, rng: &mut Rng) -> Option<Document<'a>> {
-    let choice = old.any_number(rng).filter(|&choice| old.counted_by(choice).is_none())?;
-    let mut first = old.any_number(rng)?;
-    if first == choice {
-        first = old.any_number(rng)?;
-    }
-    let peers = old.members(Group::Field(old.domain(first).field));
-    let second = if rng.one_in(2) { any(&peers, rng).copied()? } else { old.any_number(rng)? };
-    let (own, a, b) = (old.values[choice], old.values[first], old.values[second]);
-    let value = match rng.below(11) {
-        0 | 1 => a,
-        2 | 3 => a.checked_add(b)?,
-        4 => a.checked_sub(b)?,
-        5 => a.checked_mul(b)? / old.domain(second).one(),
-        6 => own.checked_sub(own.checked_rem(a)?)?,
-        7 => a.checked_neg()?,
-        8 => a / 2,
-        _ => peers.iter().try_fold(0i128, |sum, &peer| sum.checked_add(old.values[peer]))?,
-    };
-    old.with_values([(choice, value.checked_add(off_by_one(rng))?)])
+    (0..RELATE_TRIES).find_map(|_| {
+        let choice = old.any_number(rng).filter(|&choice| old.counted_by(choice).is_none())?;
+        let first = old.any_number(rng).filter(|&first| first != choice)?;
+        let peers = old.members(Group::Field(old.domain(first).field));
+        let second = if rng.one_in(3) { old.any_number(rng)? } else { *any(&peers, rng)? };
+        let (own, a, b) = (old.values[choice], old.values[first], old.values[second]);
+        let value = match rng.below(11) {
+            0 | 1 => a,
+            2 | 3 => a.checked_add(b)?,
+            4 => a.checked_sub(b)?,
+            5 => a.checked_mul(b)? / old.domain(second).one(),
+            6 => own.checked_sub(own.checked_rem(a)?)?,
+            7 => a.checked_neg()?,
+            8 => a / 2,
+            9 => a.checked_mul(2)?,
+            _ => peers.iter().try_fold(0i128, |sum, &peer| sum.checked_add(old.values[peer]))?,
+        };
+        let (value, domain) = (value.checked_add(off_by_one(rng))?, old.domain(choice));
+        (domain.low..=domain.high).contains(&value).then(|| old.with_values([(choice, value)]))?
+    })
 }
 
 fn insert_number<'a>(
@@ -134,10 +133,9 @@ fn insert_number<'a>(
 ) -> Option<Document<'a>> {
     let choice = old.any_number(rng)?;
     let domain = old.domain(choice);
-    let scaled = dictionary.numbers.iter().filter_map(|number| number.checked_mul(domain.one()));
-    let signed = scaled.flat_map(|value| [value, -value]);
-    let value = any(signed.filter(|value| (domain.low..=domain.high).contains(value)), rng)?;
-    old.with_values([(choice, value.checked_add(off_by_one(rng))?)])
+    let whole =
+        dictionary.number_in(domain.low / domain.one()..=domain.high / domain.one(), rng)?;
+    old.with_values([(choice, whole.checked_mul(domain.one())?)])
 }
 
 /// Writes a word of the dictionary in place of a string, or over a part of it.

@@ -10,6 +10,11 @@ pub(super) fn any<T>(items: impl IntoIterator<Item = T>, rng: &mut Rng) -> Optio
     (!items.is_empty()).then(|| items.swap_remove(rng.below(items.len() as u64) as usize))
 }
 
+/// Mostly 0, and otherwise 1 or -1. Comparisons go wrong where two values are equal or neighbours.
+pub(super) fn off_by_one(rng: &mut Rng) -> i128 {
+    rng.pick(&[0, 0, 0, 1, -1])
+}
+
 impl<'a> Document<'a> {
     /// Removes one position of some dimension.
     pub fn without_any(&self, rng: &mut Rng) -> Option<Document<'a>> {

@@ -4,28 +4,35 @@
 //! are at least [`lag`] before it. So it does not depend on how many runs are made side by side.
 
 use std::io::Write;
+use std::ops::ControlFlow;
 use std::sync::{Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 
 use super::corpus::Corpus;
 use super::profiles::{self, Corners};
-use super::schedule::{BYTES_PER_START, MAX_GAP, Schedule, Slot, Technique, WARM_UP};
+use super::schedule::{Schedule, Slot, Technique, WARM_UP};
 use crate::base::number::Interval;
 use crate::base::rng::Rng;
 use crate::base::sync::lock;
 use crate::schema::document::{Dictionary, Document};
 use crate::schema::generate::{Amount, GenerateError, Generator, Profile, Shape, Sizes, Values};
 use crate::schema::{CasesEnd, Expr, Schema};
-use crate::stress::source::MAX_LESSON;
+use crate::stress::source::{Lesson, MAX_LESSON, RunFollowUp};
 
 /// In bytes. An input is held in memory, and must not be too long to shrink.
 pub(crate) const MAX_INPUT: u64 = 32 << 20;
 
+/// In bytes. The largest input is measured up to this length, since drawing it takes time.
+const MAX_MEASURED: u64 = 5 << 19;
+
 /// The cases in an input of [`Technique::ManyCases`], if the schema allows as many.
-const MANY_CASES: u64 = 50;
+const MANY_CASES: u64 = 200;
 
 /// How many of the tiniest inputs are tried, and the most bytes that the first may have.
 const MAX_ENUMERATED: usize = 4096;
 const MAX_LEAST_INPUT: u64 = 128;
+
+/// A bisection can take dozens of runs. Those must not keep a slow program from the first corners.
+const FIRST_BISECTION: u64 = 64;
 
 /// How often an input that has been run before is replaced.
 const REDRAWS: usize = 3;
@@ -90,8 +97,8 @@ impl<'a> Inputs<'a> {
         let (corners, unused) = match request.shape {
             None => (Corners::of(&generators[0]), Vec::new()),
             Some(_) => {
-                use Technique::{Enumerate, MutateFresh, MutateKept};
-                (Corners::default(), vec![Enumerate, MutateFresh, MutateKept])
+                use Technique::{Bisect, Enumerate, MutateFresh, MutateKept};
+                (Corners::default(), vec![Bisect, Enumerate, MutateFresh, MutateKept])
             }
         };
         let mut dictionary = Dictionary::default();
@@ -123,11 +130,9 @@ impl<'a> Inputs<'a> {
         self.update(|_, dictionary| dictionary.add_literals(source));
     }
 
-    /// Takes what the program printed in a run, or `None` if the validator refused the input.
-    pub fn learn(&self, run: u64, input: &[u8], output: Option<&[u8]>) {
-        if input.len() <= MAX_LESSON {
-            self.update(|corpus, _| corpus.add_run(run, input, output));
-        }
+    /// Takes what the program printed in a run, or in one of its follow-ups.
+    pub fn learn(&self, run: u64, Lesson { input, output }: &Lesson) {
+        self.update(|corpus, _| corpus.add_run(run, input, output.as_deref()));
     }
 
     fn update(&self, change: impl FnOnce(&mut Corpus, &mut Dictionary)) {
@@ -161,6 +166,26 @@ impl<'a> Inputs<'a> {
         unreachable!("the last redraw returns")
     }
 
+    /// If `run` is one of [`Technique::Bisect`], goes on from its input to a threshold.
+    pub fn follow_up(&self, run: u64, first: &Lesson, run_next: &mut RunFollowUp<'_>) {
+        let is_wanted = matches!(self.schedule().slot(run), Slot::Small(Technique::Bisect, _))
+            && !self.unused.contains(&Technique::Bisect)
+            && run >= FIRST_BISECTION
+            && first.output.is_some();
+        let Some(document) =
+            is_wanted.then(|| Document::parse(self.schema, &first.input)).flatten()
+        else {
+            return;
+        };
+        let rng = &mut Rng::new(self.request.seed, !run);
+        document.approach_threshold(rng, &mut |next| {
+            let lesson = self.has_right_cases(&next).then(|| run_next(next.text)).flatten();
+            lesson.map_or(ControlFlow::Break(()), |it| {
+                ControlFlow::Continue(it.output == first.output)
+            })
+        });
+    }
+
     pub fn is_small(&self, run: u64) -> bool {
         matches!(self.schedule().slot(run), Slot::Small(..))
     }
@@ -187,10 +212,10 @@ impl<'a> Inputs<'a> {
     fn schedule(&self) -> Schedule {
         *self.schedule.get_or_init(|| {
             let profile = Profile { sizes: Sizes::Greatest, values: Values::Wide, shape: None };
-            let (generator, enough) = (&self.generators[0], MAX_GAP * BYTES_PER_START);
+            let generator = &self.generators[0];
             // If the input would be longer, one with smaller sizes stands in for it.
-            let drawn = generator.input(Rng::new(0, 0), &profile, 2 * enough);
-            let measured = drawn.map_or(enough, |input| input.len() as u64);
+            let drawn = generator.input(Rng::new(0, 0), &profile, MAX_MEASURED);
+            let measured = drawn.map_or(MAX_MEASURED, |input| input.len() as u64);
             let largest = measured.max(generator.largest_size().saturating_mul(4));
             Schedule::new(
                 self.request.runs,
@@ -227,15 +252,20 @@ impl<'a> Inputs<'a> {
             Technique::Corner => {
                 self.corners.small.get(number).map(|&corner| self.draw(generator, corner, rng))
             }
+            Technique::LiteralSize => profiles::literal_size(generator, &self.learnt().1, rng)
+                .map(|profile| self.draw(generator, profile, rng)),
             Technique::ManyCases => {
                 self.many_cases().map(|many| self.draw(many, profiles::tiny(many, rng), rng))
+            }
+            Technique::Bisect if rng.one_in(2) => {
+                Some(self.draw(generator, profiles::before_bisection(generator, rng), rng))
             }
             Technique::MutateFresh => {
                 let fresh =
                     generator.input(Rng::new(rng.word(), 0), &profile, MAX_LESSON as u64).ok();
                 fresh.and_then(|fresh| self.mutated(&fresh, rng))
             }
-            Technique::MutateKept => {
+            Technique::MutateKept | Technique::Bisect => {
                 let kept = self.learnt().0.pick(known_at(run), rng).map(<[u8]>::to_vec);
                 kept.and_then(|kept| self.mutated(&kept, rng))
             }

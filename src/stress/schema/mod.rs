@@ -19,7 +19,7 @@ pub(crate) use inputs::{Inputs, MAX_INPUT, Request};
 #[cfg(test)]
 pub(crate) use {inputs::lag, schedule::Technique};
 
-use super::source::{Lesson, MAX_LESSON, Origin, Source};
+use super::source::{Lesson, MAX_LESSON, Origin, RunFollowUp, Source};
 use crate::judge::{IsCancelled, RunError, Test};
 use crate::process::{Data, DataWriter};
 use crate::schema::generate::GenerateError;
@@ -84,7 +84,11 @@ impl Source for SchemaSource<'_> {
         !self.is_streamed && self.inputs.is_small(index)
     }
 
+    fn follow_up(&self, index: u64, first: &Lesson, run: &mut RunFollowUp<'_>) {
+        self.inputs.follow_up(index, first, run);
+    }
+
     fn learn(&self, index: u64, lesson: &Lesson) {
-        self.inputs.learn(index, &lesson.input, lesson.output.as_deref());
+        self.inputs.learn(index, lesson);
     }
 }

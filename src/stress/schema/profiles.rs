@@ -2,6 +2,7 @@
 
 use super::schedule::WARM_UP;
 use crate::base::rng::Rng;
+use crate::schema::document::Dictionary;
 use crate::schema::generate::{Generator, Profile, Shape, Sizes, Values};
 
 /// The scales up to which an input is tiny, is small, and is still cheap to run.
@@ -10,7 +11,7 @@ const SMALL: u64 = 64;
 const MEDIUM: u64 = 2000;
 
 /// So many large runs are all corners.
-const FIRST_CORNERS: u64 = 8;
+const FIRST_CORNERS: u64 = 2;
 
 /// Log-uniform from `low` to about `high`.
 fn scale(low: u64, high: u64, rng: &mut Rng) -> u64 {
@@ -34,13 +35,38 @@ pub(super) fn small(generator: &Generator<'_>, run: u64, rng: &mut Rng) -> Profi
     with_any_values(generator, sizes, rng)
 }
 
+/// With sizes that a literal of the dictionary gives, if one could be a size. A program may treat
+/// `n==26` apart, or have room for 1000 elements.
+pub(super) fn literal_size(
+    generator: &Generator<'_>,
+    dictionary: &Dictionary,
+    rng: &mut Rng,
+) -> Option<Profile> {
+    let largest = generator.largest_size().min(MEDIUM);
+    let size = dictionary.number_in(TINY.into()..=largest.into(), rng)?;
+    Some(with_any_values(generator, Sizes::Exactly(size as u64), rng))
+}
+
 /// For each of many cases in one input.
 pub(super) fn tiny(generator: &Generator<'_>, rng: &mut Rng) -> Profile {
     with_any_values(generator, Sizes::UpTo(2 + rng.below(TINY - 1)), rng)
 }
 
+/// Few values, but large ones, since small ones meet their thresholds by chance.
+pub(super) fn before_bisection(generator: &Generator<'_>, rng: &mut Rng) -> Profile {
+    let values = if rng.one_in(2) { Values::Wide } else { middling(generator, rng) };
+    Profile { values, ..tiny(generator, rng) }
+}
+
+fn middling(generator: &Generator<'_>, rng: &mut Rng) -> Values {
+    Values::UpTo(1 + rng.skewed(generator.largest_value() / 2))
+}
+
 /// For a large run that is not a corner.
 pub(super) fn large(generator: &Generator<'_>, rng: &mut Rng) -> Profile {
+    if rng.one_in(2) {
+        return Profile { sizes: Sizes::Greatest, values: Values::Mixed, shape: None };
+    }
     let largest = generator.largest_size();
     let middling = Sizes::UpTo(scale(MEDIUM / 2, largest, rng));
     let sizes =
@@ -49,7 +75,7 @@ pub(super) fn large(generator: &Generator<'_>, rng: &mut Rng) -> Profile {
 }
 
 fn with_any_values(generator: &Generator<'_>, sizes: Sizes, rng: &mut Rng) -> Profile {
-    let middling = Values::UpTo(1 + rng.skewed(generator.largest_value() / 2));
+    let middling = middling(generator, rng);
     // If nothing is counted, enumeration has already tried the narrow values.
     let narrow = if generator.largest_size() == 0 { middling } else { Values::Narrow };
     let values = rng.weighted(&[
@@ -60,6 +86,7 @@ fn with_any_values(generator: &Generator<'_>, sizes: Sizes, rng: &mut Rng) -> Pr
         (3, Values::Wide),
         (1, Values::Large),
         (1, Values::Extreme),
+        (1, Values::Mixed),
         (2, Values::Any),
     ]);
     // Left to chance, few vertices and many edges seldom meet, so complete graphs would be rare.

@@ -9,15 +9,20 @@
 pub(super) const WARM_UP: u64 = 16;
 
 /// An input of about this many bytes takes as long as the start of the programs.
-pub(super) const BYTES_PER_START: u64 = 32 << 10;
+const BYTES_PER_START: u64 = 32 << 10;
 
-/// How far apart the first two large runs are.
-const FIRST_GAP: u64 = 2;
+/// Large runs come in pairs. Other runs can get only a little ahead of a slow one, so a large run
+/// on its own would leave a second core idle.
+const PAIR: u64 = 2;
 
-/// The least and the most that large runs end up apart. Between those, large and small runs get
-/// about equal shares of the time.
-const MIN_GAP: u64 = 4;
-pub(super) const MAX_GAP: u64 = 40;
+/// How far apart the first two pairs are, and by what factor that grows.
+const FIRST_GAP: u64 = 4;
+const GAP_GROWTH: u64 = 4;
+
+/// The least and the most that pairs end up apart. Between those, large and small runs get about
+/// equal shares of the time.
+const MIN_GAP: u64 = 8;
+const MAX_GAP: u64 = 256;
 
 /// The ways to make a small input. The benchmark of bugs leaves each out in turn, to show its gain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,21 +32,27 @@ pub(crate) enum Technique {
     /// The next corner that has the least sizes.
     Corner,
     Draw,
+    /// Draws an input whose sizes are a literal of the dictionary.
+    LiteralSize,
     /// Many small cases in one input.
     ManyCases,
     /// Mutates an input that was just drawn.
     MutateFresh,
     /// Mutates a test, or an input that was kept.
     MutateKept,
+    /// An input whose follow-ups change one number, to find where the output changes.
+    Bisect,
 }
 
 /// The small runs go round this cycle. One whose technique does not apply draws its input.
 #[rustfmt::skip]
 const CYCLE: &[Technique] = {
-    use Technique::{Corner, Draw, Enumerate, ManyCases, MutateFresh, MutateKept};
+    use Technique::{Bisect, Corner, Draw, Enumerate, LiteralSize, ManyCases, MutateFresh, MutateKept};
     &[
         Draw, Enumerate, MutateKept, ManyCases, MutateFresh, MutateKept, Draw, Enumerate,
         MutateKept, Corner, MutateFresh, MutateKept, Draw, ManyCases, MutateKept, Corner,
+        Draw, Enumerate, MutateKept, ManyCases, MutateFresh, MutateKept, Draw, Enumerate,
+        MutateKept, LiteralSize, MutateFresh, MutateKept, Draw, ManyCases, MutateKept, Bisect,
     ]
 };
 
@@ -57,7 +68,7 @@ pub(super) enum Slot {
 #[derive(Clone, Copy)]
 pub(super) struct Schedule {
     first_large: u64,
-    /// How far apart the large runs are in the end.
+    /// How far apart the pairs of large runs are in the end.
     gap: u64,
     /// Without cases, enumeration gets the runs of [`Technique::ManyCases`].
     has_cases: bool,
@@ -67,23 +78,24 @@ impl Schedule {
     /// If the number of `runs` is known, the large ones are close enough for all the `corners`.
     pub fn new(runs: Option<u64>, corners: usize, largest_input: u64, has_cases: bool) -> Schedule {
         let runs = runs.unwrap_or(u64::MAX);
-        let by_cost = (largest_input / BYTES_PER_START).clamp(MIN_GAP, MAX_GAP);
-        let gap = by_cost.min(runs / (2 * corners as u64 + 1)).max(FIRST_GAP);
+        let by_cost = (PAIR * (largest_input / BYTES_PER_START)).clamp(MIN_GAP, MAX_GAP);
+        // Some large runs are not corners, so there is room for twice as many.
+        let pairs = (2 * corners as u64 + 1).div_ceil(PAIR);
+        let gap = by_cost.min(runs / pairs).max(FIRST_GAP);
         Schedule { first_large: WARM_UP.min(runs / 4), gap, has_cases }
     }
 
     /// `run` counts from 0.
     pub fn slot(self, run: u64) -> Slot {
-        // The large run with this number is at `place`, which is the last such place up to `run`.
-        let (mut number, mut place) = (0, self.first_large);
-        let mut gap = FIRST_GAP;
+        // The pair at `place` is the last up to `run` whose gap has grown. `large` runs precede it.
+        let (mut large, mut place, mut gap) = (0, self.first_large, FIRST_GAP);
         while gap < self.gap && place + gap <= run {
-            (number, place, gap) = (number + 1, place + gap, gap + 1);
+            (large, place, gap) = (large + PAIR, place + gap, self.gap.min(GAP_GROWTH * gap));
         }
-        let small = match run.checked_sub(place) {
+        let small = match run.checked_sub(place).map(|past| (past / gap, past % gap)) {
             None => run,
-            Some(past) if past % gap == 0 => return Slot::Large(number + past / gap),
-            Some(past) => run - (number + past / gap + 1),
+            Some((pairs, at @ ..PAIR)) => return Slot::Large(large + PAIR * pairs + at),
+            Some((pairs, _)) => run - (large + PAIR * (pairs + 1)),
         };
         let (rounds, at) = (small / CYCLE.len() as u64, (small % CYCLE.len() as u64) as usize);
         let technique = |at: usize| match CYCLE[at] {

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Cause::{self, Cases, Corner, Magnitudes, RareAnswer, Sample, SlowStart, Words};
+use super::Cause::{
+    self, Cases, Corner, Magnitudes, RareAnswer, Sample, SlowStart, Threshold, Words,
+};
 use super::{Bug, Run, Tokens};
 use crate::tests::shrink::graphs::{distances, neighbours, tree};
 
@@ -73,6 +75,22 @@ pub(super) const ALL: &[Bug] = &[
         let [a, b, c] = [(); 3].map(|()| input.number());
         unless((1000..4000).contains(&(a / b)) && b > 50 && c < 50, a / b + c)
     }),
+    bug(Threshold, "a cube root in floating point", "n=1..1e18", |input| {
+        let number = input.number();
+        let root = (number as f64).cbrt() as i64;
+        // The tests of small cubes have made it exact up to a million.
+        let exact = (root - 1..=root + 1).rfind(|root| root.pow(3) <= number).unwrap();
+        compare(exact, if number <= 1_000_000 { exact } else { root })
+    }),
+    bug(Threshold, "distances compared in floating point", "x=1..1e9 y=1..1e9 r=1..1e9", |input| {
+        let [x, y, r] = [(); 3].map(|()| input.number());
+        compare(x * x + y * y <= r * r, ((x * x + y * y) as f32).sqrt() <= r as f32 && x.max(y) < r)
+    }),
+    bug(Threshold, "a deadline that is just met", "n=1..100 d=1..1e9; repeat(n){ t=1e3..1e6 p=1..9 }", |input| {
+        let (len, deadline) = (input.count(), input.number());
+        let time: i64 = (0..len).map(|_| input.number() * input.number()).sum();
+        unless(time == deadline && len > 2, time <= deadline)
+    }),
     Bug {
         source: r#"if name == "null": continue"#,
         ..bug(Words, "a name that stands for none", NAMES, |input| {
@@ -92,6 +110,13 @@ pub(super) const ALL: &[Bug] = &[
         ..bug(Words, "a value that is the modulus", "n=1..1000; a[n]=1..1e9", |input| {
             let values = input.array();
             unless(values.contains(&998_244_353), values[0])
+        })
+    },
+    Bug {
+        source: "if (n <= 300) return by_table();",
+        ..bug(Words, "a table that is one too short", "n=1..5000; a[n]=1..n where distinct(a)", |input| {
+            let values = input.array();
+            unless(values.len() == 300 && !values.is_sorted(), values[0])
         })
     },
     bug(Words, "a long name that is asked for again",
@@ -183,6 +208,20 @@ pub(super) const ALL: &[Bug] = &[
     bug(Corner, "one small size with the greatest values", "n=1..1000 k=1..1e9; a[n]=1..1e9", |input| {
         let values = input.numbers(3);
         unless(values == [1, 1_000_000_000, 1_000_000_000], values[2])
+    }),
+    bug(Corner, "a scan for items that are not there",
+        r#"n=1..2000 q=1..2000; repeat(n){ s=string(1..8, "a-z") }; repeat(q){ t=string(1, "a-z") }"#,
+        |input| {
+            let (len, queries) = (input.count(), input.count());
+            let text: String = (0..len).map(|_| input.word()).collect();
+            let steps: usize = (0..queries).map(|_| text.find(input.word()).unwrap_or(text.len())).sum();
+            unless(steps > 25_000_000, steps)
+        }),
+    bug(Corner, "a loop over the gap between two arrays", "n=1..5000 h=1..1e9; a[n]=0..h; b[n]=0..h", |input| {
+        let (len, height) = (input.count(), input.number());
+        let (floors, ceilings) = (input.numbers(len), input.numbers(len));
+        let steps: i64 = floors.iter().zip(ceilings).map(|(a, b)| 0.max(height - a - b)).sum();
+        unless(steps > 2_000_000_000_000, steps)
     }),
     bug(Cases, "quadratic on a falling array", CASES, |input| {
         any_case(input, |values| values.len() > 10_000 && values.is_sorted_by(|a, b| a > b))

@@ -8,6 +8,7 @@ mod properties;
 use super::schemas::parse;
 use super::shrink::Tokens;
 use crate::stress::schema::{Inputs, Request, Technique, lag};
+use crate::stress::{Lesson, MAX_LESSON};
 
 /// As `stress` makes by default.
 const RUNS: u64 = 1000;
@@ -24,6 +25,7 @@ enum Run {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Cause {
     Magnitudes,
+    Threshold,
     Words,
     RareAnswer,
     Corner,
@@ -78,63 +80,79 @@ impl Bug {
         if !matches!(without, Without::Dictionary) {
             inputs.add_source(self.source.as_bytes());
         }
-        let (most, mut runs) = (if is_slow { 48 } else { RUNS }, 0);
+        let (most, mut runs, mut has_failed) = (if is_slow { 48 } else { RUNS }, 0, false);
         for index in 0..5 * most {
-            let input = inputs.input(index).unwrap();
-            let output = match self.run_on(&input) {
-                Run::Wrong => return Some(runs + 1),
-                Run::Right(output) => Some(output),
-                Run::Refused => None,
+            let mut run = |input: Vec<u8>| {
+                if runs == most || has_failed {
+                    return None;
+                }
+                let result = self.run_on(&input);
+                runs += u64::from(!matches!(result, Run::Refused));
+                has_failed = matches!(result, Run::Wrong);
+                let output =
+                    if let Run::Right(output) = result { Some(output.into()) } else { None };
+                let lesson = (input.len() <= MAX_LESSON).then_some(Lesson { input, output });
+                lesson.inspect(|lesson| inputs.learn(index, lesson))
             };
-            inputs.learn(index, &input, output.as_deref().map(str::as_bytes));
-            runs += u64::from(output.is_some());
-            if runs == most {
+            if let Some(first) = run(inputs.input(index).unwrap()) {
+                inputs.follow_up(index, &first, &mut run);
+            }
+            if runs == most || has_failed {
                 break;
             }
         }
-        None
+        has_failed.then_some(runs)
     }
 }
 
 /// The share that was found, and the median runs. A miss counts as more runs than any find.
-fn summary(mut runs: Vec<Option<u64>>) -> String {
+fn summary(runs: &[Option<u64>]) -> String {
+    let mut runs = runs.to_vec();
     runs.sort_by_key(|runs| runs.unwrap_or(u64::MAX));
     let median = runs[runs.len() / 2].map_or("-".into(), |median| median.to_string());
     format!("{:>3}/{:<3} {median:>4}", runs.iter().flatten().count(), runs.len())
 }
 
-/// The hardest bugs are found on a few seeds only. The benchmark shows which.
+/// It takes more runs than the default on nearly every seed.
+const NEEDS_MORE_RUNS: &str = "one tiny array";
+
+/// A few of the bugs are missed on some seeds, and the benchmark shows which.
 #[test]
-fn most_planted_bugs_are_found_and_one_of_each_cause() {
-    let (found, missed): (Vec<_>, Vec<_>) =
-        bugs::ALL.iter().partition(|bug| bug.runs_to_find(1, Without::Nothing).is_some());
-    let names: Vec<_> = missed.iter().map(|bug| bug.name).collect();
-    assert!(found.len() >= 2 * missed.len(), "{names:?}");
-    assert!(missed.iter().all(|bug| found.iter().any(|it| it.cause == bug.cause)), "{names:?}");
+fn every_planted_bug_but_one_is_found_on_one_of_three_seeds() {
+    let is_missed = |bug: &&Bug| {
+        bug.name != NEEDS_MORE_RUNS
+            && (1..=3).all(|seed| bug.runs_to_find(seed, Without::Nothing).is_none())
+    };
+    let missed: Vec<_> = bugs::ALL.iter().filter(is_missed).map(|bug| bug.name).collect();
+    assert!(missed.is_empty(), "{missed:?}");
 }
 
 #[test]
 #[ignore = "a benchmark"]
 fn benchmark() {
     const SEEDS: u64 = 10;
-    use Technique::{Corner, Enumerate, ManyCases, MutateFresh, MutateKept};
-    let techniques =
-        [Enumerate, Corner, ManyCases, MutateFresh, MutateKept].map(Without::Technique);
+    use Technique::{Bisect, Corner, Enumerate, LiteralSize, ManyCases, MutateFresh, MutateKept};
+    let techniques = [Enumerate, Corner, ManyCases, LiteralSize, Bisect, MutateFresh, MutateKept];
     let others = [Without::Mutation, Without::Dictionary, Without::Samples];
-    let columns: Vec<_> = [Without::Nothing].into_iter().chain(techniques).chain(others).collect();
-    println!("found and median runs, without: {columns:?}");
-    let mut totals = vec![Vec::new(); columns.len()];
     // The name of a cause, as in CAUSE=Words, selects its bugs.
     let cause = std::env::var("CAUSE").unwrap_or_default();
-    for bug in bugs::ALL.iter().filter(|bug| format!("{:?}", bug.cause).contains(&cause)) {
+    let bugs = bugs::ALL.iter().filter(|bug| format!("{:?}", bug.cause).contains(&cause));
+    let columns: Vec<_> = [Without::Nothing]
+        .into_iter()
+        .chain(techniques.map(Without::Technique))
+        .chain(others)
+        .collect();
+    println!("found and median runs, without: {columns:?}");
+    let mut totals = vec![Vec::new(); columns.len()];
+    for bug in bugs {
         print!("{:<11}{:<44}", format!("{:?}", bug.cause), bug.name);
         for (&without, total) in columns.iter().zip(&mut totals) {
             let runs: Vec<_> = (1..=SEEDS).map(|seed| bug.runs_to_find(seed, without)).collect();
-            total.extend(&runs);
-            print!(" |{}", summary(runs));
+            print!(" |{}", summary(&runs));
+            total.extend(runs);
         }
         println!();
     }
-    let totals: Vec<_> = totals.into_iter().map(summary).collect();
+    let totals: Vec<_> = totals.iter().map(|runs| summary(runs)).collect();
     println!("{:<55} |{}", "all", totals.join(" |"));
 }

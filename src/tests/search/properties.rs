@@ -1,6 +1,6 @@
 //! What holds for every search.
 
-use super::{Inputs, Request, lag, parse};
+use super::{Inputs, Lesson, Request, lag, parse};
 use crate::base::number::Interval;
 use crate::base::rng::Rng;
 use crate::schema::document::{Dictionary, Document};
@@ -36,8 +36,9 @@ fn the_inputs_do_not_depend_on_how_late_the_outputs_are_learnt() {
         let (mut made, mut learnt) = (Vec::<Vec<u8>>::new(), 0);
         for run in 0..400 {
             while learnt + if is_late { lag(run) } else { 1 } <= run {
-                let input = &made[learnt as usize];
-                inputs.learn(learnt, input, (input.len() % 3 == 0).then_some(&input[2..]));
+                let input = made[learnt as usize].clone();
+                let output = (input.len() % 3 == 0).then(|| input[2..].to_vec());
+                inputs.learn(learnt, &Lesson { input, output });
                 learnt += 1;
             }
             made.push(inputs.input(run).unwrap());
@@ -54,9 +55,13 @@ fn every_input_has_as_many_cases_as_were_asked_for() {
         Inputs::new(&schema, Request { cases: Some(Interval::new(2, 3)), ..Request::default() });
     inputs.add_test(b"1\n");
     for run in 0..200 {
-        let input = inputs.input(run).unwrap();
-        assert!([4, 6].contains(&input.len()), "{input:?}");
-        inputs.learn(run, &input, Some(&input));
+        let mut check = |input: Vec<u8>| {
+            assert!([4, 6].contains(&input.len()), "{input:?}");
+            Some(Lesson { output: Some(input.clone()), input })
+        };
+        let first = check(inputs.input(run).unwrap()).unwrap();
+        inputs.learn(run, &first);
+        inputs.follow_up(run, &first, &mut check);
     }
 }
 

@@ -78,7 +78,7 @@ impl Distribution {
 
     /// How far above its least a size may be.
     pub fn scale(self) -> u64 {
-        if let Sizes::UpTo(scale) | Sizes::Scaled(scale) = self.sizes { scale } else { u64::MAX }
+        self.sizes.scale().unwrap_or(u64::MAX)
     }
 
     pub fn shape(self) -> Option<Shape> {
@@ -91,7 +91,7 @@ impl Distribution {
     }
 
     pub fn is_corner(self) -> bool {
-        self.is_for_search() && !matches!(self.profile.sizes, Sizes::UpTo(_) | Sizes::Scaled(_))
+        self.is_for_search() && self.profile.sizes.scale().is_none()
     }
 }
 

@@ -23,6 +23,8 @@ pub(crate) enum Sizes {
     /// The same, but each size first draws a limit of its own, log-uniformly. So one may be in the
     /// thousands while the others are tiny.
     Scaled(u64),
+    /// Most sizes are this number, or as near to it as their bounds and the nesting allow.
+    Exactly(u64),
     Least,
     /// Sizes that share a limit, as in `n*m<=C`, are about equal.
     Greatest,
@@ -32,6 +34,16 @@ pub(crate) enum Sizes {
     LeastBut(usize),
     /// All greatest, but the size with this number least.
     GreatestBut(usize),
+}
+
+impl Sizes {
+    /// How far above its least a size may be, if that is limited.
+    pub(super) fn scale(self) -> Option<u64> {
+        match self {
+            Sizes::UpTo(scale) | Sizes::Scaled(scale) | Sizes::Exactly(scale) => Some(scale),
+            _ => None,
+        }
+    }
 }
 
 /// How all other numbers are drawn.
@@ -58,6 +70,9 @@ pub(crate) enum Values {
     /// The first name at this end of its range, the second at the other, and so on in turn. Under
     /// `x!=y` only that lets `y` reach its bounds.
     Alternating(End),
+    /// Each name is all least, all greatest or random, whatever the others are. A search through a
+    /// list is slowest if it finds nothing, as when the items are least and the queries greatest.
+    Mixed,
     /// 0, or the bound that is nearest to it.
     Zero,
     /// One end of the range, or its neighbour.

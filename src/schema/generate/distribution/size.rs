@@ -47,7 +47,12 @@ impl Distribution {
         let mut is_greatest = match self.sizes {
             Sizes::Uniform => return Some(rng.between(range)),
             _ if self.is_least(size) => return Some(range.low),
-            Sizes::Any | Sizes::UpTo(_) => false,
+            Sizes::Exactly(wanted)
+                if !rng.one_in(4) && !matches!(size.kind, SizeKind::Exponent) =>
+            {
+                return Some(range.nearest(wanted.into()).min(range.nth(range.width().min(scale))));
+            }
+            Sizes::Any | Sizes::UpTo(_) | Sizes::Exactly(_) => false,
             Sizes::Scaled(_) => {
                 scale = rng.skewed(range.width().min(scale));
                 false
@@ -111,9 +116,7 @@ impl Distribution {
     pub fn divisor_rank(self, size: &Size, ranks: Bounds, rng: &mut Rng) -> i128 {
         match self.values {
             _ if self.is_least(size) => ranks.low,
-            _ if matches!(self.sizes, Sizes::Uniform | Sizes::UpTo(_) | Sizes::Scaled(_)) => {
-                rng.between(ranks)
-            }
+            _ if self.sizes == Sizes::Uniform || self.sizes.scale().is_some() => rng.between(ranks),
             Values::Least | Values::Greatest | Values::Zero => ranks.high,
             Values::NextTo(_) | Values::Outlier(_) => ranks.nearest(1),
             _ => ranks.nth(rng.skewed(ranks.width())),

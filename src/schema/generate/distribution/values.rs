@@ -20,6 +20,9 @@ impl Distribution {
         uses_index: bool,
         rng: &mut Rng,
     ) -> Pattern {
+        if self.values == Values::Mixed {
+            return self.for_one_name(rng).pattern(info, range, places, uses_index, rng);
+        }
         let is_own = self.profile.values == Values::Any && rng.one_in(4);
         let (role, values) =
             (&info.role, if is_own { values(self.profile, rng) } else { self.values });
@@ -87,6 +90,12 @@ impl Distribution {
         pattern
     }
 
+    /// What [`Values::Mixed`] means for one name.
+    fn for_one_name(self, rng: &mut Rng) -> Distribution {
+        let values = rng.pick(&[Values::Least, Values::Greatest, Values::Wide]);
+        Distribution { values, seed: rng.word(), ..self }
+    }
+
     /// The window of an end of an interval, if the intervals are to be short or long. Left alone,
     /// `l=1..n r=l..n` would give only middling ones.
     fn interval_window(
@@ -112,6 +121,9 @@ impl Distribution {
 
     /// The pattern of the ranks of a string's letters, of which there are `letters`.
     pub fn letter_pattern(self, letters: usize, rng: &mut Rng) -> Pattern {
+        if self.values == Values::Mixed {
+            return self.for_one_name(rng).letter_pattern(letters, rng);
+        }
         let mut shared = Rng::new(self.seed, 1);
         let few = Window::at(0, shared.pick(&[1, 1, 2]));
         if self.shape().is_none() && !self.values.is_fixed() && letters > 2 && shared.one_in(3) {
