@@ -28,11 +28,11 @@ const SUM_C: &str = r#"
     for (scanf("%d", &x); scanf("%d", &x) == 1;) sum += x;
     printf("%d\n", sum);"#;
 
-/// `oj` stops only at a failure, so the solution counts its runs and is wrong after the last.
+/// The solution counts its runs. `oj` stops only at a failure, so for it the next run is wrong.
 const COUNT_RUN_C: &str = r#"
     FILE *count = fopen("count", "a");
     fputc('.', count), fflush(count);
-    if (ftell(count) > RUNS) puts("wrong");"#;
+    if (getenv("FAIL_AT_END") && ftell(count) > RUNS) puts("wrong");"#;
 
 const SUM_CPP: &str = r#"#include <bits/stdc++.h>
 using namespace std;
@@ -156,7 +156,8 @@ fn oj_stress() {
     let lines = |jobs: usize| {
         let oj_jobs = if jobs > 1 { format!("--jobs {jobs}") } else { String::new() };
         let oj = format!(
-            "oj generate-input {oj_jobs} --hack-expected ./brute --hack ./solution ./gen 1"
+            "FAIL_AT_END=1 oj generate-input {oj_jobs} --hack-expected ./brute --hack ./solution \
+             ./gen 1"
         );
         let stress = |source| {
             format!(r#""$0" stress {source} --brute ./brute --runs {RUNS} -j {jobs} -- ./solution"#)

@@ -55,11 +55,8 @@ impl Stress<'_> {
         loop {
             let (start, runs_left) = (position.index, last_run - tally.passed());
             // If the validator has refused a whole search's inputs, it will refuse the rest too.
-            let inputs = if runs_left == budget.runs {
-                budget.runs.min(budget.inputs)
-            } else {
-                budget.inputs
-            };
+            let has_run_any = runs_left < budget.runs;
+            let inputs = if has_run_any { budget.inputs } else { budget.runs.min(budget.inputs) };
             let batch = runs_left.min((RUNS_PER_JOB * self.jobs) as u64);
             let indices =
                 (start..inputs.min(start + batch)).take_while(|&index| index == 0 || is_in_time());

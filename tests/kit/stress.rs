@@ -42,6 +42,37 @@ fn the_result_does_not_depend_on_the_jobs() {
     assert!(reports[0] == reports[1] && reports[0] == reports[2], "{reports:#?}");
 }
 
+/// It is wrong for one `n` alone, which only a bisection finds.
+const OFF_BY_ONE: &str = "read n; echo $((n >= 7 * 123456789))";
+const EXACT: &str = "read n; echo $((n > 7 * 123456789))";
+
+#[test]
+fn a_bisection_finds_the_same_run_at_any_jobs() {
+    let folder = Folder::new();
+    folder.write("exact.sh", EXACT);
+    let reports = [1, 3].map(|jobs| {
+        let outcome = folder
+            .command(&format!("stress n=1..1e9 --seed 1 --timeout 120 --shrink-time 600 -j {jobs}"))
+            .args(["--brute", "sh exact.sh", "--", "sh", "-c", OFF_BY_ONE])
+            .run()
+            .expect(1, "found on run");
+        assert_eq!(outcome.section("input"), "864197523");
+        outcome.stdout.split_once("repeat: ").unwrap().0.to_owned()
+    });
+    assert_eq!(reports[0], reports[1]);
+}
+
+#[test]
+fn the_steps_of_a_bisection_count_as_runs() {
+    let folder = Folder::new();
+    let script = format!("{EXACT}; echo $n >>all");
+    let outcome = folder.stress("n=1..1e9 --runs 300 --seed 1 -j 1", &["sh", "-c", &script]);
+    outcome.expect(0, "in 300 runs");
+    let all = folder.read("all");
+    // The last bisection may go on for a few steps that are not counted.
+    assert!(all.contains("864197523\n") && (300..335).contains(&all.lines().count()), "{all}");
+}
+
 #[test]
 fn inputs_start_small_stay_valid_and_reach_the_bounds() {
     for (setting, size) in

@@ -7,6 +7,7 @@ casemill starts the script in the ordinary way.
 
 import _ast
 import _socket
+import _thread
 import atexit
 import gc
 import os
@@ -181,9 +182,14 @@ def main() -> None:
         if has_succeeded and len(sys.modules) == module_count:
             exit_quickly()
 
+    handler_count = atexit._ncallbacks()
     serve()
     execute(code)
     has_succeeded = True
+    # With no thread or handler to wait for, the start of Python's shutdown can be skipped too. It
+    # writes to many pages, which a fork must copy.
+    if _thread._count() == 0 and atexit._ncallbacks() == handler_count:
+        at_exit()
 
 
 main()

@@ -2,6 +2,10 @@
 //!
 //! It depends on the seed, the run's number, the tests, the dictionary, and the outputs of runs that
 //! are at least [`lag`] before it. So it does not depend on how many runs are made side by side.
+//!
+//! A bisection cannot wait that long for each output. Its steps are therefore the *follow-ups* of one
+//! run, which one job makes in a row. They take no place in the schedule, and here have the number of
+//! the run that they follow.
 
 use std::io::Write;
 use std::ops::ControlFlow;

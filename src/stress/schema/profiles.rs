@@ -86,7 +86,7 @@ fn with_any_values(generator: &Generator<'_>, sizes: Sizes, rng: &mut Rng) -> Pr
         (3, Values::Wide),
         (1, Values::Large),
         (1, Values::Extreme),
-        (1, Values::Mixed),
+        (2, Values::Mixed),
         (2, Values::Any),
     ]);
     // Left to chance, few vertices and many edges seldom meet, so complete graphs would be rare.
@@ -119,7 +119,7 @@ impl Corners {
         Corners { small, large }
     }
 
-    /// The corner of the large run with this number. After the first few, every third run is left
+    /// The corner of the large run with this number. After the first two, every third run is left
     /// to chance.
     pub fn of_large_run(&self, number: u64) -> Option<Profile> {
         let later = number.saturating_sub(FIRST_CORNERS);

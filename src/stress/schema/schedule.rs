@@ -19,8 +19,8 @@ const PAIR: u64 = 2;
 const FIRST_GAP: u64 = 4;
 const GAP_GROWTH: u64 = 4;
 
-/// The least and the most that pairs end up apart. Between those, large and small runs get about
-/// equal shares of the time.
+/// The least and the most that the gap grows to. Between those, the length of the largest input
+/// decides, so that large and small runs get about equal shares of the time.
 const MIN_GAP: u64 = 8;
 const MAX_GAP: u64 = 256;
 
@@ -68,8 +68,10 @@ pub(super) enum Slot {
 #[derive(Clone, Copy)]
 pub(super) struct Schedule {
     first_large: u64,
-    /// How far apart the pairs of large runs are in the end.
-    gap: u64,
+    /// So many large runs are enough for all corners, and the random inputs between them.
+    corner_runs: u64,
+    /// How far apart those pairs are at most.
+    corner_gap: u64,
     /// Without cases, enumeration gets the runs of [`Technique::ManyCases`].
     has_cases: bool,
 }
@@ -79,18 +81,26 @@ impl Schedule {
     pub fn new(runs: Option<u64>, corners: usize, largest_input: u64, has_cases: bool) -> Schedule {
         let runs = runs.unwrap_or(u64::MAX);
         let by_cost = (PAIR * (largest_input / BYTES_PER_START)).clamp(MIN_GAP, MAX_GAP);
-        // Some large runs are not corners, so there is room for twice as many.
-        let pairs = (2 * corners as u64 + 1).div_ceil(PAIR);
-        let gap = by_cost.min(runs / pairs).max(FIRST_GAP);
-        Schedule { first_large: WARM_UP.min(runs / 4), gap, has_cases }
+        let corner_runs = 2 * corners as u64 + 1;
+        let corner_gap = by_cost.min(runs / corner_runs.div_ceil(PAIR)).max(FIRST_GAP);
+        Schedule { first_large: WARM_UP.min(runs / 4), corner_runs, corner_gap, has_cases }
+    }
+
+    /// How far apart the pairs may be after so many large runs. A short input can be slow too, so
+    /// after the corners they spread out once more.
+    fn widest_gap(self, large: u64) -> u64 {
+        let growth = if large < self.corner_runs { 1 } else { GAP_GROWTH };
+        MAX_GAP.min(growth * self.corner_gap)
     }
 
     /// `run` counts from 0.
     pub fn slot(self, run: u64) -> Slot {
-        // The pair at `place` is the last up to `run` whose gap has grown. `large` runs precede it.
+        // Steps from pair to pair until the gap stops growing. `large` counts the large runs before
+        // the pair at `place`.
         let (mut large, mut place, mut gap) = (0, self.first_large, FIRST_GAP);
-        while gap < self.gap && place + gap <= run {
-            (large, place, gap) = (large + PAIR, place + gap, self.gap.min(GAP_GROWTH * gap));
+        while gap < self.widest_gap(u64::MAX) && place + gap <= run {
+            (large, place) = (large + PAIR, place + gap);
+            gap = self.widest_gap(large).min(GAP_GROWTH * gap);
         }
         let small = match run.checked_sub(place).map(|past| (past / gap, past % gap)) {
             None => run,

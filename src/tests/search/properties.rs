@@ -1,5 +1,7 @@
 //! What holds for every search.
 
+use std::ops::ControlFlow;
+
 use super::{Inputs, Lesson, Request, lag, parse};
 use crate::base::number::Interval;
 use crate::base::rng::Rng;
@@ -8,7 +10,7 @@ use crate::tests::generate::for_each_seed;
 use crate::tests::schema::schema_with_example;
 
 #[test]
-fn every_mutated_or_enumerated_input_is_valid() {
+fn every_edited_input_is_valid() {
     let mut mutations = 0;
     for_each_seed(150, |rng| {
         let (model, example) = schema_with_example(rng);
@@ -20,7 +22,12 @@ fn every_mutated_or_enumerated_input_is_valid() {
         let mutated = (0..8).filter_map(|_| document().mutated(&dictionary, rng, |_| true));
         let mutated: Vec<_> = mutated.map(|mutated| mutated.text).collect();
         mutations += mutated.len();
-        for text in mutated.into_iter().chain(document().enumerate(4, |_| true)) {
+        let mut others = document().enumerate(4, |_| true);
+        document().approach_threshold(rng, &mut |next| {
+            others.push(next.text);
+            ControlFlow::Continue(others.len() % 2 == 0)
+        });
+        for text in mutated.into_iter().chain(others) {
             let text = String::from_utf8(text).unwrap();
             assert!(model.accepts(&text), "the plain reader refuses:\n{model}\n{text}");
         }
@@ -63,6 +70,27 @@ fn every_input_has_as_many_cases_as_were_asked_for() {
         inputs.learn(run, &first);
         inputs.follow_up(run, &first, &mut check);
     }
+}
+
+#[test]
+fn a_bisection_ends_on_both_sides_of_a_threshold() {
+    const THRESHOLD: i128 = -123_456_789_012_345;
+    let schema = parse("n=-1e18..1e18 where n!=0");
+    let mut bisections = 0;
+    for seed in 0..20 {
+        let mut tried = Vec::new();
+        let document = Document::parse(&schema, b"77\n").unwrap();
+        document.approach_threshold(&mut Rng::new(seed, 0), &mut |next| {
+            tried.push(next.values[0]);
+            ControlFlow::Continue(next.values[0] >= THRESHOLD)
+        });
+        if tried.iter().any(|&value| value < THRESHOLD) {
+            assert!(tried.contains(&THRESHOLD) && tried.contains(&(THRESHOLD - 1)), "{tried:?}");
+            assert!(tried.len() < 64 && !tried.contains(&0), "{tried:?}");
+            bisections += 1;
+        }
+    }
+    assert!(bisections >= 10, "{bisections}");
 }
 
 #[test]

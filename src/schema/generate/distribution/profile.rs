@@ -70,7 +70,7 @@ pub(crate) enum Values {
     /// The first name at this end of its range, the second at the other, and so on in turn. Under
     /// `x!=y` only that lets `y` reach its bounds.
     Alternating(End),
-    /// Each name is all least, all greatest or random, whatever the others are. A search through a
+    /// Each name is all least, all large or random, whatever the others are. A search through a
     /// list is slowest if it finds nothing, as when the items are least and the queries greatest.
     Mixed,
     /// 0, or the bound that is nearest to it.

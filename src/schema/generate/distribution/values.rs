@@ -92,7 +92,8 @@ impl Distribution {
 
     /// What [`Values::Mixed`] means for one name.
     fn for_one_name(self, rng: &mut Rng) -> Distribution {
-        let values = rng.pick(&[Values::Least, Values::Greatest, Values::Wide]);
+        use Values::{Greatest, Large, Least, Wide};
+        let values = rng.weighted(&[(3, Least), (2, Greatest), (2, Large), (2, Wide)]);
         Distribution { values, seed: rng.word(), ..self }
     }
 
