@@ -235,7 +235,7 @@ impl<'a> Inputs<'a> {
         let (technique, number) = match slot {
             Slot::Small(technique, number) => (technique, number as usize),
             Slot::Large(number) => {
-                let corner = self.corners.of_large_run(number);
+                let corner = self.corners.of_large_run(number, self.request.runs);
                 let profile = corner.unwrap_or_else(|| profiles::large(generator, rng));
                 return self.draw(generator, profile, rng);
             }

@@ -13,6 +13,9 @@ const MEDIUM: u64 = 2000;
 /// So many large runs are all corners.
 const FIRST_CORNERS: u64 = 2;
 
+/// A search with fewer runs than this for each large corner has no time for random large inputs.
+const RUNS_PER_CORNER: u64 = 4;
+
 /// Log-uniform from `low` to about `high`.
 fn scale(low: u64, high: u64, rng: &mut Rng) -> u64 {
     let least = low << rng.below((high / low).max(2).ilog2().into());
@@ -120,9 +123,10 @@ impl Corners {
     }
 
     /// The corner of the large run with this number. After the first two, every third run is left
-    /// to chance.
-    pub fn of_large_run(&self, number: u64) -> Option<Profile> {
-        let later = number.saturating_sub(FIRST_CORNERS);
+    /// to chance, if the search has enough `runs`.
+    pub fn of_large_run(&self, number: u64, runs: Option<u64>) -> Option<Profile> {
+        let is_short = runs.is_some_and(|runs| runs < RUNS_PER_CORNER * self.large.len() as u64);
+        let later = if is_short { 0 } else { number.saturating_sub(FIRST_CORNERS) };
         self.large.get((number - later / 3) as usize).copied().filter(|_| later % 3 != 2)
     }
 }
