@@ -7,6 +7,7 @@ use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser, ValueParse
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, Args, Command};
 
+use super::input_path::InputPath;
 use super::schema_file::read_schema_file;
 use crate::Problem;
 use crate::base::escape::Escaped;
@@ -45,15 +46,18 @@ impl SetOptions {
 }
 
 impl ProblemArgument {
-    pub fn resolve(&self, options: &SetOptions) -> Result<Resolved, String> {
+    pub fn file(&self) -> Option<InputPath<'_>> {
+        if let ProblemArgument::File(path) = self { Some(InputPath(path)) } else { None }
+    }
+
+    pub fn resolve(&self) -> Result<Resolved, String> {
+        self.resolve_with(&SetOptions::default())
+    }
+
+    /// `options` narrow a schema. A built-in problem gets them in [`load`](Self::load).
+    pub fn resolve_with(&self, options: &SetOptions) -> Result<Resolved, String> {
         let source = match self {
-            ProblemArgument::BuiltIn(problem) if !options.is_given() => {
-                return Ok(Resolved::BuiltIn(*problem));
-            }
-            ProblemArgument::BuiltIn(problem) => {
-                let name = problem.name();
-                return Err(format!("--set is for schemas; {name} takes --size and --values"));
-            }
+            ProblemArgument::BuiltIn(problem) => return Ok(Resolved::BuiltIn(*problem)),
             ProblemArgument::File(path) => &read_schema_file(path)?,
             ProblemArgument::Text(text) => text,
         };

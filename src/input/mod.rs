@@ -23,7 +23,7 @@ pub(crate) use marks::WithoutByteOrderMark;
 #[cfg(feature = "cli")]
 pub(crate) use shared::SharedInput;
 
-use crate::base::error::Cause;
+use crate::base::error::{Cause, Error, Position};
 
 /// An input that several threads can read.
 #[cfg(feature = "cli")]
@@ -93,4 +93,9 @@ pub(crate) fn read_failure(error: io::Error) -> Cause {
         Ok(Undecodable { message, .. }) => Cause::Input(message),
         Err(error) => Cause::Read(error),
     }
+}
+
+/// The error for an input whose first bytes cannot be read or decoded.
+pub(crate) fn open_failure(error: io::Error) -> Error {
+    Error::at(Position::START, None, read_failure(error))
 }

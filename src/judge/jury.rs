@@ -73,6 +73,7 @@ fn testlib_mark(code: i32, message: &str) -> Option<Mark> {
     })
 }
 
+/// What a jury program's exit status means.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Mark {
     Accepted,
@@ -81,7 +82,7 @@ pub(super) enum Mark {
     Points(f64),
 }
 
-/// What a jury program makes of one run.
+/// A jury program's verdict on one run, with its reason.
 pub(super) struct Ruling {
     pub mark: Mark,
     /// One line, which names the jury program.
@@ -99,7 +100,7 @@ pub(crate) struct JuryProgram<'a> {
     folder: PathBuf,
 }
 
-/// A jury program with the arguments of one run. The files that they name go when it is dropped.
+/// A jury program with the arguments of one run. Dropping it deletes the files that they name.
 pub(super) struct Call<'a> {
     pub helper: Helper<'a>,
     folder: TempDir,
@@ -182,6 +183,16 @@ impl<'a> JuryProgram<'a> {
             true => Some(Mark::Rejected(FailureKind::WrongAnswer)),
             false => self.convention.mark(&execution, message),
         };
+        let is_kattis_accept =
+            self.convention == Convention::Kattis && mark == Some(Mark::Accepted);
+        if is_kattis_accept && call.folder.path().join("nextpass.in").exists() {
+            let what = "asks for another pass, and problems of several passes are not supported";
+            return Err(RunError::Helper(self.helper.blame(what, input, execution.stderr)));
+        }
+        let share =
+            || String::from_utf8_lossy(&feedback("score_multiplier.txt")).trim().parse().ok();
+        let partial = is_kattis_accept.then(share).flatten().filter(|&share: &f64| share < 1.0);
+        let mark = partial.map_or(mark, |_| Some(Mark::Rejected(FailureKind::WrongAnswer)));
         if !is_from_stderr && (has_lines || mark.is_none()) {
             let title = format!("the {role}'s message");
             remarks.push(section(&title, &message.to_vec().into(), None)?.text);
@@ -199,6 +210,7 @@ impl<'a> JuryProgram<'a> {
         }
         let reason = match last_line(message, mark) {
             _ if is_refusal => format!("the {role} refuses: {cause}"),
+            _ if partial.is_some() => format!("the {role} gives only part of the score"),
             [] => format!("the {role} gives no reason"),
             line => format!("the {role} says: {}", shown_line(line)),
         };

@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use super::error::RunError;
-use super::evidence::{Doubt, Evidence};
+use super::evidence::{Doubt, Evidence, hash};
 use super::helper::{Attempt, Helper, IsCancelled, is_failed_assertion};
 use super::interactor::{Exchange, Interactor};
-use super::oracle::{Inquiry, Oracle, Test};
+use super::oracle::{Oracle, OracleRequest, Test};
 use super::overload::allowing_for_load;
 use super::show::ending;
 use super::verdict::{Advice, Failure, FailureKind, Judgement, Verdict};
@@ -16,7 +16,7 @@ use crate::process::{
     Data, Ending, ErrorTail, Execution, Limits, Program, Stdin, Supervisor, Waiting,
 };
 
-/// A sanitized program is given up after this many times the time limit, and no sooner than this.
+/// The time limit of a sanitized program: a multiple of the ordinary limit, and a minimum.
 const SANITIZED_TIME: (u32, Duration) = (5, Duration::from_secs(10));
 
 /// A failure after a quick start gets this many ordinary starts to happen again.
@@ -39,9 +39,19 @@ pub(crate) struct Judge<'a> {
     pub oracle: Oracle<'a>,
     pub validator: Option<Helper<'a>>,
     pub interactor: Option<Interactor<'a>>,
-    /// Whether any of the programs has a quick start, and no such start has misled yet.
+    /// Whether to use quick starts. It is cleared once a failure after a quick start could not be
+    /// repeated with ordinary ones.
     pub starts_quickly: AtomicBool,
-    pub count_cases: Box<dyn Fn(&Data) -> u64 + Sync + 'a>,
+    pub cases: Option<&'a dyn Cases>,
+}
+
+/// Finds the cases of a problem's inputs.
+pub(crate) trait Cases: Sync {
+    /// 1 if the input cannot be cut between cases.
+    fn count(&self, input: &Data) -> u64;
+
+    /// A valid input of only the first case, if there is one.
+    fn first(&self, input: &Data) -> Option<Data>;
 }
 
 impl Judge<'_> {
@@ -165,9 +175,9 @@ impl<'a> Subject<'a> {
         if purpose == Purpose::Search && input.len() >= self.unfinished_len.load(Relaxed) {
             return not_run(Verdict::Unfinished);
         }
-        let inquiry = Inquiry { test, may_skip: purpose == Purpose::Search, attempt };
+        let request = OracleRequest { test, may_skip: purpose == Purpose::Search, attempt };
         // An interactor is given the answer, so that cannot wait for the end of the run.
-        let answer = judge.interactor.as_ref().map(|_| judge.oracle.answer_to(&inquiry));
+        let answer = judge.interactor.as_ref().map(|_| judge.oracle.answer_to(&request));
         let answer = match answer.transpose()? {
             Some(None) if judge.oracle.has_brute() => return not_run(Verdict::Unjudged),
             answer => answer.flatten().unwrap_or_default(),
@@ -191,7 +201,7 @@ impl<'a> Subject<'a> {
             Purpose::Repeat => allowing_for_load(limits.time, execute, |exchange| {
                 exchange.as_ref().is_some_and(|exchange| exchange.was_talking)
             })?,
-            // Without some room, shrinking would end at an input that times out only by chance.
+            // Without a margin, shrinking would end at an input that times out only by chance.
             Purpose::Shrink(FailureKind::TimeOut) => {
                 execute(limits.time.saturating_add(limits.time / 4))?
             }
@@ -204,8 +214,8 @@ impl<'a> Subject<'a> {
             {
                 return Err(interactor.stalled(input, &dialogue));
             }
-            Some((_, exchange)) => self.interactive_verdict(&inquiry, &execution, exchange)?,
-            None => self.batch_verdict(&inquiry, &execution, purpose)?,
+            Some((_, exchange)) => self.interactive_verdict(&request, &execution, exchange)?,
+            None => self.output_verdict(&request, &execution, purpose)?,
         };
         if let Verdict::Failed(failure) | Verdict::Undecided(failure) = &mut verdict {
             (failure.stdout, failure.stderr) = (execution.stdout.clone(), execution.stderr);
@@ -225,13 +235,13 @@ impl<'a> Subject<'a> {
         }
     }
 
-    fn batch_verdict(
+    fn output_verdict(
         &self,
-        inquiry: &Inquiry<'_>,
+        request: &OracleRequest<'_>,
         execution: &Execution,
         purpose: Purpose,
     ) -> Result<Verdict, RunError> {
-        let input = &inquiry.test.input;
+        let input = &request.test.input;
         self.evidence.add_run(input, execution)?;
         if let Some(verdict) = self.bad_ending(input, execution)? {
             return Ok(verdict);
@@ -239,22 +249,45 @@ impl<'a> Subject<'a> {
         if matches!(purpose, Purpose::Shrink(kind) if !kind.is_in_output()) {
             return Ok(Verdict::Unjudged);
         }
-        let (verdict, tokens) = self.judge.oracle.judge(inquiry, &execution.stdout)?;
+        let (verdict, tokens) = self.judge.oracle.judge(request, &execution.stdout)?;
         if let Some(tokens) = tokens {
-            self.evidence.add_answer(tokens, || (self.judge.count_cases)(input));
+            let cases = || self.judge.cases.map_or(1, |cases| cases.count(input));
+            let is_failed = matches!(verdict, Verdict::Failed(_));
+            self.evidence.add_answer(tokens, cases, || match is_failed {
+                true => Ok(false),
+                false => self.ignores_later_cases(request, &execution.stdout),
+            })?;
         }
         Ok(verdict)
+    }
+
+    /// Whether the program also prints `output` when it gets only the first case of the input.
+    fn ignores_later_cases(
+        &self,
+        OracleRequest { test, attempt, .. }: &OracleRequest<'_>,
+        output: &Data,
+    ) -> Result<bool, RunError> {
+        let Some(first) = self.judge.cases.and_then(|cases| cases.first(&test.input)) else {
+            return Ok(false);
+        };
+        let (program, limits) = (attempt.form_of(&self.program), self.limits(&first));
+        let stdin = Stdin::Data(&first);
+        let alone = self.judge.supervisor.capture(&program, stdin, limits, attempt.is_cancelled)?;
+        match alone.ending {
+            Ending::Cancelled => Err(RunError::Stopped),
+            _ => Ok(hash(&alone.stdout)? == hash(output)?),
+        }
     }
 
     /// A testlib interactor may accept any dialogue, and leave the verdict to whoever reads the
     /// file that it writes.
     fn interactive_verdict(
         &self,
-        inquiry: &Inquiry<'_>,
+        request: &OracleRequest<'_>,
         execution: &Execution,
         mut exchange: Exchange,
     ) -> Result<Verdict, RunError> {
-        let (oracle, test, output) = (&self.judge.oracle, inquiry.test, &execution.stdout);
+        let (oracle, test, output) = (&self.judge.oracle, request.test, &execution.stdout);
         self.evidence.add_dialogue(&exchange.dialogue);
         let early_verdict = match exchange.rejection.take() {
             Some(rejection) => Some(Verdict::Failed(rejection)),
@@ -264,9 +297,13 @@ impl<'a> Subject<'a> {
         let mut verdict = match early_verdict {
             Some(verdict) => verdict,
             None if oracle.has_checker() || (has_answer && !output.is_empty()) => {
-                oracle.judge(inquiry, output)?.0
+                oracle.judge(request, output)?.0
             }
-            None => Verdict::Right,
+            None if output.is_empty() => Verdict::Right,
+            None => {
+                self.evidence.add_unread_interactor_file();
+                Verdict::Unjudged
+            }
         };
         if let Verdict::Failed(failure) | Verdict::Undecided(failure) = &mut verdict {
             if failure.kind == FailureKind::TimeOut {

@@ -5,14 +5,16 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::{env, io, thread};
 
+use same_file::is_same_file;
+
 use super::build::Build;
 use super::error::{Cause, ProgramError};
 use super::program::{BuildMode, Program};
 use super::supervisor::Supervisor;
-use super::{languages, shebang};
+use super::{languages, sanitizer, shebang, system};
 use crate::base::ordered_map::OrderedMap;
 
-/// So many programs are built at once even on fewer cores, since some builds only wait for another.
+/// This many programs are built at once even on fewer cores, since some builds only wait for another.
 const LEAST_BUILD_JOBS: usize = 4;
 
 /// Splits a command into words as a shell would, without expanding anything. The name of a file
@@ -42,7 +44,8 @@ impl Program {
         supervisor: &Supervisor,
     ) -> Result<Program, ProgramError> {
         let (name, arguments) = words.split_first().expect("a command has a word");
-        let program = resolve(name, mode, supervisor);
+        let program = resolve(name, mode, supervisor)
+            .and_then(|program| require_script(name, arguments).map(|()| program));
         let program = program.map_err(|cause| ProgramError { name: name.clone(), cause })?;
         Ok(Program { name: name.clone(), arguments: arguments.to_vec(), ..program })
     }
@@ -52,6 +55,10 @@ impl Program {
         commands: &[(&[OsString], BuildMode)],
         supervisor: &Supervisor,
     ) -> Result<Vec<Program>, ProgramError> {
+        // Programs inherit this limit, so it is set before the first one starts.
+        if commands.iter().any(|&(_, mode)| mode == BuildMode::Sanitized) {
+            system::raise_stack_limit(sanitizer::STACK);
+        }
         // A C++ compiler takes hundreds of megabytes, so twenty must not run at once.
         let threads = thread::available_parallelism().map_or(1, usize::from).max(LEAST_BUILD_JOBS);
         let mut programs = Vec::new();
@@ -70,10 +77,14 @@ impl Program {
 }
 
 fn resolve(name: &OsStr, mode: BuildMode, supervisor: &Supervisor) -> Result<Program, Cause> {
-    let (path, executable) = (Path::new(name), find_executable(name));
+    let path = Path::new(name);
+    let builder = languages::builder_for(path).filter(|_| path.is_file());
+    // A source file in this folder is meant even if a program on the search path has its name.
+    let is_meant = |found: &PathBuf| builder.is_none() || is_same_file(found, path).unwrap_or(true);
+    let executable = find_executable(name).filter(is_meant);
     let script = executable.as_deref().filter(|_| cfg!(unix));
     let has_shebang = script.map_or(Ok(false), shebang::check);
-    if let Some(builder) = languages::builder_for(path).filter(|_| path.is_file())
+    if let Some(builder) = builder
         && !matches!(has_shebang, Ok(true))
     {
         let program = builder(&Build::new(path, mode, supervisor)?)?;
@@ -88,6 +99,23 @@ fn resolve(name: &OsStr, mode: BuildMode, supervisor: &Supervisor) -> Result<Pro
         (None, Ok(_)) if has_folder(name) => Ok(Program::at(name)),
         (None, Ok(metadata)) if metadata.is_file() => Err(Cause::NotOnPath),
         (None, Ok(_)) => Err(io::Error::from(io::ErrorKind::IsADirectory).into()),
+    }
+}
+
+/// An interpreter that cannot find its script exits with 1 or 2, which would be taken for a verdict.
+fn require_script(name: &OsStr, arguments: &[OsString]) -> Result<(), Cause> {
+    const INTERPRETERS: [&str; 8] = ["python", "pypy", "node", "ruby", "perl", "php", "sh", "bash"];
+    let name = Path::new(name).file_name().unwrap_or_default().to_string_lossy();
+    let name = name.trim_end_matches(".exe").trim_end_matches(|it: char| !it.is_alphabetic());
+    let script = arguments.first().filter(|word| !word.as_encoded_bytes().starts_with(b"-"));
+    // Node.js adds the ending, and bash also looks along the search path.
+    let is_found = |script: &&OsString| {
+        let path = Path::new(script);
+        path.exists() || path.with_extension("js").exists() || find_executable(script).is_some()
+    };
+    match script.filter(|script| INTERPRETERS.contains(&name) && !is_found(script)) {
+        Some(script) => Err(Cause::NoScript(script.clone())),
+        None => Ok(()),
     }
 }
 

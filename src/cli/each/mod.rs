@@ -9,13 +9,14 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
-use super::Exit;
-use super::case_input::{CaseInput, CaseOptions};
+use super::case_input::CaseInput;
+use super::case_options::CaseOptions;
 use super::input_path::InputPath;
 use super::parsers::{byte_count, count, time_limit};
 use super::problem::ProblemArgument;
 use super::progress::Progress;
-use crate::base::output::{eprint_line, standard_output};
+use super::{Exit, open_standard_output};
+use crate::base::output::eprint_line;
 use crate::base::sync::lock;
 use crate::base::sys::thread_count;
 use crate::cases::{CasesPerRun, Checkpoint, Each};
@@ -43,8 +44,8 @@ pub(super) struct Arguments {
     words: Vec<OsString>,
     /// The cases that each run gets, or `auto` [default: 1]
     ///
-    /// `auto` sizes the pieces by the clock. It first checks that COMMAND answers two cases
-    /// together as it does apart.
+    /// `auto` sizes the pieces by the clock. It checks that COMMAND answers two cases together as
+    /// it does apart, and the last case of each piece as it does alone.
     #[arg(long, value_name = "N", value_parser = cases_per_run)]
     cases: Option<CasesPerRun>,
     /// Start at this case, to resume an interrupted run
@@ -96,14 +97,15 @@ pub(super) fn run(arguments: &Arguments, backend: Backend) -> Result<Exit, Strin
             .into());
     }
     let paths = InputPath::list(arguments.file.as_slice())?;
-    if let Some(log) = &arguments.log
-        && paths[0].is_same_file(InputPath(log))
-    {
-        return Err(format!("--log would overwrite the input {}", paths[0]));
+    if let Some(log) = arguments.log.as_deref().map(InputPath) {
+        let words = arguments.words.iter().map(|word| InputPath(word.as_ref()));
+        log.must_not_overwrite("--log", words.chain([paths[0]]).chain(arguments.problem.file()))?;
+        if InputPath::find_standard_output(&[log]).is_some() {
+            return Err(format!("--log would overwrite the output {log}"));
+        }
     }
-    let mut output = standard_output().map_err(|error| format!("cannot write: {error}"))?;
-    let supervisor = Supervisor::new(OnSignal::Exit);
-    let supervisor = supervisor.map_err(|error| format!("cannot watch for signals: {error}"))?;
+    let mut output = open_standard_output()?;
+    let supervisor = Supervisor::new(OnSignal::Exit)?;
     let program = Program::build(&arguments.words, BuildMode::Solution, &supervisor);
     let first_case = arguments.from.unwrap_or(1);
     let checkpoint = Arc::new(Checkpoint::new(first_case));

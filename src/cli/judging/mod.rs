@@ -8,9 +8,10 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 use std::time::Duration;
 
-pub(super) use options::{JudgeOptions, ResultFormat, UserCommand, command};
+pub(super) use options::{JudgeOptions, UserCommand, command};
 
 use super::fail;
+pub(super) use super::parsers::ResultFormat;
 use crate::judge::{
     Brute, BuiltInSolver, Convention, Helper, Interactor, Judge, JuryProgram, Oracle, OutputLimit,
     Role, RunError, UserChecker,
@@ -18,7 +19,7 @@ use crate::judge::{
 use crate::process::{BuildMode, Limits, OnSignal, Program, Supervisor};
 use crate::stress::Format;
 
-/// A helper gets this many times the time limit, and at least this long.
+/// The time limit of a helper: a multiple of the ordinary limit, and a minimum.
 const HELPER_TIME: (u32, Duration) = (5, Duration::from_secs(10));
 
 /// In bytes. A helper gets at least this much, whatever the program under test may have.
@@ -38,11 +39,11 @@ pub(super) fn supervised<S, T>(
 ) -> ExitCode {
     let supervisor = match Supervisor::new(OnSignal::Defer) {
         Ok(supervisor) => supervisor,
-        Err(error) => return fail(format_args!("cannot watch for signals: {error}")).into(),
+        Err(message) => return fail(message).into(),
     };
     let result = work(&mut state, &supervisor);
     supervisor.finish();
-    // A signal also ends a compiler, whose failure is then no news.
+    // A signal also ends a compiler, and that failure is not worth reporting.
     let stopped = |error| if supervisor.is_interrupted() { RunError::Stopped } else { error };
     let exit = present(state, result.map_err(stopped));
     supervisor.raise_deferred_signal();
@@ -124,15 +125,15 @@ impl JudgeOptions {
         let built_in = format.zip(bounds).map(|(format, bounds)| BuiltInSolver {
             problem: bounds.problem,
             counted: bounds.counted,
-            comparison: self.judging.comparison(),
+            comparison: self.numbers.comparison(),
             tuning: format.tuning,
         });
         let oracle = Oracle::new(
             built_in,
             helper(Role::Brute, brute).map(Brute::new),
             jury(Role::Checker, checker)?.map(UserChecker),
-            self.judging.rules(self.ignore_case, self.exact_lines),
-            self.judging.tolerance.is_some(),
+            self.numbers.rules(self.ignore_case, self.exact_lines),
+            self.numbers.tolerance.is_some(),
         );
         let judge = Judge {
             supervisor,
@@ -146,7 +147,7 @@ impl JudgeOptions {
             validator: helper(Role::Validator, validator),
             interactor: jury(Role::Interactor, interactor)?.map(Interactor),
             starts_quickly,
-            count_cases: Box::new(move |input| format.map_or(1, |format| format.case_count(input))),
+            cases: format.map(|format| format as _),
         };
         Ok(Built { judge, solutions, generator: helper(Role::Generator, generator) })
     }

@@ -25,6 +25,8 @@ pub(crate) struct Schema {
     pub aggregates: IdVec<AggregateId, Aggregate>,
     /// Each name, element and aggregate in an expression, so that a message can give its value.
     pub operands: Vec<(Span, Typed)>,
+    /// A query's `case`, if a term such as that of `sum(a*case)` needs it while the case is read.
+    pub case_in_terms: Option<VariableId>,
     pub extents: Extents,
     pub item_count: usize,
     /// With [`ROOT`].
@@ -276,6 +278,18 @@ impl Schema {
         self.cases.iter().for_each(|cases| cases.body.each_node(visit));
     }
 
+    /// Every condition, in the order in which they are written.
+    pub fn conditions(&self) -> Vec<&Condition> {
+        let mut conditions = Vec::new();
+        self.each_node(&mut |node| {
+            if let Node::Where(condition) = node {
+                conditions.push(condition);
+            }
+        });
+        conditions.extend(self.cases.iter().flat_map(|cases| &cases.conditions));
+        conditions
+    }
+
     /// Every item, with those that are not written.
     pub fn items(&self) -> IdVec<ItemId, &Item> {
         let mut items = Vec::new();
@@ -332,6 +346,18 @@ impl Alternative {
         } else {
             None
         }
+    }
+}
+
+impl Item {
+    /// Whether it is a `line`, which may hold blanks.
+    pub fn is_line(&self) -> bool {
+        matches!(self.kind, Kind::String { is_line: true, .. })
+    }
+
+    /// Whether it is a `line` or an `a[*]`.
+    pub fn takes_rest_of_line(&self) -> bool {
+        self.is_line() || self.count.as_ref().is_some_and(|count| count.rest_of_line.is_some())
     }
 }
 

@@ -5,7 +5,7 @@ use crate::schema::{ArrayId, BoolExpr, Condition, Expr, Scaled, Span, TextExpr, 
 /// All of it is evaluated after a case's last node, or after the input's if there is no `cases`.
 #[derive(Clone, Debug)]
 pub(crate) struct Query {
-    /// The case's number. No item defines it: whoever reads a case sets it first.
+    /// The case's number. No item defines it, so whoever evaluates the query sets it first.
     pub case: VariableId,
     pub fields: Vec<Field>,
     pub filter: Option<Condition>,
@@ -42,7 +42,7 @@ impl Query {
         for field in &self.fields {
             match &field.value {
                 FieldValue::Number(number) => uses.extend(number.expr.uses()),
-                FieldValue::Text(text) => text.each_use(&mut |used| uses.push(used)),
+                FieldValue::Text(text) => uses.extend(text.uses()),
                 FieldValue::Test(test) => uses.extend(test.uses()),
                 FieldValue::Mean { sum, count } => {
                     uses.extend([sum.expr.uses(), count.uses()].concat())

@@ -1,13 +1,14 @@
 //! The class of every byte of a text, as bitmaps.
 
-use std::cell::Cell;
+mod classify;
+mod grammar;
+
 use std::ops::Range;
 
 use super::bits::{below, set_bits, shifted};
-use super::bytes::{classify, is_between, scan};
-use crate::base::buffer::grow_and_slice;
 use crate::base::error::Position;
-use crate::simd::{Backend, Vector, with_simd};
+use crate::simd::{Backend, with_simd};
+use classify::Content;
 
 /// Stands for `e` and `E` in normalised text, because it lies between `.` and `0`.
 pub(super) const EXPONENT_MARK: u8 = b'/';
@@ -30,11 +31,21 @@ pub(crate) struct Bitmaps {
     pub(super) numeric: Vec<u64>,
     blank: Vec<u64>,
     stop: Vec<u64>,
-    /// Bytes at which the text breaks the grammar that [`irregular`] checks.
+    /// Bytes at which the text breaks the grammar that [`grammar`] checks.
     pub(super) irregular: Vec<u64>,
     pub(super) seen: Seen,
-    /// Whether the last stripe had only digits and spaces. The next is then likely to as well.
-    expects_digits: bool,
+    /// What the words of each stripe may hold now.
+    stripes: Vec<Marks>,
+    /// What the last stripe held. The next is likely to hold the same.
+    expected: Content,
+}
+
+/// Each is `false` only if a stripe's words of that bitmap are all 0. The next block then need not
+/// clear them again, and without a `stop` bit there is no line end to look for.
+#[derive(Clone, Copy, Default)]
+struct Marks {
+    stop: bool,
+    irregular: bool,
 }
 
 /// The words that are classified in one way. Their bitmaps stay in the first-level cache.
@@ -73,113 +84,15 @@ impl Bitmaps {
     pub fn new(buffer_len: usize) -> Bitmaps {
         let [numeric, blank, stop, irregular] =
             [(); 4].map(|()| Vec::with_capacity(buffer_len.div_ceil(64)));
-        Bitmaps { numeric, blank, stop, irregular, seen: Seen::default(), expects_digits: true }
-    }
-
-    /// Classifies `text` and the byte after it. Its ends are right only if it has a margin of
-    /// spaces on each side, or gets one and is updated there.
-    ///
-    /// Returns `true` only if every byte is white space or numeric.
-    pub fn classify(&mut self, backend: Backend, buffer: &[u8], text: Range<usize>) -> bool {
-        self.seen = Seen::default();
-        self.update::<false>(backend, buffer, text);
-        !self.seen.foreign
-    }
-
-    /// As [`Bitmaps::classify`], for normalised text, in which `/` stands for `e`.
-    pub(super) fn classify_normalized(
-        &mut self,
-        backend: Backend,
-        buffer: &[u8],
-        text: Range<usize>,
-    ) -> bool {
-        self.seen = Seen { exponents: true, ..Seen::default() };
-        self.update::<true>(backend, buffer, text);
-        !self.seen.foreign
-    }
-
-    /// Classifies a part of the text that has changed or been added since.
-    #[inline(never)]
-    pub(super) fn update<const EXPONENTS: bool>(
-        &mut self,
-        backend: Backend,
-        buffer: &[u8],
-        text: Range<usize>,
-    ) {
-        let words = (text.start - 1) / 64..text.end / 64 + 1;
-        for plane in [&mut self.numeric, &mut self.blank, &mut self.stop, &mut self.irregular] {
-            grow_and_slice(plane, words.clone());
+        Bitmaps {
+            numeric,
+            blank,
+            stop,
+            irregular,
+            seen: Seen::default(),
+            stripes: vec![Marks::default(); buffer_len.div_ceil(64 * STRIPE)],
+            expected: Content::DigitsAndSpaces,
         }
-        let text = buffer.as_chunks().0;
-        self.classify_any(backend, text, words.start - 1..words.start);
-        for first in words.clone().step_by(STRIPE) {
-            let stripe = first..words.end.min(first + STRIPE);
-            if self.expects_digits && self.classify_digits(backend, text, stripe.clone()) {
-                // The word before may end in a sign or a point that needed a digit here.
-                let marked = irregular::<EXPONENTS>(self.word(first), self.word(first - 1));
-                self.irregular[first] = marked;
-                self.seen.irregular |= marked != 0;
-                continue;
-            }
-            self.classify_any(backend, text, stripe.clone());
-            let seen = self.check_grammar::<EXPONENTS>(backend, stripe.clone());
-            self.seen = self.seen.or(seen);
-            // The few words at the edge of a block say little about the next block.
-            if stripe.len() > 4 {
-                self.expects_digits = !(seen.breaks | seen.foreign | seen.signs | seen.points);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn classify_any(&mut self, backend: Backend, text: &[[u8; 64]], words: Range<usize>) {
-        let planes = [&mut self.numeric, &mut self.blank, &mut self.stop];
-        classify(backend, &text[words.clone()], planes.map(|plane| &mut plane[words.clone()]));
-    }
-
-    /// Classifies `words` at a third of the cost, and says whether that was right: it is if they
-    /// hold only digits and spaces.
-    #[inline(always)]
-    fn classify_digits(
-        &mut self,
-        backend: Backend,
-        text: &[[u8; 64]],
-        words: Range<usize>,
-    ) -> bool {
-        let (numeric, blank) = (&mut self.numeric[words.clone()], &mut self.blank[words.clone()]);
-        self.stop[words.clone()].fill(0);
-        self.irregular[words.clone()].fill(0);
-        with_simd!(backend, simd => {
-            let known = Cell::new(simd.splat8(!0));
-            scan(simd, &text[words], [&mut *numeric], #[inline(always)] |bytes| {
-                let digits = is_between(simd, bytes, b'0', b'9');
-                known.set(known.get() & (digits | bytes.eq8(simd.splat8(b' '))));
-                [digits]
-            });
-            blank.iter_mut().zip(numeric).for_each(|(blank, numeric)| *blank = !*numeric);
-            (known.get() ^ simd.splat8(!0)).is_zero()
-        })
-    }
-
-    /// Marks the irregular bytes of `words`, and returns what they hold.
-    #[inline(always)]
-    fn check_grammar<const EXPONENTS: bool>(
-        &mut self,
-        backend: Backend,
-        words: Range<usize>,
-    ) -> Seen {
-        let mut marks = std::mem::take(&mut self.irregular);
-        let seen = with_simd!(backend, _ => {
-            let pairs = marks[words.clone()].iter_mut().zip(self.with_previous(words.clone()));
-            let around = self.words(words.start - 1..words.end);
-            if self.seen.points || around.fold(0, |any, word| any | word.numeric & word.stop) != 0 {
-                mark::<true>(pairs, irregular::<EXPONENTS>)
-            } else {
-                mark::<false>(pairs, irregular_among_integers)
-            }
-        });
-        self.irregular = marks;
-        seen
     }
 
     #[inline(always)]
@@ -291,7 +204,8 @@ impl Bitmaps {
         let line_ends = line_ends - u64::from(after_return && starts_with_feed && !text.is_empty());
         let mut line_start = text.start;
         if line_ends > 0 || starts_with_feed {
-            let mut words = (first..=last).rev().map(|word| {
+            let words = self.stripes_with_stops(first..last + 1).rev().flat_map(Iterator::rev);
+            let mut words = words.map(|word| {
                 (word, self.word(word).breaks() & if word == last { below(text.end) } else { !0 })
             });
             if let Some((word, breaks)) = words.find(|&(_, breaks)| breaks != 0) {
@@ -306,17 +220,35 @@ impl Bitmaps {
         let last = end / 64;
         let ones = |bits: u64| u64::from(bits.count_ones());
         let mut count = ones(line_ends(self.word(last), self.word(last - 1)) & below(end));
-        if self.seen.returns {
-            for (word, previous) in self.with_previous(first..last) {
-                count += ones(line_ends(word, previous));
-            }
-        } else if self.seen.breaks {
-            for word in self.words(first..last) {
-                count += ones(word.breaks());
+        for words in self.stripes_with_stops(first..last) {
+            if self.seen.returns {
+                for (word, previous) in self.with_previous(words) {
+                    count += ones(line_ends(word, previous));
+                }
+            } else if self.seen.breaks && self.seen.points {
+                count += self.words(words).map(|word| ones(word.breaks())).sum::<u64>();
+            } else if self.seen.breaks {
+                count += self.stop[words].iter().map(|&breaks| ones(breaks)).sum::<u64>();
             }
         }
         count
     }
+
+    /// The parts of `words` that can hold a line end.
+    #[inline(always)]
+    fn stripes_with_stops(
+        &self,
+        words: Range<usize>,
+    ) -> impl DoubleEndedIterator<Item = Range<usize>> {
+        stripes(words).filter(|words| self.stripes[words.start / STRIPE].stop)
+    }
+}
+
+/// Divides `words` at each multiple of [`STRIPE`].
+#[inline(always)]
+fn stripes(words: Range<usize>) -> impl DoubleEndedIterator<Item = Range<usize>> {
+    (words.start / STRIPE..words.end.div_ceil(STRIPE))
+        .map(move |stripe| words.start.max(stripe * STRIPE)..words.end.min((stripe + 1) * STRIPE))
 }
 
 /// One word of each bitmap.
@@ -352,65 +284,6 @@ impl Classes {
         /// The bytes of no other class.
         foreign = |word| !(word.numeric | word.blank | word.stop);
     }
-}
-
-/// Checks the grammar of plain text, 64 bytes at a time. Every rule is about a byte and the one or
-/// two before it, so it is a shift and a mask. A second point or exponent is found later.
-///
-/// ```text
-/// text                      -1.5 2-3 - . 4x
-/// signs                     1.....1..1.....
-/// after a numeric byte      .1111.111.1.1.1
-/// a sign inside a token     ......1........     those two, and-ed
-/// no digit after a sign     ..........1....
-/// no digit beside a point   ............1..
-/// foreign                   ..............1
-/// ```
-#[inline(always)]
-fn irregular<const EXPONENTS: bool>(word: Classes, previous: Classes) -> u64 {
-    let after = |class: fn(Classes) -> u64| shifted(class(word), class(previous), 1);
-    let (digits, marks) = (word.digits(), word.exponent_marks());
-    let after_marks = if EXPONENTS { after(Classes::exponent_marks) } else { 0 };
-    let inner_signs = word.signs() & shifted(word.numeric, previous.numeric, 1) & !after_marks;
-    let lone_signs = after(Classes::signs) & !(digits | word.points());
-    let lone_points = after(Classes::points) & !digits & !shifted(digits, previous.digits(), 2);
-    let bad_marks = match EXPONENTS {
-        true => {
-            let no_mantissa = marks & !(after(Classes::digits) | after(Classes::points));
-            no_mantissa | (after_marks & !(digits | word.signs()))
-        }
-        false => marks,
-    };
-    word.foreign() | inner_signs | lone_signs | lone_points | bad_marks
-}
-
-/// What [`irregular`] gives if neither word has a point or an exponent mark.
-#[inline(always)]
-fn irregular_among_integers(word: Classes, previous: Classes) -> u64 {
-    let (signs, earlier_signs) = (word.numeric & word.blank, previous.numeric & previous.blank);
-    let inner_signs = signs & shifted(word.numeric, previous.numeric, 1);
-    word.foreign() | inner_signs | (shifted(signs, earlier_signs, 1) & !word.numeric)
-}
-
-/// Sets each mark to what `rule` gives for a word and the one before it. The words have no point
-/// and no exponent mark unless `POINTS`.
-#[inline(always)]
-fn mark<'a, const POINTS: bool>(
-    pairs: impl Iterator<Item = (&'a mut u64, (Classes, Classes))>,
-    rule: impl Fn(Classes, Classes) -> u64,
-) -> Seen {
-    let mut seen = [0; 6];
-    for (marked, (word, previous)) in pairs {
-        *marked = rule(word, previous);
-        let (breaks, signs, points) = match POINTS {
-            true => (word.breaks(), word.signs(), word.numeric & word.stop),
-            false => (word.stop, word.numeric & word.blank, 0),
-        };
-        let bits = [breaks, breaks & !word.blank, word.foreign(), *marked, signs, points];
-        seen.iter_mut().zip(bits).for_each(|(seen, bits)| *seen |= bits);
-    }
-    let [breaks, returns, foreign, irregular, signs, points] = seen.map(|bits| bits != 0);
-    Seen { breaks, returns, foreign, irregular, signs, points, exponents: false }
 }
 
 /// Each CR, and each LF that follows none.
