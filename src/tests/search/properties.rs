@@ -1,6 +1,8 @@
 //! What holds for every search.
 
-use super::{Inputs, Request, lag, parse};
+use std::ops::ControlFlow;
+
+use super::{Inputs, Lesson, Request, lag, parse};
 use crate::base::number::Interval;
 use crate::base::rng::Rng;
 use crate::schema::document::{Dictionary, Document};
@@ -8,7 +10,7 @@ use crate::tests::generate::for_each_seed;
 use crate::tests::schema::schema_with_example;
 
 #[test]
-fn every_mutated_or_enumerated_input_is_valid() {
+fn every_edited_input_is_valid() {
     let mut mutations = 0;
     for_each_seed(150, |rng| {
         let (model, example) = schema_with_example(rng);
@@ -20,7 +22,12 @@ fn every_mutated_or_enumerated_input_is_valid() {
         let mutated = (0..8).filter_map(|_| document().mutated(&dictionary, rng, |_| true));
         let mutated: Vec<_> = mutated.map(|mutated| mutated.text).collect();
         mutations += mutated.len();
-        for text in mutated.into_iter().chain(document().enumerate(4, |_| true)) {
+        let mut others = document().enumerate(4, |_| true);
+        document().approach_threshold(rng, &mut |next| {
+            others.push(next.text);
+            ControlFlow::Continue(others.len() % 2 == 0)
+        });
+        for text in mutated.into_iter().chain(others) {
             let text = String::from_utf8(text).unwrap();
             assert!(model.accepts(&text), "the plain reader refuses:\n{model}\n{text}");
         }
@@ -36,8 +43,9 @@ fn the_inputs_do_not_depend_on_how_late_the_outputs_are_learnt() {
         let (mut made, mut learnt) = (Vec::<Vec<u8>>::new(), 0);
         for run in 0..400 {
             while learnt + if is_late { lag(run) } else { 1 } <= run {
-                let input = &made[learnt as usize];
-                inputs.learn(learnt, input, (input.len() % 3 == 0).then_some(&input[2..]));
+                let input = made[learnt as usize].clone();
+                let output = (input.len() % 3 == 0).then(|| input[2..].to_vec());
+                inputs.learn(learnt, &Lesson { input, output });
                 learnt += 1;
             }
             made.push(inputs.input(run).unwrap());
@@ -54,10 +62,35 @@ fn every_input_has_as_many_cases_as_were_asked_for() {
         Inputs::new(&schema, Request { cases: Some(Interval::new(2, 3)), ..Request::default() });
     inputs.add_test(b"1\n");
     for run in 0..200 {
-        let input = inputs.input(run).unwrap();
-        assert!([4, 6].contains(&input.len()), "{input:?}");
-        inputs.learn(run, &input, Some(&input));
+        let mut check = |input: Vec<u8>| {
+            assert!([4, 6].contains(&input.len()), "{input:?}");
+            Some(Lesson { output: Some(input.clone()), input })
+        };
+        let first = check(inputs.input(run).unwrap()).unwrap();
+        inputs.learn(run, &first);
+        inputs.follow_up(run, &first, &mut check);
     }
+}
+
+#[test]
+fn a_bisection_ends_on_both_sides_of_a_threshold() {
+    const THRESHOLD: i128 = -123_456_789_012_345;
+    let schema = parse("n=-1e18..1e18 where n!=0");
+    let mut bisections = 0;
+    for seed in 0..20 {
+        let mut tried = Vec::new();
+        let document = Document::parse(&schema, b"77\n").unwrap();
+        document.approach_threshold(&mut Rng::new(seed, 0), &mut |next| {
+            tried.push(next.values[0]);
+            ControlFlow::Continue(next.values[0] >= THRESHOLD)
+        });
+        if tried.iter().any(|&value| value < THRESHOLD) {
+            assert!(tried.contains(&THRESHOLD) && tried.contains(&(THRESHOLD - 1)), "{tried:?}");
+            assert!(tried.len() < 64 && !tried.contains(&0), "{tried:?}");
+            bisections += 1;
+        }
+    }
+    assert!(bisections >= 10, "{bisections}");
 }
 
 #[test]
