@@ -17,7 +17,11 @@ use crate::base::error::Excerpt;
 /// A call of a decoder that finds damage loses the text that it has decoded. Every call gets this much
 /// room, so that the text before the damage is the same however the caller reads, and therefore with
 /// any number of threads.
-pub(super) const CALL_LEN: usize = 128 << 10;
+const CALL_LEN: usize = 96 << 10;
+
+/// The room that a read needs. What exceeds [`CALL_LEN`] gathers the text of short members, each of
+/// which would otherwise be a block of its own.
+pub(super) const READ_LEN: usize = 128 << 10;
 
 /// A message quotes the first line of any trailing bytes, up to this length.
 const MAX_QUOTED: usize = 32;
@@ -25,9 +29,16 @@ const MAX_QUOTED: usize = 32;
 pub(super) type Decompressor<R> = BufReader<Members<R>>;
 
 pub(super) fn decompress<R: Read>(source: Peek<R>, format: Compression) -> Decompressor<R> {
-    let state = State::BetweenMembers(source.with_capacity(CALL_LEN));
-    let members = Members { format, state, has_text: false, needs_end_marker: false };
-    BufReader::with_capacity(CALL_LEN, members)
+    let state = State::BetweenMembers(source.with_capacity(READ_LEN));
+    let members = Members {
+        format,
+        state,
+        has_text: false,
+        needs_end_marker: false,
+        failure: None,
+        spare: None,
+    };
+    BufReader::with_capacity(READ_LEN, members)
 }
 
 #[allow(clippy::large_enum_variant, reason = "an input has only one, in its boxed decompressor")]
@@ -46,10 +57,38 @@ pub(super) struct Members<R> {
     has_text: bool,
     /// Whether the member before was a BGZF block with text. A whole file ends with an empty one.
     needs_end_marker: bool,
+    /// What went wrong after the text that the last read gave.
+    failure: Option<io::Error>,
+    /// The decoder of the member before. Making a new one takes longer than a short member does.
+    spare: Option<GzDecoder<Peek<R>>>,
 }
 
 impl<R: Read> Read for Members<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let mut len = self.failure.take().map_or_else(|| self.call(out, true), Err)?;
+        // Text that is ready must not wait for input, so only bytes that have arrived are decoded.
+        while len > 0 && out.len() - len >= CALL_LEN {
+            match self.call(&mut out[len..], false) {
+                Ok(more @ 1..) => len += more,
+                end => {
+                    self.failure = end.err().filter(|it| it.kind() != io::ErrorKind::WouldBlock);
+                    break;
+                }
+            }
+        }
+        Ok(len)
+    }
+}
+
+impl<R: Read> Members<R> {
+    /// Decodes some text. The source is read only if `may_read`.
+    fn call(&mut self, out: &mut [u8], may_read: bool) -> io::Result<usize> {
+        match &mut self.state {
+            State::BetweenMembers(source) => source.may_read = may_read,
+            State::Gzip(decoder) => decoder.get_mut().may_read = may_read,
+            State::Zstd(decoder) => decoder.get_mut().may_read = may_read,
+            State::Failed => {}
+        }
         let len = out.len().min(CALL_LEN);
         let result = self.decode(&mut out[..len]);
         if result.as_ref().is_err_and(|error| error.kind() != io::ErrorKind::WouldBlock) {
@@ -57,14 +96,14 @@ impl<R: Read> Read for Members<R> {
         }
         result
     }
-}
 
-impl<R: Read> Members<R> {
     fn decode(&mut self, out: &mut [u8]) -> io::Result<usize> {
         loop {
-            let (result, source) = match &mut self.state {
-                State::Gzip(decoder) => (decoder.read(out), decoder.get_ref()),
-                State::Zstd(decoder) => (decoder.read(out), decoder.get_ref()),
+            let (result, is_not_bgzf, source) = match &mut self.state {
+                State::Gzip(decoder) => {
+                    (decoder.read(out), is_bgzf(decoder) == Some(false), decoder.get_ref())
+                }
+                State::Zstd(decoder) => (decoder.read(out), true, decoder.get_ref()),
                 State::BetweenMembers(source) => match find_member(source, self.format) {
                     Ok(true) => {
                         self.advance()?;
@@ -76,6 +115,7 @@ impl<R: Read> Members<R> {
                 State::Failed => return Err(io::Error::other("an earlier read has failed")),
             };
             match result {
+                Ok(_) if self.needs_end_marker && is_not_bgzf => return Err(cut_bgzf()),
                 Ok(0) => self.advance()?,
                 Ok(len) => {
                     self.has_text = true;
@@ -91,18 +131,22 @@ impl<R: Read> Members<R> {
     fn advance(&mut self) -> io::Result<()> {
         self.state = match (mem::replace(&mut self.state, State::Failed), self.format) {
             (State::BetweenMembers(source), Compression::Gzip) => {
-                let decoder = GzDecoder::new(source);
-                if self.needs_end_marker && is_bgzf(&decoder) == Some(false) {
-                    return Err(cut_bgzf());
-                }
-                State::Gzip(decoder)
+                State::Gzip(match self.spare.take() {
+                    Some(mut decoder) => {
+                        decoder.reset(source);
+                        decoder
+                    }
+                    None => GzDecoder::new(source),
+                })
             }
             (State::BetweenMembers(source), Compression::Zstd) => {
                 State::Zstd(zstd::Decoder::with_buffer(source)?.single_frame())
             }
-            (State::Gzip(decoder), _) => {
+            (State::Gzip(mut decoder), _) => {
                 self.needs_end_marker = self.has_text && is_bgzf(&decoder) == Some(true);
-                State::BetweenMembers(decoder.into_inner())
+                let source = decoder.reset(Peek::empty());
+                self.spare = Some(decoder);
+                State::BetweenMembers(source)
             }
             (State::Zstd(decoder), _) => State::BetweenMembers(decoder.into_inner()),
             (State::Failed, _) => State::Failed,

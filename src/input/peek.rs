@@ -6,18 +6,23 @@ use std::ops::Range;
 use super::uninterrupted;
 
 pub(super) struct Peek<R> {
-    source: R,
+    /// `None` once it has ended. A terminal can yield more after an end of file; the first one counts.
+    source: Option<R>,
     buffer: Vec<u8>,
     held: Range<usize>,
-    /// A terminal can yield more after an end of file; the first one counts.
-    has_ended: bool,
     has_failed: bool,
+    /// If not, whatever would read the source fails with [`io::ErrorKind::WouldBlock`].
+    pub may_read: bool,
 }
 
 impl<R: Read> Peek<R> {
     pub fn new(source: R) -> Peek<R> {
         // One page, so that later reads from a file stay aligned.
-        Peek { source, buffer: vec![0; 4096], held: 0..0, has_ended: false, has_failed: false }
+        Peek { source: Some(source), buffer: vec![0; 4096], ..Peek::empty() }
+    }
+
+    pub fn empty() -> Peek<R> {
+        Peek { source: None, buffer: Vec::new(), held: 0..0, has_failed: false, may_read: true }
     }
 
     /// Reads ahead in larger steps from now on, for a decoder that takes all its bytes from here.
@@ -32,21 +37,24 @@ impl<R: Read> Peek<R> {
 
     /// Adds to the bytes held, which must leave room, with one read. Returns `false` at the end.
     pub fn read_more(&mut self) -> io::Result<bool> {
-        if !self.has_ended {
+        if let Some(source) = &mut self.source {
             self.buffer.copy_within(self.held.clone(), 0);
             self.held = 0..self.held.len();
-            let result = uninterrupted(|| self.source.read(&mut self.buffer[self.held.end..]));
+            let result = match self.may_read {
+                true => uninterrupted(|| source.read(&mut self.buffer[self.held.end..])),
+                false => Err(io::ErrorKind::WouldBlock.into()),
+            };
             self.has_failed = result.is_err();
             let len = result?;
             self.held.end += len;
-            self.has_ended = len == 0;
+            self.source.take_if(|_| len == 0);
         }
-        Ok(!self.has_ended)
+        Ok(self.source.is_some())
     }
 
     #[cfg(feature = "compression")]
     pub fn has_ended(&self) -> bool {
-        self.has_ended
+        self.source.is_none()
     }
 
     /// Whether the latest read of the source failed. This tells its errors from a decoder's own.
@@ -58,10 +66,15 @@ impl<R: Read> Peek<R> {
 
 impl<R: Read> Read for Peek<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        if self.held.is_empty() && !self.has_ended && out.len() >= self.buffer.len() {
-            let result = self.source.read(out);
+        let is_large = out.len() >= self.buffer.len();
+        if self.held.is_empty()
+            && self.may_read
+            && is_large
+            && let Some(source) = &mut self.source
+        {
+            let result = source.read(out);
             self.has_failed = result.is_err();
-            self.has_ended = matches!(result, Ok(0));
+            self.source.take_if(|_| matches!(result, Ok(0)));
             return result;
         }
         let len = self.fill_buf()?.read(out)?;

@@ -6,14 +6,14 @@ use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
-use super::decompress::CALL_LEN;
+use super::decompress::READ_LEN;
 use super::{Decoded, Source, uninterrupted};
 use crate::base::sync::lock;
 
 /// The buffers that go round between the thread that decompresses and its reader. Each costs the
 /// reader a wake-up, so they are few and long.
 const BUFFERS: usize = 4;
-const BUFFER_LEN: usize = 4 * CALL_LEN;
+const BUFFER_LEN: usize = 4 * READ_LEN;
 
 /// Reads as [`Decoded`] does, and lets other threads take some of the work.
 pub(crate) struct SharedInput<'a> {
@@ -83,7 +83,7 @@ fn fill_buffers(
             let read = uninterrupted(|| text.read(&mut buffer[len..]));
             len += read.as_ref().unwrap_or(&0);
             // Text from a pipe is passed on at once, since the next read may wait for long.
-            if may_wait || !matches!(read, Ok(1..)) || buffer.len() - len < CALL_LEN {
+            if may_wait || !matches!(read, Ok(1..)) || buffer.len() - len < READ_LEN {
                 break read;
             }
         };

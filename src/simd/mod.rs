@@ -93,6 +93,11 @@ impl Backend {
         *FASTEST.get_or_init(|| Backend::available().last().expect("one back end runs anywhere"))
     }
 
+    /// Whether its vectors are plain arrays. Some shortcuts then cost more than they save.
+    pub fn is_emulated(self) -> bool {
+        matches!(self, Backend::Portable(_))
+    }
+
     #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn name(self) -> &'static str {
         with_simd!(self, simd => simd.name())

@@ -1,5 +1,7 @@
 //! Compressed input on several threads gives what it gives on one, whole or damaged.
 
+use std::io::{self, Read};
+
 use fastrand::Rng;
 
 use super::encoding::{bgzf, gzip, pzstd, utf16, zstd};
@@ -82,4 +84,32 @@ fn a_bgzf_file_that_is_cut_between_blocks_is_refused() {
         assert!(outcome.messages[0].ends_with("its end marker is missing"), "{task}");
         assert!(answers.starts_with(&outcome.verdict.answers), "{task}");
     });
+}
+
+/// A read for each member would make each tiny case a block and a write of its own.
+#[test]
+fn short_members_are_gathered_but_never_wait_for_more_input() {
+    /// Gives its bytes in one read, and must not be asked for more.
+    struct Once(Vec<u8>);
+    impl Read for Once {
+        fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+            assert!(!self.0.is_empty(), "the text that was ready waited for input");
+            std::mem::take(&mut self.0).as_slice().read(out)
+        }
+    }
+    for pack in [gzip, zstd] {
+        let member = pack(b"1\n25\n");
+        for cut in 0..6 {
+            let (source, mut text) =
+                (Once([&member.repeat(100), &member[..cut]].concat()), [0; 999]);
+            let (mut reader, mut len) = (crate::decode(source), 0);
+            // The first bytes may come apart, since they are looked at for a byte order mark.
+            for _ in 0..2 {
+                if len < 500 {
+                    len += reader.read(&mut text[len..]).unwrap();
+                }
+            }
+            assert_eq!(text[..len], b"1\n25\n".repeat(100));
+        }
+    }
 }

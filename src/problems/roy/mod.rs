@@ -123,6 +123,7 @@ impl Solver for Roy {
     ) -> Result<(), Box<Rejection>> {
         for cases in cases.chunks(tiny::CASES) {
             if let Typed::Short(chunk) = E::typed(chunk)
+                && !self.backend.is_emulated()
                 && let Some([sums, counts]) = tiny::best_suffixes(self.backend, cases, chunk.values)
             {
                 answers.extend(&sums, &counts, chunk.scale);

@@ -57,6 +57,7 @@ impl Bitmaps {
         for stripe in stripes(words) {
             let is_done = match self.expected {
                 Content::DigitsAndSpaces => self.classify_integers::<false>(backend, text, &stripe),
+                Content::Integers if backend.is_emulated() => false,
                 Content::Integers => self.classify_integers::<true>(backend, text, &stripe),
                 Content::Any => false,
             };
