@@ -23,6 +23,7 @@ pub(crate) struct V256(__m256i);
 
 impl Simd for Avx2 {
     type Vector = V256;
+    const GATHERS_SPARSE: bool = true;
 
     fn name(self) -> &'static str {
         "avx2"
@@ -63,17 +64,6 @@ impl Simd for Avx2 {
             8 => gather::by_shuffling::<_, 8>(self, text, ends, lanes),
             _ => gather::by_copying::<16>(text, ends, lanes),
         }
-    }
-
-    #[inline(always)]
-    fn gather_sparse(
-        self,
-        text: &[u8],
-        ends: &[u64],
-        values: &mut [i32],
-        convert: impl Fn(V256) -> V256,
-    ) -> (usize, usize) {
-        gather::by_rows(self, text, ends.as_chunks().0, values, convert)
     }
 
     #[inline(always)]

@@ -13,6 +13,7 @@ pub(crate) struct V128(uint8x16_t);
 
 impl Simd for Neon {
     type Vector = V128;
+    const GATHERS_SPARSE: bool = true;
 
     fn name(self) -> &'static str {
         "neon"
@@ -53,17 +54,6 @@ impl Simd for Neon {
             16 => gather::by_copying::<16>(text, ends, lanes),
             _ => gather::by_shuffling::<_, WIDTH>(self, text, ends, lanes),
         }
-    }
-
-    #[inline(always)]
-    fn gather_sparse(
-        self,
-        text: &[u8],
-        ends: &[u64],
-        values: &mut [i32],
-        convert: impl Fn(V128) -> V128,
-    ) -> (usize, usize) {
-        gather::by_rows(self, text, ends.as_chunks().0, values, convert)
     }
 }
 

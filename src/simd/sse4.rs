@@ -13,6 +13,7 @@ pub(crate) struct V128(__m128i);
 
 impl Simd for Sse4 {
     type Vector = V128;
+    const GATHERS_SPARSE: bool = true;
 
     fn name(self) -> &'static str {
         "sse4"
@@ -46,17 +47,6 @@ impl Simd for Sse4 {
             16 => gather::by_copying::<16>(text, ends, lanes),
             _ => gather::by_shuffling::<_, WIDTH>(self, text, ends, lanes),
         }
-    }
-
-    #[inline(always)]
-    fn gather_sparse(
-        self,
-        text: &[u8],
-        ends: &[u64],
-        values: &mut [i32],
-        convert: impl Fn(V128) -> V128,
-    ) -> (usize, usize) {
-        gather::by_rows(self, text, ends.as_chunks().0, values, convert)
     }
 }
 

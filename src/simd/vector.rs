@@ -25,6 +25,8 @@ unsafe impl Plain for u64 {}
 pub(crate) trait Simd: Copy {
     type Vector: Vector;
     const BYTES: usize = size_of::<Self::Vector>();
+    /// Whether [`Simd::gather_sparse`] takes any words. It needs a quick shuffle, and two rows at most.
+    const GATHERS_SPARSE: bool = false;
 
     fn name(self) -> &'static str;
 
@@ -51,12 +53,15 @@ pub(crate) trait Simd: Copy {
     #[inline(always)]
     fn gather_sparse(
         self,
-        _text: &[u8],
-        _ends: &[u64],
-        _values: &mut [i32],
-        _convert: impl Fn(Self::Vector) -> Self::Vector,
+        text: &[u8],
+        ends: &[u64],
+        values: &mut [i32],
+        convert: impl Fn(Self::Vector) -> Self::Vector,
     ) -> (usize, usize) {
-        (0, 0)
+        match Self::GATHERS_SPARSE {
+            true => super::gather::by_rows(self, text, ends.as_chunks().0, values, convert),
+            false => (0, 0),
+        }
     }
 
     /// The bits of `bits` that `mask` selects, packed at the low end.

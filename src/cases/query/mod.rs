@@ -194,8 +194,8 @@ impl<'a> Printer<'a> {
                 }
                 Scope::State(state) => self.push_field(out, field, state)?,
                 Scope::Batch(row) => match &self.columns[at] {
-                    Column::Numbers(table) => {
-                        self.push_numbers(out, field, table.map(|it| row.number(it)))
+                    Column::Numbers(pair) => {
+                        self.push_numbers(out, field, pair.map(|it| row.number(it)))
                     }
                     Column::Tokens(series) => spelling.push_text(out, row.text(*series))?,
                     Column::Same(text) => out.extend_from_slice(text),
