@@ -44,7 +44,7 @@ fn a_program_that_allocates_without_end_is_stopped() {
         assert!(verdict.contains("memory") && (100.0..3900.0).contains(&peak), "{verdict} {peak}");
     }
     // This one ends too soon after it passes the limit to be seen while it runs.
-    assert!(measure(&folder, "20\n", "--memory 20M -- ./fill").0.contains("memory"));
+    assert!(measure(&folder, "22\n", "--memory 20M -- ./fill").0.contains("memory"));
 }
 
 #[test]

@@ -39,6 +39,8 @@ pub(super) struct Child<'a> {
     /// See [`Spawned::is_peak_own`].
     is_peak_own: bool,
     next_memory_check: Duration,
+    /// The most resident memory that a check has seen, in bytes.
+    sampled_peak: u64,
     stderr: Incoming,
     stderr_reader: StderrReader<'a>,
     /// The bytes of standard output so far, which the owner of that pipe counts.
@@ -82,6 +84,7 @@ impl<'a> Child<'a> {
             exit: exit_descriptor(leader),
             started,
             next_memory_check: LONGEST_PAUSE,
+            sampled_peak: 0,
             stderr,
             stderr_reader: StderrReader::new(program),
             output_len: 0,
@@ -149,7 +152,8 @@ impl<'a> Child<'a> {
             && elapsed >= self.next_memory_check
         {
             self.next_memory_check = elapsed + LONGEST_PAUSE;
-            if resident_memory(self.leader()) > limit {
+            self.sampled_peak = self.sampled_peak.max(resident_memory(self.leader()));
+            if self.sampled_peak > limit {
                 return Some(Ending::OutOfMemory);
             }
         }
@@ -177,7 +181,9 @@ impl<'a> Child<'a> {
         }
 
         let limits = self.options.limits;
-        let peak_memory = self.is_peak_own.then_some(reaped.peak_memory);
+        // Linux's final figure leaves out pages that each core has yet to add to the total, so it
+        // can be below the sample for which the program was stopped.
+        let peak_memory = self.is_peak_own.then_some(reaped.peak_memory.max(self.sampled_peak));
         let (ending, stderr) = self.stderr_reader.finish(reaped.status, &limits);
         let ending = match stopped {
             Some(Ending::Cancelled) => Ending::Cancelled,
