@@ -86,7 +86,7 @@ impl Minimum {
     }
 
     #[inline(always)]
-    pub fn consider<T: Packable>(&mut self, totals: &[T]) {
+    pub fn consider<T: Copy + Ord + Into<i128>>(&mut self, totals: &[T]) {
         // Finding a minimum vectorises and finding its index does not, so that is done rarely.
         for totals in totals.chunks(512) {
             let least = totals.iter().fold(totals[0], |least, &total| least.min(total));

@@ -109,7 +109,7 @@ impl Solver for Dima {
     fn merge<E: Element>(
         open: &mut Totals,
         summary: &ChunkTotals,
-        header @ [_, step]: Header,
+        header @ [len, step]: Header,
         offset: u64,
         chunk: Chunk<'_, E>,
     ) -> Result<(), Box<Rejection>> {
@@ -117,6 +117,7 @@ impl Solver for Dima {
             open.reset(step)?;
         }
         match summary.narrow.is_empty() && summary.wide.is_empty() {
+            true if len == step => open.add_only_row(chunk.values),
             true => open.add(header, offset, chunk.values, E::BITS)?,
             false => summary.add_to(open, header, offset, E::BITS)?,
         }

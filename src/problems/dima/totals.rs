@@ -3,6 +3,7 @@
 use super::Start;
 use super::columns::{Minimum, add_to};
 use crate::base::error::Cause;
+use crate::base::number::Element;
 use crate::base::spill::{Packable, SpillArray};
 use crate::problems::Header;
 
@@ -43,6 +44,12 @@ impl Totals {
         }
     }
 
+    /// Takes the next values of a case of one row. Each is its column's total, so none is stored.
+    #[inline(always)]
+    pub(super) fn add_only_row<E: Element>(&mut self, values: &[E]) {
+        self.minimum.consider(values);
+    }
+
     #[inline(never)]
     fn add_wide<V: Copy + Into<i128>>(
         &mut self,
@@ -65,8 +72,8 @@ impl Totals {
             let column = offset % step;
             let added = add_to(array(self).entries_mut(column)?, values);
             (offset, values) = (offset + added as u64, &values[added..]);
-            // The last of several rows completes its columns, so they need not be saved again.
-            if offset > step.max(len - step) {
+            // The last row completes its columns, so they need not be saved again.
+            if offset > len - step {
                 self.compare_until(column + added as u64)?;
             }
         }
