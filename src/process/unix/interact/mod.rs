@@ -81,7 +81,7 @@ struct Party<'a> {
     cpu_time: Duration,
     /// The time that it has waited for the other side's work.
     waited: Duration,
-    /// When its CPU time last grew, or it last wrote.
+    /// When its CPU time last grew, or it last wrote, moved later by each stall since then.
     last_active: Duration,
 }
 
@@ -194,15 +194,20 @@ struct Relay<'a> {
 impl Relay<'_> {
     fn run(&mut self) -> io::Result<()> {
         let buffer = &mut [0; READ_SIZE];
-        // The time that this thread was at work, for which neither side is to blame.
+        // The time that this thread was at work or woke late, for which neither side is to blame.
         let mut relaying = Duration::ZERO;
         while let Some(pause) = self.parties.iter().flat_map(|it| &it.child).map(Child::pause).min()
         {
             let [solution, interactor] = &self.parties;
             let is_end_held = self.ended_first.is_none() && !solution.stdout.is_open();
             let pause = if is_end_held { pause.min(HOLDING_PAUSE) } else { pause };
+            let due = self.guard.now() + pause;
             await_any(solution.events(interactor).chain(interactor.events(solution)), pause)?;
             let woken = self.guard.now();
+            // No line is passed on while the machine stalls, which must not look like a deadlock.
+            let delay = woken.saturating_sub(due);
+            relaying += delay;
+            self.parties.iter_mut().for_each(|party| party.last_active += delay);
             if woken >= self.last_accounting + ACCOUNTING_INTERVAL {
                 self.account(woken, relaying);
             }
