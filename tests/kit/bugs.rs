@@ -159,8 +159,9 @@ fn rounding_halves_up_as_java_does_passes_unless_exact() {
 fn dima_whose_least_total_starts_too_low() {
     let folder = Folder::new();
     folder.build("dima", &[("0, least = 2000000000", "-1, least = 100000000")]);
-    let line = "stress dima --runs 30 --timeout 120 --shrink-time 0 -- ./solution";
-    assert!(folder.run(line).section("input").starts_with("100000 1\n1000 1000 "));
+    let options = format!("--seed {} --runs 30 --timeout 120 --shrink-time 0", seed());
+    let line = format!("stress dima {options} -- ./solution");
+    assert!(folder.run(&line).section("input").starts_with("100000 1\n1000 1000 "));
 }
 
 #[test]
@@ -168,8 +169,9 @@ fn monkeys_that_fails_only_in_a_corner() {
     for total in ["990000", "-990000"] {
         let folder = Folder::new();
         let crash = format!("if (total == {total}) return 1; int score");
-        let line = "stress monkeys --runs 50 --timeout 120 --shrink-time 0 -- ./solution";
-        folder.build("monkeys", &[("int score", &crash)]).run(line).expect(1, "crash");
+        let options = format!("--seed {} --runs 50 --timeout 120 --shrink-time 0", seed());
+        let line = format!("stress monkeys {options} -- ./solution");
+        folder.build("monkeys", &[("int score", &crash)]).run(&line).expect(1, "crash");
     }
 }
 

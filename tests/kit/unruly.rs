@@ -127,7 +127,12 @@ fn a_program_that_cannot_be_run_is_trouble() {
 fn signal_while_hanging(folder: &Folder, name: &str) -> Option<i32> {
     let mut command =
         folder.write("pids", "").command("stress roy --jobs 2 --timeout 600 -- sh -c");
-    command.arg("trap '' INT TERM; sleep 600 & printf '%s\\n' $$ $! >>pids; wait");
+    // `stress` reads a run's standard error only after it has noted the run's id, and `head` writes
+    // more than a pipe holds.
+    command.arg(
+        "trap '' INT TERM; head -c 2000000 /dev/zero >&2
+        sleep 600 & printf '%s\\n' $$ $! >>pids; wait",
+    );
     let mut stress = command
         .to_std()
         .stdout(Stdio::null())
@@ -139,8 +144,6 @@ fn signal_while_hanging(folder: &Folder, name: &str) -> Option<i32> {
         assert_eq!(stress.try_wait().unwrap(), None);
         sleep(Duration::from_millis(10));
     }
-    // A run can get this far a moment before `stress` has noted its id.
-    sleep(Duration::from_millis(500));
     let kill = format!("kill -s {name} -- -{}", stress.id());
     folder.shell(&kill).run().prints("");
     stress.wait().unwrap().signal()

@@ -33,8 +33,12 @@ fn a_long_run_gets_a_bar_that_leaves_only_its_messages_behind() {
     reader.read_exact(&mut answers[..1]).unwrap();
     thread::sleep(PAST_THE_DELAY);
     reader.read_exact(&mut answers[1..]).unwrap();
-    wait_until(|| terminal.screen.peek().contains(" left"));
-    let bar = visible_lines(&terminal.screen.peek()).concat();
+    // A second look at the screen could fall between the erasing and the drawing of the bar.
+    let mut bar = String::new();
+    wait_until(|| {
+        bar = visible_lines(&terminal.screen.peek()).concat();
+        bar.contains(" left")
+    });
     assert!(bar.contains("B/s") && bar.contains('[') && bar.chars().count() <= 80, "{bar:?}");
 
     reader.read_to_end(&mut answers).unwrap();

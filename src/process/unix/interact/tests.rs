@@ -113,8 +113,10 @@ fn a_flood_from_either_side_is_cut_off() {
     let it = interact("exec cat 3>&1 >/dev/null", "exec yes", LONG);
     assert_eq!((it.interactor.ending, it.ended_first), (Ending::Flooded, Side::Interactor));
     assert!(it.dialogue.to_string().len() < 200);
-    // Nobody reads this one, and the writer must not die of that.
-    let it = interact("exec yes", "exit 42", LONG);
+    // Nobody reads this one, and the writer must not die of that. It waits until the interactor has
+    // been reaped, since a flood can take less time than an exit on a busy machine.
+    let late_flood = "read pid; while [ -e /proc/$pid ]; do sleep 0.01; done; exec yes";
+    let it = interact(late_flood, "echo $$; exit 42", LONG);
     assert_eq!(endings(&it), (Ending::Flooded, Ending::Exited(42), Side::Interactor));
 }
 
