@@ -109,7 +109,6 @@ fn parse_lanes<S: Simd, const N: usize>(
         _ => gather::<S, 16>(simd, text, 0, lanes),
     };
     let far = if N == 3 { gather::<S, 16>(simd, text, 16, rest).0 } else { near };
-    let reverse = simd.splat_row([7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8]);
     let (mut all_digits, mut all_forms) = (simd.splat64(0), simd.splat64(0));
     let step = N.min(2) * S::BYTES;
     let steps = near.chunks_exact(step).zip(far.chunks_exact(step));
@@ -118,11 +117,14 @@ fn parse_lanes<S: Simd, const N: usize>(
         let mut bytes = [simd.load(near); N];
         if N > 1 {
             let (first, second) = (bytes[0], simd.load(&near[S::BYTES..]));
-            bytes[0] = first.zip_high64(second).shuffle(reverse);
-            bytes[1] = first.zip_low64(second).shuffle(reverse);
+            bytes[0] = first.zip_high64(second);
+            bytes[1] = first.zip_low64(second);
         }
         if N > 2 {
-            bytes[2] = simd.load(far).zip_high64(simd.load(&far[S::BYTES..])).shuffle(reverse);
+            bytes[2] = simd.load(far).zip_high64(simd.load(&far[S::BYTES..]));
+        }
+        for bytes in &mut bytes {
+            *bytes = simd.reverse64(*bytes);
         }
         let (magnitude, form) = fold(
             simd,

@@ -61,7 +61,7 @@ impl Simd for Avx2 {
                 let (text, lanes) = (&text[192 * triples.len()..], &mut lanes[4 * count..]);
                 count + gather::by_copying::<4>(text, rest, lanes)
             }
-            8 => gather::by_shuffling::<_, 8>(self, text, ends, lanes),
+            8 => gather::by_density(self, text, ends, lanes),
             _ => gather::by_copying::<16>(text, ends, lanes),
         }
     }

@@ -65,7 +65,7 @@ impl Simd for Avx512 {
         let offsets = self.load(&bytes!(at => at)).0;
         let tokens = self.load(&bytes!(at => at / WIDTH)).0;
         // Indices from 64 up are this word's text; smaller ones are the text before.
-        let steps = bytes!(at => if WIDTH == 16 { 48 + at % WIDTH } else { 63 - at % WIDTH });
+        let steps = bytes!(at => if WIDTH == 4 { 63 - at % 4 } else { 64 - WIDTH + at % WIDTH });
         let steps = self.load(&steps).0;
         let mut previous = self.splat_row(*text.first_chunk().expect("a lead-in")).0;
         let mut out = lanes.as_mut_ptr();

@@ -42,7 +42,8 @@ impl<const SIZE: usize, const PATTERNS: usize> Shuffles<SIZE, PATTERNS> {
             let (mut rest, mut at) = (if ends & ends << 1 == 0 { ends } else { 0 }, 0);
             while rest != 0 {
                 let last = 15 - PATTERNS.ilog2() + rest.trailing_zeros();
-                table[ends][at] = last as u8 - (at % width) as u8;
+                let back = if width == 4 { at % 4 } else { width - 1 - at % width };
+                table[ends][at] = last as u8 - back as u8;
                 at += 1;
                 if at % width == 0 {
                     rest &= rest - 1;
@@ -215,11 +216,31 @@ pub(super) fn by_shuffling<S: Simd, const WIDTH: usize>(
     (out.addr() - lanes.as_ptr().addr()) / WIDTH
 }
 
+/// For lanes of 8 bytes on x86, where a word's eight vector stores take longer than a plain store for
+/// each token, unless the tokens are dense.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(super) fn by_density<S: Simd>(simd: S, text: &[u8], ends: &[u64], lanes: &mut [u8]) -> usize {
+    match tokens_in_eight_words(ends) {
+        0..67 => copy_in_rounds::<8, 9>(text, ends, lanes),
+        67..76 => copy_in_rounds::<8, 10>(text, ends, lanes),
+        76..84 => copy_in_rounds::<8, 11>(text, ends, lanes),
+        _ => by_shuffling::<S, 8>(simd, text, ends, lanes),
+    }
+}
+
+/// A sample from which to choose a round that is long enough for nearly every word. It leaves out the
+/// first word, which is often only partly used.
+#[inline(always)]
+fn tokens_in_eight_words(ends: &[u64]) -> u32 {
+    ends.iter().skip(1).take(8).map(|ends| ends.count_ones()).sum()
+}
+
 /// One load and store for each token.
 #[inline(always)]
 pub(super) fn by_copying<const WIDTH: usize>(text: &[u8], ends: &[u64], lanes: &mut [u8]) -> usize {
     // Numbers near 10^9 are the usual long ones, and a word seldom has more than seven.
-    match ends.iter().take(8).map(|ends| ends.count_ones()).sum() {
+    match tokens_in_eight_words(ends) {
         0..54 if WIDTH == 16 => copy_in_rounds::<WIDTH, 7>(text, ends, lanes),
         _ => copy_in_rounds::<WIDTH, 8>(text, ends, lanes),
     }
@@ -267,7 +288,7 @@ unsafe fn copy_round<const WIDTH: usize, const ROUND: usize>(
         // SAFETY: the offset is at most 64, and the caller vouches for the room.
         unsafe {
             let mut lane = from.add(ends.trailing_zeros() as usize).cast::<[u8; WIDTH]>().read();
-            if WIDTH < 16 {
+            if WIDTH == 4 {
                 lane.reverse();
             }
             out.add(slot).write(lane);

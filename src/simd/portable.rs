@@ -43,6 +43,11 @@ impl Simd for Portable {
     fn gather<const WIDTH: usize>(self, text: &[u8], ends: &[u64], lanes: &mut [u8]) -> usize {
         gather::by_copying::<WIDTH>(text, ends, lanes)
     }
+
+    #[inline(always)]
+    fn reverse64(self, lanes: Row) -> Row {
+        self.load(&words(lanes.0).map(u64::swap_bytes))
+    }
 }
 
 #[inline(always)]

@@ -44,8 +44,9 @@ impl Simd for Sse4 {
     #[inline(always)]
     fn gather<const WIDTH: usize>(self, text: &[u8], ends: &[u64], lanes: &mut [u8]) -> usize {
         match WIDTH {
-            16 => gather::by_copying::<16>(text, ends, lanes),
-            _ => gather::by_shuffling::<_, WIDTH>(self, text, ends, lanes),
+            4 => gather::by_shuffling::<_, 4>(self, text, ends, lanes),
+            8 => gather::by_density(self, text, ends, lanes),
+            _ => gather::by_copying::<16>(text, ends, lanes),
         }
     }
 }

@@ -41,7 +41,7 @@ pub(crate) trait Simd: Copy {
     ) -> [u64; N];
 
     /// Copies the `WIDTH` bytes that end each token to a lane of `lanes`, and returns how many
-    /// tokens there are. Lanes of 4 and 8 bytes have the last byte first; lanes of 16 do not.
+    /// tokens there are. Lanes of 4 bytes have the last byte first; wider ones keep the text's order.
     ///
     /// `ends` has a bit for the byte after each token, and no two in a row. `text` starts
     /// [`LEAD_IN`](super::LEAD_IN) bytes before the first of those bits.
@@ -62,6 +62,12 @@ pub(crate) trait Simd: Copy {
             true => super::gather::by_rows(self, text, ends.as_chunks().0, values, convert),
             false => (0, 0),
         }
+    }
+
+    /// Reverses the bytes of each 64-bit lane.
+    #[inline(always)]
+    fn reverse64(self, lanes: Self::Vector) -> Self::Vector {
+        lanes.shuffle(self.splat_row([7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8]))
     }
 
     /// The bits of `bits` that `mask` selects, packed at the low end.

@@ -12,6 +12,15 @@ pub(super) fn shifted(word: u64, previous: u64, by: u32) -> u64 {
     word << by | previous >> (64 - by)
 }
 
+/// Each of `words` but the first, with the one before it.
+#[inline(always)]
+pub(super) fn with_previous(words: &[u64]) -> impl Iterator<Item = (u64, u64)> {
+    // A compiler that knows the two for the same words shifts each vector of them across its lanes,
+    // which is slower than loading it again.
+    let previous = std::hint::black_box(words);
+    words[1..].iter().copied().zip(previous.iter().copied())
+}
+
 /// The bits of a word that lie below `offset`'s.
 #[inline(always)]
 pub(super) fn below(offset: usize) -> u64 {

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::bits::shifted;
+use super::bits::{shifted, with_previous};
 use crate::simd::{Backend, Simd, Vector, with_simd};
 
 /// The table for [`Vector::is_in`]. The members must differ in their low four bits.
@@ -99,28 +99,30 @@ pub(super) fn scan_integers<S: Simd>(
     text: &[[u8; 64]],
     [numeric, blank, stop]: [&mut [u64]; 3],
 ) -> Option<(bool, bool)> {
-    let (known, others) = (Cell::new(simd.splat8(!0)), simd.splat_row(const { byte_set(b"-\n") }));
-    // Until the end, `blank` has the signs and the line feeds, which `numeric` tells apart.
+    let known = Cell::new(simd.splat8(!0));
+    let spaces_and_signs = simd.splat_row(const { byte_set(b" -") });
+    let digits_and_feeds = simd.splat_row(const { byte_set(b"0123456789\n") });
+    // Until the end, `blank` lacks the line feeds.
     scan(
         simd,
         text,
         [&mut *numeric, &mut *blank],
         #[inline(always)]
         |bytes| {
-            let (others, spaces) = (bytes.is_in(others), bytes.eq8(simd.splat8(b' ')));
-            known.set(known.get() & (others | spaces | is_between(simd, bytes, b'0', b'9')));
-            [bytes.gt8(simd.splat8(b' ')), others]
+            let blanks = bytes.is_in(spaces_and_signs);
+            known.set(known.get() & (blanks | bytes.is_in(digits_and_feeds)));
+            [bytes.gt8(simd.splat8(b' ')), blanks]
         },
     );
-    let mut misplaced = 0;
-    for word in 1..numeric.len().min(blank.len()) {
-        let (signs, earlier) = (numeric[word] & blank[word], numeric[word - 1] & blank[word - 1]);
-        misplaced |= signs & shifted(numeric[word], numeric[word - 1], 1);
-        misplaced |= shifted(signs, earlier, 1) & !numeric[word];
+    let (mut misplaced, mut signs, mut feeds) = (0, 0, 0);
+    for ((numeric, earlier), (blank, earlier_blank)) in
+        with_previous(numeric).zip(with_previous(blank))
+    {
+        misplaced |= numeric & blank & shifted(numeric, earlier, 1);
+        misplaced |= shifted(numeric & blank, earlier & earlier_blank, 1) & !numeric;
     }
-    let (mut signs, mut feeds) = (0, 0);
     for ((&numeric, blank), stop) in numeric.iter().zip(blank).zip(stop) {
-        (signs, *stop) = (signs | *blank & numeric, *blank & !numeric);
+        (signs, *stop) = (signs | *blank & numeric, !(*blank | numeric));
         (feeds, *blank) = (feeds | *stop, *blank | !numeric);
     }
     let is_right = misplaced == 0 && (known.get() ^ simd.splat8(!0)).is_zero();

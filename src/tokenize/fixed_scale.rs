@@ -281,8 +281,7 @@ fn without_point<const WIDTH: usize>(places: u8) -> [u8; 16] {
             let (places, at) = (entry / 16, entry % 16);
             let from = at % WIDTH + (places > 0 && at % WIDTH >= places) as usize;
             if from < WIDTH {
-                let from = if WIDTH == 16 { WIDTH - 1 - from } else { from };
-                shuffles[places][at] = (at / WIDTH * WIDTH + from) as u8;
+                shuffles[places][at] = (at / WIDTH * WIDTH + WIDTH - 1 - from) as u8;
             }
             entry += 1;
         }

@@ -172,7 +172,7 @@ fn fold_any_places<S: Simd>(
 
     let mut points = simd.splat8(0);
     for lanes in lanes.clone() {
-        points = points | point_after_digits(simd, simd.load(lanes));
+        points = points | point_after_digits(simd, simd.reverse64(simd.load(lanes)));
     }
     let places = (points.reduce_or64() | 1).ilog2() as u8 / 8;
     let mirror = simd.splat_row(std::array::from_fn(|at| {
@@ -181,7 +181,7 @@ fn fold_any_places<S: Simd>(
 
     let (mut bound, mut second_points) = (simd.splat8(0), simd.splat8(0));
     for (lanes, values) in lanes.zip(values.chunks_exact_mut(S::BYTES / 8)) {
-        let lanes = simd.load(lanes);
+        let lanes = simd.reverse64(simd.load(lanes));
         let point = point_after_digits(simd, lanes);
         let fraction = point.add64(simd.splat64(-1));
         let joined = fraction.select(lanes, lanes.shr64(8));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::grammar::{irregular, irregular_among_integers, mark};
+use super::grammar::{irregular, irregular_among_integers, mark, usual_decimals};
 use super::{Bitmaps, Marks, STRIPE, Seen, stripes};
 use crate::base::buffer::grow_and_slice;
 use crate::simd::{Backend, with_simd};
@@ -136,6 +136,14 @@ impl Bitmaps {
         backend: Backend,
         words: Range<usize>,
     ) -> Seen {
+        if !EXPONENTS
+            && self.seen.points
+            && !self.stripes[words.start / STRIPE].irregular
+            && let Some(seen) =
+                with_simd!(backend, _ => usual_decimals(self.with_previous(words.clone())))
+        {
+            return seen;
+        }
         let mut marks = std::mem::take(&mut self.irregular);
         let seen = with_simd!(backend, _ => {
             let pairs = marks[words.clone()].iter_mut().zip(self.with_previous(words.clone()));

@@ -41,6 +41,25 @@ pub(super) fn irregular_among_integers(word: Classes, previous: Classes) -> u64 
     word.foreign() | inner_signs | (shifted(signs, earlier_signs, 1) & !word.numeric)
 }
 
+/// What the words hold, if they are regular, have no exponent mark, and have a digit after each sign
+/// and on both sides of each point. That takes half the tests of [`irregular`].
+#[inline(always)]
+pub(super) fn usual_decimals(pairs: impl Iterator<Item = (Classes, Classes)>) -> Option<Seen> {
+    let non_digits = |word: Classes| word.numeric & (word.blank | word.stop);
+    let [mut unusual, mut breaks, mut returns, mut signs] = [0; 4];
+    for (word, previous) in pairs {
+        // A point follows a numeric byte and a sign does not, and only a point is in `stop`.
+        let misplaced = non_digits(word) & (shifted(word.numeric, previous.numeric, 1) ^ word.stop);
+        let lone = shifted(non_digits(word), non_digits(previous), 1) & !word.digits();
+        unusual |= misplaced | lone | word.foreign() | word.exponent_marks();
+        breaks |= word.breaks();
+        returns |= word.breaks() & !word.blank;
+        signs |= word.numeric & word.blank;
+    }
+    let [breaks, returns, signs] = [breaks, returns, signs].map(|bits| bits != 0);
+    (unusual == 0).then_some(Seen { breaks, returns, signs, points: true, ..Seen::default() })
+}
+
 /// Sets each mark to what `rule` gives for a word and the one before it. The words have no point
 /// and no exponent mark unless `POINTS`.
 #[inline(always)]

@@ -5,7 +5,7 @@ mod grammar;
 
 use std::ops::Range;
 
-use super::bits::{below, set_bits, shifted};
+use super::bits::{below, set_bits, shifted, with_previous};
 use crate::base::error::Position;
 use crate::simd::{Backend, with_simd};
 use classify::Content;
@@ -127,7 +127,15 @@ impl Bitmaps {
         &self,
         words: Range<usize>,
     ) -> impl Iterator<Item = (Classes, Classes)> {
-        self.words(words.clone()).zip(self.words(words.start - 1..words.end - 1))
+        let [numeric, blank, stop] = [&self.numeric, &self.blank, &self.stop];
+        let around = words.start - 1..words.end;
+        let planes = with_previous(&numeric[around.clone()])
+            .zip(with_previous(&blank[around.clone()]))
+            .zip(with_previous(&stop[around]));
+        planes.map(|((numeric, blank), stop)| {
+            let word = Classes { numeric: numeric.0, blank: blank.0, stop: stop.0 };
+            (word, Classes { numeric: numeric.1, blank: blank.1, stop: stop.1 })
+        })
     }
 
     #[inline(always)]
