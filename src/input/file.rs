@@ -34,7 +34,10 @@ impl<'a> Descriptor<'a> {
         }
         let has_size = metadata.is_file() && metadata.len() > 0;
         let offset = has_size.then(|| (&file).stream_position().ok()).flatten();
-        let regular = offset.map(|offset| Regular { offset, watch: Watch::new(&metadata) }.into());
+        let regular = match offset {
+            Some(offset) => Some(Regular { offset, watch: Watch::new(&file)? }.into()),
+            None => None,
+        };
         Ok(Descriptor { file, regular, on_read, cancel: OnceLock::new() })
     }
 

@@ -4,27 +4,14 @@
 //! But it may have been truncated and have grown again between two looks, so after any change the
 //! last bytes of the first read and of the latest ones must still be in their places.
 
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::io;
-use std::time::SystemTime;
 
 use super::uninterrupted;
-use crate::base::sys;
+use crate::base::sys::{self, Version};
 
 /// How many bytes of a read are kept for comparison.
 const SAMPLE_LEN: usize = 1024;
-
-#[derive(Clone, Copy, PartialEq)]
-struct Version {
-    len: u64,
-    modified: Option<SystemTime>,
-}
-
-impl Version {
-    fn of(metadata: &Metadata) -> Version {
-        Version { len: metadata.len(), modified: metadata.modified().ok() }
-    }
-}
 
 #[derive(Default)]
 struct Sample {
@@ -47,14 +34,14 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    pub fn new(metadata: &Metadata) -> Watch {
-        let opened = Version::of(metadata);
-        Watch { opened, accepted: opened, first: Sample::default(), latest: Sample::default() }
+    pub fn new(file: &File) -> io::Result<Watch> {
+        let opened = sys::version(file)?;
+        Ok(Watch { opened, accepted: opened, first: Sample::default(), latest: Sample::default() })
     }
 
     /// Fails unless `bytes`, just read from `offset`, belong with what was read before.
     pub fn check(&mut self, file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
-        let now = Version::of(&file.metadata()?);
+        let now = sys::version(file)?;
         let is_changed_end = bytes.is_empty() && now != self.opened;
         if now.len < self.accepted.len || (is_changed_end && offset < self.opened.len) {
             return Err(io::Error::other("the file shrank while it was being read"));

@@ -1,5 +1,7 @@
 //! The ways to implement [`Simd::gather`].
 
+use std::mem::MaybeUninit;
+
 use super::vector::{Simd, Vector};
 
 /// The bytes of text that must precede the first word of token ends.
@@ -68,15 +70,10 @@ pub(super) fn by_long_steps<S: Simd>(
     check_lengths(text, ends.as_flattened(), lanes, 4);
     assert!(S::BYTES == 32);
     let (mut from, mut out) = (text[LEAD_IN - 4..].as_ptr(), lanes.as_mut_ptr());
-    for ends in ends.chunks(40) {
-        // An entry's offset, here in units of 8 bytes, has as many set bits as its index, so it
-        // serves for both.
-        let offsets = &mut [[0u16; 16]; 40][..ends.len()];
-        for (offsets, ends) in offsets.iter_mut().zip(ends) {
-            twelve_bit_fields(simd, ends, 0).store(offsets);
-        }
-        for offsets in offsets {
-            for &mut offset in offsets {
+    for ends in ends.chunks(TRIPLES) {
+        let room = &mut [MaybeUninit::uninit(); TRIPLES];
+        for offsets in long_step_offsets::<S, false>(simd, ends, room) {
+            for &offset in offsets {
                 // SAFETY: `from` moves one byte for each bit of `ends`, and `out` one lane for each
                 // set bit. The load ends with the step and the store covers eight lanes, for which
                 // `check_lengths` found room. `offset` is that of an entry.
@@ -106,18 +103,9 @@ pub(super) fn by_rows<S: Simd>(
 ) -> (usize, usize) {
     assert!(text.len() >= LEAD_IN + 192 * ends.len() && values.len() >= sparse_len(3 * ends.len()));
     let (mut from, mut out) = (text[LEAD_IN - 4..].as_ptr(), values.as_mut_ptr());
-    let (mut offsets, mut len) = ([[0u16; 16]; 40], 0);
-    'words: for (offsets, ends) in offsets.iter_mut().zip(ends) {
-        for row in (0..2).step_by(S::BYTES / 16) {
-            let fields = twelve_bit_fields(simd, ends, row);
-            if any_has_five_bits(simd, fields) {
-                break 'words;
-            }
-            fields.store(&mut offsets[8 * row..]);
-        }
-        len += 1;
-    }
-    for offsets in &offsets[..len] {
+    let room = &mut [MaybeUninit::uninit(); TRIPLES];
+    let offsets = long_step_offsets::<S, true>(simd, ends, room);
+    for offsets in offsets {
         for offsets in offsets.chunks_exact(S::BYTES / 16) {
             let entries = LONG_STEPS.0.as_ptr().cast::<[u8; 16]>();
             // SAFETY: each load ends with its step, and `from` moves one byte for each bit of `ends`.
@@ -142,7 +130,38 @@ pub(super) fn by_rows<S: Simd>(
             }
         }
     }
-    (3 * len, (out.addr() - values.as_ptr().addr()) / 4)
+    (3 * offsets.len(), (out.addr() - values.as_ptr().addr()) / 4)
+}
+
+/// How many triples of words have their offsets found in one go.
+const TRIPLES: usize = 40;
+
+/// For each step of the first triples of `ends`, the offset of its entry in [`LONG_STEPS`], in units of
+/// 8 bytes. An offset has as many set bits as the step has tokens, so it serves to count them too.
+/// If `SPARSE`, the list stops before a triple in which a step has more than four.
+///
+/// `room` starts uninitialised, because clearing it would be a twentieth of the work.
+#[inline(always)]
+fn long_step_offsets<'a, S: Simd, const SPARSE: bool>(
+    simd: S,
+    ends: &[[u64; 3]],
+    room: &'a mut [MaybeUninit<[u16; 16]>; TRIPLES],
+) -> &'a [[u16; 16]] {
+    let mut len = 0;
+    'triples: for (slot, ends) in room.iter_mut().zip(ends) {
+        let mut offsets = [0; 16];
+        for row in (0..2).step_by(S::BYTES / 16) {
+            let fields = twelve_bit_fields(simd, ends, row);
+            if SPARSE && any_has_five_bits(simd, fields) {
+                break 'triples;
+            }
+            fields.store(&mut offsets[8 * row..]);
+        }
+        slot.write(offsets);
+        len += 1;
+    }
+    // SAFETY: the first `len` slots have been written.
+    unsafe { std::slice::from_raw_parts(room.as_ptr().cast(), len) }
 }
 
 /// Four times each twelve bits of `words`, in lanes of 16 bits. That makes two rows, of which the

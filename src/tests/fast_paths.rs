@@ -13,6 +13,10 @@ fn forms() -> Vec<(Options, &'static str)> {
         (plain(), "1 7 1 25 1 9034 1 618 "),
         (plain(), "001 9034 001 618 0001 25 0001 7 "),
         (plain(), "001 -934 001 618\n0001 -5 0001 7\n"),
+        (plain(), "0000001 -1234567 00000001 654321 "),
+        (plain(), "000001 654321 000001 -4321\n"),
+        (plain(), "00001 54321 00001 -54321 "),
+        (plain(), "1.000 -123.456 001.000 7890.125\r\n"),
         (plain(), "1 -2099999999 1 123456789 1 -0 1 1000000000 "),
         (plain(), "1.000 -2099999.999 1.000 123456.789 1.000 -.001 "),
         (plain(), "1 -7.25 1 3 1 .5 1 81. 1 12345678 1 -1.00625 "),
@@ -77,6 +81,28 @@ fn long_tokens_are_exact_on_both_sides_of_32_bits() {
         let fitting = "1\n-2099999999\n";
         let input = format!("{}1\n{edge}\n{}", fitting.repeat(before), fitting.repeat(9));
         assert_eq!(Task::new(Problem::Roy, &options, input).verify(Setup::plain()).kind, None);
+    }
+}
+
+/// Tokens are copied a fixed number at a time, which is chosen from the start of a segment.
+#[test]
+fn dense_tokens_may_follow_sparse_ones() {
+    let options = Options::new().format(Format::Jsonl).strict_lines(false);
+    for sparse in ["0000001 7654321 ", "000001 654321 ", "00001 54321 "] {
+        for dense in 1..40 {
+            let input = format!("{0}{1}{0}", sparse.repeat(60), "1 8 ".repeat(dense));
+            assert_eq!(Task::new(Problem::Roy, &options, input).verify(Setup::plain()).kind, None);
+        }
+    }
+}
+
+/// In `1.2.3 4` each point is three places before the end of a token, as in the text around it.
+#[test]
+fn a_second_point_is_seen_wherever_a_word_ends() {
+    let options = Options::new().strict_lines(false);
+    for blanks in 0..64 {
+        let input = format!("{0}{1}1.2.3 4 {0}", "1.000 2.500 ".repeat(9), " ".repeat(blanks));
+        assert!(Task::new(Problem::Roy, &options, input).verify(Setup::plain()).kind.is_some());
     }
 }
 

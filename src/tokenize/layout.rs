@@ -105,7 +105,12 @@ impl Layout {
 
     /// The offset of the token of the value at `index`.
     pub fn offset_of(&self, index: usize) -> usize {
-        let (word, before) = self.word_of(index, self.words().start, 0);
+        self.offset_from(index, self.words().start, 0)
+    }
+
+    /// The same, where the search begins at `word`, which has `before` tokens before it.
+    pub(super) fn offset_from(&self, index: usize, word: usize, before: usize) -> usize {
+        let (word, before) = self.word_of(index, word, before);
         let bit = set_bits(&self.starts[word..=word]).nth(index - before);
         64 * word + bit.expect("the word holds the token")
     }

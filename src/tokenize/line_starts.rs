@@ -15,9 +15,10 @@ const MAX_BATCH: usize = 128;
 pub(crate) struct LineStarts<'a> {
     layout: &'a Layout,
     after_break: bool,
-    next_word: usize,
+    /// The words of the current batch.
+    words: Range<usize>,
     batch: usize,
-    /// The indices of the tokens that start in the batch before `next_word`.
+    /// The indices of the tokens that start in those words.
     tokens: Range<usize>,
     /// The answers for those, a bit each. A word has 32 tokens at most.
     flags: [[u8; 8]; MAX_BATCH / 2 + 1],
@@ -26,8 +27,8 @@ pub(crate) struct LineStarts<'a> {
 impl Layout {
     /// `after_break` is what [`Layout::ends_in_break`] gave for the block before.
     pub fn line_starts(&self, after_break: bool) -> LineStarts<'_> {
-        let (next_word, batch) = (self.words().start, MIN_BATCH);
-        LineStarts { layout: self, after_break, next_word, batch, tokens: 0..0, flags: [[0; 8]; _] }
+        let (words, batch) = (self.words().start..self.words().start, MIN_BATCH);
+        LineStarts { layout: self, after_break, words, batch, tokens: 0..0, flags: [[0; 8]; _] }
     }
 }
 
@@ -38,6 +39,14 @@ impl LineStarts<'_> {
             self.seek(index);
         }
         self.flags_from(index) & 1 == 1
+    }
+
+    /// What [`Layout::offset_of`] gives, without counting the block's tokens from its start again.
+    pub fn offset_of(&mut self, index: usize) -> usize {
+        if !self.tokens.contains(&index) {
+            self.seek(index);
+        }
+        self.layout.offset_from(index, self.words.start, self.tokens.start)
     }
 
     /// The answers for at least 57 tokens from `index` on, as far as they are in the batch.
@@ -91,13 +100,13 @@ impl LineStarts<'_> {
     fn seek(&mut self, index: usize) {
         let layout = self.layout;
         if index < self.tokens.start {
-            (self.next_word, self.tokens) = (layout.words().start, 0..0);
+            (self.words.end, self.tokens) = (layout.words().start, 0..0);
         }
-        let (first, before) = layout.word_of(index, self.next_word, self.tokens.end);
-        let is_near = first < self.next_word + MIN_BATCH;
+        let (first, before) = layout.word_of(index, self.words.end, self.tokens.end);
+        let is_near = first < self.words.end + MIN_BATCH;
         self.batch = if is_near { MAX_BATCH.min(2 * self.batch) } else { MIN_BATCH };
-        self.next_word = layout.words().end.min(first + self.batch);
-        let (words, flags) = (first..self.next_word, &mut self.flags);
+        self.words = first..layout.words().end.min(first + self.batch);
+        let (words, flags) = (self.words.clone(), &mut self.flags);
         let after_break = layout.follows_break(64 * first, self.after_break);
         let count = with_simd!(layout.backend, simd => {
             let (mut carry, mut count, mut filling) = (u128::from(after_break), 0, 0);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Bitmaps;
-use super::bits::{SEGMENT_WORDS, advance, below, set_bits, shifted};
+use super::bits::{SEGMENT_WORDS, advance, below, set_bits, shifted, with_previous};
 use super::bytes::find_byte;
 use super::fixed_scale::{self, Converted, FixedScale, ValueSink, Width, scratch_len};
 use crate::simd::{Backend, LEAD_IN, Simd, Vector, with_simd};
@@ -215,8 +215,7 @@ pub(super) fn common_places(
     let places = (1..15).find(|places| is_point(first_end - 1 - places))? as u32;
 
     let len = ends.len();
-    // Entry `i + 1` of these two is for word `i` of `ends`.
-    let numeric = &bitmaps.numeric[first - 1..][..=len];
+    // Entry `i + 1` is for word `i` of `ends`.
     let points = &mut [0; LONG_WORDS + 1][..=len];
     for (points, word) in points[1..].iter_mut().zip(bitmaps.words(first..first + len)) {
         *points = word.points();
@@ -224,16 +223,14 @@ pub(super) fn common_places(
     points[1] &= !below(text.start - 1) << 1;
     points[len] &= below(text.end);
     let mut mismatch = 0;
-    for i in 1..len + 1 {
-        mismatch |= shifted(points[i], points[i - 1], places + 1) ^ ends[i - 1];
+    let numeric = &bitmaps.numeric[first..][..len];
+    for (((points, earlier), &numeric), &ends) in with_previous(points).zip(numeric).zip(ends) {
+        mismatch |= shifted(points, earlier, places + 1) ^ ends;
         // Adding 1 after a point carries through the digits there, and stops at the first other
-        // byte. If that is never a second point, points and tokens pair up in order. A token lies
-        // within a word, or within the 64 bits around a word's start.
-        let second_points =
-            |points: u64, numeric: u64| (numeric ^ points).wrapping_add(points << 1) & points;
-        let around = |words: &[u64]| shifted(words[i], words[i - 1], 32);
-        mismatch |=
-            second_points(points[i], numeric[i]) | second_points(around(points), around(numeric));
+        // byte. If that is never a second point, points and tokens pair up in order. A fraction
+        // that began in the word before goes on at this word's first byte.
+        let fraction_starts = points << 1 | u64::from(shifted(0, earlier, places + 1) != 0);
+        mismatch |= (numeric ^ points).wrapping_add(fraction_starts) & points;
     }
     (mismatch == 0).then_some(places as u8)
 }

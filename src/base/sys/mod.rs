@@ -6,6 +6,14 @@ mod platform;
 
 pub(crate) use platform::*;
 
+/// What shows that a file has changed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Version {
+    pub len: u64,
+    /// In the system's own units.
+    modified: i128,
+}
+
 /// The address space that a thread may take. glibc reserves up to 128 MiB for each one's heap.
 const ADDRESS_SPACE_PER_THREAD: u64 = 160 << 20;
 

@@ -14,6 +14,8 @@ use rustix::process::{Resource, getrlimit};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
+use super::Version;
+
 /// A standard stream without the standard library's buffer and lock.
 pub fn duplicate(stream: impl Handle) -> io::Result<File> {
     Ok(stream.as_fd().try_clone_to_owned()?.into())
@@ -21,6 +23,13 @@ pub fn duplicate(stream: impl Handle) -> io::Result<File> {
 
 pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
     file.read_at(buffer, offset)
+}
+
+/// This follows every read, and `fstat` takes less than half the time of `File::metadata`.
+pub fn version(file: &File) -> io::Result<Version> {
+    let status = rustix::fs::fstat(file)?;
+    let modified = i128::from(status.st_mtime) * 1_000_000_000 + i128::from(status.st_mtime_nsec);
+    Ok(Version { len: status.st_size as u64, modified })
 }
 
 /// Closes `file`, and reports an error that dropping it would hide.

@@ -2,9 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, PipeReader, Seek, SeekFrom};
-use std::os::windows::fs::FileExt;
+use std::os::windows::fs::{FileExt, MetadataExt};
 pub use std::os::windows::io::AsHandle as Handle;
 use std::time::Duration;
+
+use super::Version;
 
 pub fn duplicate(stream: impl Handle) -> io::Result<File> {
     Ok(stream.as_handle().try_clone_to_owned()?.into())
@@ -15,6 +17,11 @@ pub fn read_at(mut file: &File, buffer: &mut [u8], offset: u64) -> io::Result<us
     let position = file.stream_position()?;
     let len = file.seek_read(buffer, offset)?;
     file.seek(SeekFrom::Start(position)).map(|_| len)
+}
+
+pub fn version(file: &File) -> io::Result<Version> {
+    let metadata = file.metadata()?;
+    Ok(Version { len: metadata.len(), modified: metadata.last_write_time().into() })
 }
 
 pub fn close(_: File) -> io::Result<()> {

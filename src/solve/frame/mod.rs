@@ -168,7 +168,8 @@ impl Framer {
             let why = format!("the case count is {count}, but more input follows: {found}");
             return Err(view.fault(*at, None, Cause::Input(why)));
         }
-        let position = view.position_of(*at);
+        let offset = view.line_starts.offset_of(*at);
+        let position = view.position_at(offset);
         let open =
             OpenCase { position, header: [0; 2], header_len: 0, value_count: 0, values_read: 0 };
         self.read_case(open, chunk, view, &mut found.trail, at)

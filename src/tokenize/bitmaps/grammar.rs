@@ -80,3 +80,29 @@ pub(super) fn mark<'a, const POINTS: bool>(
     let [breaks, returns, foreign, irregular, signs, points] = seen.map(|bits| bits != 0);
     Seen { breaks, returns, foreign, irregular, signs, points, exponents: false }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Tries every five classes of bytes across the end of a word, among spaces.
+    #[test]
+    fn usual_decimals_are_regular_and_hold_what_the_full_test_finds() {
+        let spaces = Classes { numeric: 0, blank: !0, stop: 0 };
+        let mut accepted = 0;
+        for code in 0..1u128 << 15 {
+            let planes = [0, 5, 10].map(|shift| (code >> shift & 31) << 61);
+            let words = [0, 64].map(|shift| {
+                let [numeric, not_blank, stop] = planes.map(|plane| (plane >> shift) as u64);
+                Classes { numeric, blank: !not_blank, stop }
+            });
+            let pairs = [(words[0], spaces), (words[1], words[0])];
+            let Some(quick) = usual_decimals(pairs.into_iter()) else { continue };
+            let full = mark::<true>([0; 2].iter_mut().zip(pairs), irregular::<false>);
+            let facts = |it: Seen| [it.breaks, it.returns, it.foreign, it.irregular, it.signs];
+            assert_eq!(facts(quick), facts(full), "{code:015b}");
+            accepted += usize::from(full.points);
+        }
+        assert!(accepted > 0);
+    }
+}
