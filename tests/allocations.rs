@@ -178,7 +178,7 @@ fn solve_allocates_nothing_for_what_it_spills() {
         Format::Text,
         format!("1000001\n{rising}-1e13"),
     );
-    let wide = format!("3000000 3000000\n{}", "1 ".repeat(3_000_000));
+    let wide = format!("3000000 1500000\n{}", "1 ".repeat(3_000_000));
     assert_allocates_only_its_buffers(Problem::Dima, Format::Text, wide);
 }
 

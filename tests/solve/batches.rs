@@ -128,10 +128,10 @@ fn the_longest_name_can_be_answered() {
 
 #[test]
 fn statement_sized_cases_need_no_temporary_folder() {
-    let dima = format!("100000 100000\n{}1", "1000 ".repeat(99_999));
+    let dima = format!("100000 50000\n{}1", "1000 ".repeat(99_999));
     let rising = (0..100_000).map(|index| format!("{} ", index / 5 - 10_000));
     let roy = format!("100000\n{}", rising.collect::<String>());
-    for (problem, input, answer) in [("dima", dima, "100000\n"), ("roy", roy, "9999.000000\n")] {
+    for (problem, input, answer) in [("dima", dima, "50000\n"), ("roy", roy, "9999.000000\n")] {
         let (folder, names) = (Folder::new(), (0..20).map(|index| index.to_string()));
         names.clone().for_each(|name| _ = folder.write(&name, &input));
         for threads in [3, 20] {
@@ -146,7 +146,7 @@ fn statement_sized_cases_need_no_temporary_folder() {
 #[cfg(unix)]
 #[test]
 fn control_characters_in_folder_names_are_escaped() {
-    let folder = Folder::with([("a", format!("600000 600000\n{}", "1 ".repeat(600_000)))]);
+    let folder = Folder::with([("a", format!("1200000 600000\n{}", "1 ".repeat(1_200_000)))]);
     let mut batch = folder.command("solve dima a --output-dir");
     batch.arg("a/\x1b[2J\n").run().ends(2, "", &[r"error: …a/\u{1b}[2J\n: …"]);
     let mut spill = folder.command("solve dima a");

@@ -5,7 +5,7 @@ use std::fs;
 
 use crate::common::{Folder, Run, casemill, wait_until};
 
-/// The start of a case that needs a temporary file: its totals alone would take 40 MB.
+/// The header and the first row of a case whose totals would take 40 MB.
 fn wide_dima(rows: usize) -> String {
     format!("{} 5000000\n{}3 {}", rows * 5_000_000, "4 ".repeat(4_000_000), "4 ".repeat(999_999))
 }
@@ -32,7 +32,7 @@ fn a_low_last_value_reaches_back_into_the_temporary_file() {
 fn a_wide_case_stays_within_32_mib() {
     let temporary = Folder::new();
     let mut running = temporary.command("solve dima --threads 2").start();
-    running.send(wide_dima(1) + "\n");
+    running.send(wide_dima(2) + &"7 ".repeat(5_000_000) + "\n");
     assert_eq!(running.stdout.lines(1), "4000001\n");
     assert!(running.peak_memory() <= 32.0, "{} MiB", running.peak_memory());
     running.finish().prints("");
@@ -51,9 +51,15 @@ fn a_missing_temporary_folder_matters_only_to_a_case_that_needs_it() {
 }
 
 #[test]
+fn a_wide_case_of_one_row_needs_no_temporary_file() {
+    let mut command = casemill("solve dima");
+    command.env("TMPDIR", Folder::new().path("gone")).feed(wide_dima(1)).prints("4000001\n");
+}
+
+#[test]
 fn a_full_temporary_folder_is_a_clear_error() {
     let temporary = Folder::new();
-    for (problem, input) in [("roy", rising_roy()), ("dima", wide_dima(1))] {
+    for (problem, input) in [("roy", rising_roy()), ("dima", wide_dima(2))] {
         // A limit on the size of files stands in for the end of the disk.
         let script = format!("trap '' XFSZ; ulimit -f 8; exec casemill solve {problem}");
         temporary.shell(&script).feed(input).ends(

@@ -33,7 +33,7 @@ fn a_zstd_window_that_does_not_fit_is_no_damage() {
 
 #[test]
 fn a_limit_on_the_size_of_files_is_named_with_the_file_that_met_it() {
-    let wide = format!("3000000 3000000\n{}", "1 ".repeat(3_000_000));
+    let wide = format!("3000000 1500000\n{}", "1 ".repeat(3_000_000));
     let folder = Folder::with([("a", &MANY.input), ("wide", &wide)]);
     for (arguments, message) in [
         ("roy a > answers", "a: cannot write the answers: "),
