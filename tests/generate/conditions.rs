@@ -67,6 +67,18 @@ fn conditions_are_built_at_sizes_where_chance_would_not_meet_them() {
 }
 
 #[test]
+fn distinct_holds_where_another_condition_draws_the_same_values() {
+    for case in [
+        "n=1..9; repeat(n){ x=1..3 y=1..3 z=1..3 } where distinct(x, y) and distinct(x, z)",
+        "n=1..9; repeat(n){ x=1..3 y=1..3 z=1..300 } where distinct(x, y) and distinct(x, z)",
+        "n=3..9; repeat(n){ x=1..30 y=1..30 } where convex(x, y) and distinct(x)",
+        "n=3..6; repeat(n){ k=1..2 x=1..30 y=1..30 } where distinct(k, y) and convex(x, y)",
+    ] {
+        inputs(&format!("cases{{ {case} }}"), "--cases 200", 1);
+    }
+}
+
+#[test]
 fn distinct_strings_leave_later_ones_enough_of_a_tight_sum() {
     let schema =
         r#"repeat(3000){ s=string(1..1e5, "a-z") } where sum(len(s))<=1e4 and distinct(s)"#;

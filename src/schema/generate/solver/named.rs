@@ -122,6 +122,11 @@ impl Plan<'_> {
         for token in tokens {
             let cause = requirement.cause;
             self.construct(token, Construction::Convex { tokens, cause }, cause);
+            // A polygon is drawn whole, with no regard to `distinct`, so that has to be tested.
+            for at in 0..self.rules[token].unique.len() {
+                let distinct = self.rules[token].unique[at].cause;
+                self.rules[distinct].is_built = false;
+            }
         }
         let most = most.map(|most| at_most(count.clone(), Expr::Constant(most as i128)));
         Some(most.into_iter().chain([at_most(Expr::Constant(3), count)]).collect())

@@ -2,8 +2,8 @@
 //!
 //! Each requirement is put to every earlier token that can affect it, as a [`Constraint`] in that
 //! token's value. A limit on a sum becomes a [`Budget`] of the loop that makes the sum, and each
-//! round's share is again a requirement. Constraints only guide the draws: every condition is
-//! still tested exactly where it stands.
+//! round's share is again a requirement. Constraints only guide the draws: a condition is still
+//! tested exactly where it stands, unless it [holds by construction](Rules::is_built).
 
 use super::counter::Counter;
 use super::counts::LinkedCounts;
@@ -47,7 +47,7 @@ pub(crate) struct Rules {
     pub scanned: Vec<ArrayId>,
     /// The arrays in which a condition counts a value.
     pub counted: Vec<ArrayId>,
-    /// A condition that holds by construction.
+    /// The step is a condition that holds by construction, and so is not tested.
     pub is_built: bool,
 
     pub constraints: Vec<Constraint>,

@@ -98,13 +98,20 @@ impl Walk<'_> {
         let (outline, plan, owner) = (self.outline, &self.generator.plan, self.outline.parent(id));
         let mut tuple = Vec::new();
         for &array in &unique.arrays {
-            let token = outline.definitions[outline.schema.arrays[array].variable][0];
+            let variable = outline.schema.arrays[array].variable;
+            let token = outline.definitions[variable][0];
             let info = &self.generator.info[token];
+            // With `distinct(x, y) and distinct(x, z)`, new values of `x` for the second condition
+            // would break the first.
+            let mut earlier = plan.rules[token..id].iter().flat_map(|rules| &rules.unique);
+            let is_shared = earlier.any(|other| {
+                other.arrays.iter().any(|&array| outline.schema.arrays[array].variable == variable)
+            });
             let is_free = info.is_unconstrained
                 && !info.is_size()
                 && plan.rules[token].construction.is_none()
                 && outline.filling_loop(array) == Some(owner)
-                && (token == id || plan.rules[token].unique.is_empty())
+                && !is_shared
                 && tuple.iter().all(|&(other, _)| other != token);
             match outline.kind(token) {
                 Some(Kind::Number { range, .. }) if is_free => {
