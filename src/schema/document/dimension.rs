@@ -163,6 +163,10 @@ impl Dimension {
         if step == 1 && document.values[count] == len as i128 + 1 {
             len = len.saturating_add(1);
         }
+        // With `a[k-2]` empty, the elements of `b[2*k]` would have no position to be at.
+        if len == 0 && dependents.iter().any(|dependent| dependent.len > 0) {
+            return None;
+        }
         let above_bound = document.values[count].abs_diff(document.domain(count).low);
         let spare = above_bound.saturating_mul(step as u128).min(len as u128) as usize;
         let (dependents, references) = (dependents.to_vec(), Vec::new());

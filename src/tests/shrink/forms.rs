@@ -187,3 +187,11 @@ fn a_further_guarantee_is_kept() {
         crate::schema::Schema::parse_with_guarantees("n=1..99; a[n]=1..1e9", &[], &guarantees);
     assert_eq!(shrunk(&schema.unwrap(), "5\n3 80 900 901 7000\n", |_| true).best, "3\n1 2 3\n");
 }
+
+#[test]
+fn a_count_of_an_empty_array_and_of_twice_as_many_rounds() {
+    let schema = parse("n=1..9 k=2..5; w[n]=1..9; a[k-2]=1..9; repeat(2*k){ v=1..n }");
+    let start = "5 2\n1 2 3 4 5\n\n1\n3\n4\n5\n";
+    let best = shrunk(&schema, start, |text| Tokens::new(text).number() >= 3).best;
+    assert_eq!(best, "3 2\n1 1 1\n\n1\n1\n1\n1\n");
+}
