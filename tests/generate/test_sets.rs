@@ -109,3 +109,14 @@ fn a_value_that_an_earlier_one_limits_reaches_its_bounds() {
     folder.run("gen schema --seed 1 --output-dir tests --count 4").expect(0, "");
     assert_eq!(inputs(&folder, 4)[2..], ["1 1000000000\n", "1000000000 1\n"]);
 }
+
+#[test]
+fn the_first_corner_is_small_if_a_condition_rules_out_the_least_size() {
+    let schema = r#"n=1..2e5; s=string(n, "LR") where s[1]=="R" and s[n]=="L""#;
+    for seed in 1..=8 {
+        let folder = Folder::with([("schema", schema)]);
+        folder.run(&format!("gen schema --seed {seed} --output-dir tests --count 1")).expect(0, "");
+        let len = folder.read("tests/01.in").len();
+        assert!(len < 100, "seed {seed} gave {len} bytes");
+    }
+}

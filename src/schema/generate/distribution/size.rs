@@ -25,7 +25,8 @@ impl Distribution {
         Bounds::new(range.low, high)
     }
 
-    fn is_least(self, size: &Size) -> bool {
+    /// Whether the size is to be at the low end of its range.
+    pub fn is_least(self, size: &Size) -> bool {
         match self.sizes {
             Sizes::LeastBut(number) => size.number != Some(number),
             Sizes::GreatestBut(number) => size.number == Some(number),

@@ -215,7 +215,9 @@ impl<'a> Walk<'a> {
             return Some(self.rng.between(range.around(last, 2)));
         }
         let growth = retries.max(self.loop_retries).size_doublings();
-        let scale = self.scale.clamp(4, 4 * USUAL_SCALE) << growth;
+        // If the conditions rule out the least size, the corner should still get a small one.
+        let scale = if self.distribution.is_least(size) { 0 } else { self.scale };
+        let scale = scale.clamp(4, 4 * USUAL_SCALE) << growth;
         // A size beyond the caller's limit on bytes would end the walk, although a smaller one may
         // meet the conditions.
         let last = range.width().min(scale.min(4 * USUAL_SCALE).min(self.max_bytes / 2).into());
