@@ -1,8 +1,9 @@
 //! Groups of choices that are changed together.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
-use super::{Choice, DimensionId, Document, Field};
+use super::{Choice, Dimension, DimensionId, Document, Field};
 
 /// No group holds a count or a marker.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,13 +57,19 @@ impl Document<'_> {
     /// The quantities of all elements at one position of a dimension.
     pub fn quantities_at(&self, id: DimensionId, position: usize) -> Vec<Choice> {
         let Some(dimension) = self.dimensions().get(id) else { return Vec::new() };
+        let mut choices = self.choices_at(dimension, position..position + 1);
+        choices.retain(|&choice| self.is_in(choice, Group::Quantities));
+        choices
+    }
+
+    /// The choices of all elements at these positions. A cell of a square table may come twice.
+    pub(super) fn choices_at(&self, dimension: &Dimension, positions: Range<usize>) -> Vec<Choice> {
         let mut choices = Vec::new();
         for dependent in dimension.lists() {
-            let elements =
-                (0..dependent.len).filter(|&at| dimension.position(dependent, at) == position);
+            let is_inside = |&at: &usize| positions.contains(&dimension.position(dependent, at));
+            let elements = (0..dependent.len).filter(is_inside);
             choices.extend(elements.flat_map(|at| self.lists[dependent.list].choices(at)));
         }
-        choices.retain(|&choice| self.is_in(choice, Group::Quantities));
         choices
     }
 }

@@ -10,7 +10,7 @@
 //! | --- | --- |
 //! | from choices to a document and its text | `build`, `loops`, `source`, `trace` |
 //! | what the choices seem to mean | `dimension`, `graph`, `group`, `markers` |
-//! | changing them | `edit`, `positions`, `random` |
+//! | changing them | `edit`, `positions`, `permutation`, `random` |
 //! | new inputs for the search | `mutate`, `dictionary`, `enumerate`, `threshold` |
 
 mod build;
@@ -23,6 +23,7 @@ mod group;
 mod loops;
 mod markers;
 mod mutate;
+mod permutation;
 mod positions;
 mod random;
 mod source;

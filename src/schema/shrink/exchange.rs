@@ -65,6 +65,19 @@ fn quantity_groups(document: &Document<'_>) -> impl Iterator<Item = Vec<Choice>>
     groups.into_iter().map(|group| document.members(group)).chain(columns)
 }
 
+/// Removes rows and columns from a table that holds each value of its range once.
+pub(super) fn remove_and_rank(shrinker: &mut Shrinker<'_, '_>) -> Result<(), Stopped> {
+    shrinker.each_dimension(|shrinker, id| {
+        if shrinker.best.permutation_table(id).is_none() {
+            return Ok(());
+        }
+        shrinker.edit_ranges(
+            |document| document.len_of(id),
+            |document, range| document.without_in_permutation_table(id, range),
+        )
+    })
+}
+
 /// Replaces two neighbouring elements, or the two edges at a vertex, by one that has their sum.
 pub(super) fn merge_neighbours(shrinker: &mut Shrinker<'_, '_>) -> Result<(), Stopped> {
     shrinker.each_dimension(|shrinker, id| {

@@ -52,6 +52,7 @@ const PASSES: &[(Phase, &str, Pass)] = &[
     (Phase::Remove, "side branches", remove::side_branches),
     (Phase::Remove, "bracket pairs", remove::bracket_pairs),
     (Phase::Remove, "ranges", remove::ranges),
+    (Phase::Remove, "remove and rank", exchange::remove_and_rank),
     (Phase::Remove, "merge neighbours", exchange::merge_neighbours),
     (Phase::Remove, "fewer but larger", exchange::fewer_but_larger),
     (Phase::Simplify, "clear ranges", values::clear_ranges),

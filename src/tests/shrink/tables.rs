@@ -1,4 +1,5 @@
-//! Arrays that are read in rows of `k`, and rows in which one value must occur exactly once.
+//! Arrays that are read in rows of `k`, rows in which one value must occur exactly once, and tables
+//! in which each does.
 
 use super::sizes::from_largest;
 use super::{Bug, Outcome, Tokens, fails, length, parse, shrinks_to, shrunk, starts};
@@ -162,4 +163,17 @@ fn means_of_suffixes() {
         })
     };
     always_shrinks(schema, keeps_its_sum, |numbers| numbers == [1, 1, 1, 0]);
+}
+
+#[test]
+fn a_table_that_is_a_permutation() {
+    let schema = parse("n=1..500 m=1..500; repeat(n){ a[m]=1..n*m } where distinct(a)");
+    let start = "6 5\n29 1 11 15 18\n27 30 16 25 26\n2 12 17 20 21\n3 5 8 9 13\n4 6 19 22 24\n7 10 14 23 28\n";
+    let bug: Bug<'_> = &|input| {
+        let (rows, columns) = (input.count(), input.count());
+        let cells = input.numbers(rows * columns);
+        rows.min(columns) >= 3 && cells[columns + 1] == cells.len() as i64 && cells[0] > cells[1]
+    };
+    let best = shrunk(&schema, start, |text| fails(bug, text)).best;
+    assert!(best.starts_with("3 3\n"), "{best}");
 }
