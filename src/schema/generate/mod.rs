@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | [`solver`] | which values a draw may take, so that the conditions can hold |
 //! | [`distribution`] | which of those it takes: sizes, patterns, trees and graphs |
-//! | [`construct`] | how brackets, polygons and the matches of a regular expression are built |
+//! | [`construct`] | how brackets, letter counts, polygons and the matches of a regular expression are built |
 //! | [`walk`] | the order of the draws, and where to go back to when one fails |
 //! | [`retry`] | what changes each time that a part is drawn again |
 //!

@@ -2,7 +2,7 @@
 //!
 //! A conflict blames an earlier step, which is then drawn again. The more often a step is blamed,
 //! the less it keeps of the distribution that the caller asked for. So an input stays as near to
-//! that as its conditions allow. This file has the whole ladder, and no other code looks at a count
+//! that as its conditions allow. This file has the whole policy, and no other code looks at a count
 //! of retries.
 //!
 //! | from retry | a value or a string | a size | a loop | the round around them |

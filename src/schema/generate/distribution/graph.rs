@@ -4,7 +4,6 @@
 //! that the options forbid are rejected. If too few are left for that to be quick, the rest come
 //! from a list of all unused pairs.
 
-use crate::schema::GraphOptions;
 use std::collections::HashSet;
 
 use super::sequence::{self, FastHash};
@@ -12,6 +11,7 @@ use super::shape::{Shape, sequence_shapes};
 use super::tree::Tree;
 use crate::base::number::Interval;
 use crate::base::rng::Rng;
+use crate::schema::GraphOptions;
 
 /// The vertices that edges touch are numbered in 32 bits.
 pub(crate) const MAX_EDGES: u64 = (u32::MAX / 2) as u64;

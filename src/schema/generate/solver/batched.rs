@@ -1,8 +1,9 @@
 //! Finds the arrays that can be drawn a batch at a time. `walk/array.rs` draws them.
 
+use super::failure::reads_earlier_rounds;
 use super::outline::{Action, Loop, StepId};
 use super::plan::{BudgetId, Plan};
-use super::role::{StepInfo, reads_earlier_rounds};
+use super::role::StepInfo;
 use crate::schema::{BoolExpr, Comparison, Expr, Fold, Schema, Use};
 
 /// An array whose elements all have one range, and no conditions but those listed here.

@@ -14,10 +14,12 @@
 //! | [`plan`] | the constraints on each step |
 //! | [`recognise`], [`named`], [`counts`], [`counter`] | the conditions that can be met by construction |
 //! | [`role`], [`batched`] | what each step is for, and which arrays can be drawn quickly |
+//! | [`failure`] | which steps can meet a conflict, and which text can be written at once |
 
 pub(super) mod batched;
 pub(super) mod counter;
 pub(super) mod counts;
+pub(super) mod failure;
 pub(super) mod named;
 pub(super) mod outline;
 pub(super) mod plan;

@@ -71,6 +71,13 @@ pub(crate) struct Rules {
     pub counters: Vec<Counter>,
 }
 
+impl Rules {
+    /// Whether a constraint narrows the token's value, length or letters.
+    pub fn is_constrained(&self) -> bool {
+        !(self.constraints.is_empty() && self.letters.is_empty())
+    }
+}
+
 pub(crate) struct Constraint {
     pub term: Term,
     /// The term must lie in this budget's share, or else be true.

@@ -1,6 +1,7 @@
 //! Intervals that also know the step between their members. The lengths of `(ab)+` are 2, 4, 6 and
 //! so on, and `q` rounds that each add 1 or -1 reach every other number from `-q` to `q`.
 
+use crate::base::number::greatest_common_divisor as gcd;
 use crate::schema::bounds::{ANY, Bounds};
 
 /// The members of `bounds` that lie a multiple of `step` above its low end. Like an interval, the
@@ -54,8 +55,4 @@ impl Progression {
     pub fn meets(self, range: Bounds) -> bool {
         range.contains(self.floor(range.high))
     }
-}
-
-fn gcd(a: u128, b: u128) -> u128 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

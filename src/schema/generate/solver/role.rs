@@ -1,14 +1,14 @@
-//! What each step is for, as far as that decides how it is drawn and when it can be written.
+//! What each step is for, as far as that decides how it is drawn.
 
 use super::batched::Batched;
-use super::outline::{Action, INPUT, Loop, StepId, members};
+use super::failure::{mark_failing_steps, mark_final_steps};
+use super::outline::{Action, Loop, StepId, members};
 use super::plan::{Plan, is_rising};
 use super::term::Term;
 use super::translate::{Unknown, ranked};
-use crate::schema::bounds::ANY;
 use crate::schema::generate::construct::regex::RegexPart;
 use crate::schema::generate::distribution::profile::End;
-use crate::schema::{Comparison, Count, Expr, Kind, Operator, State, Use, VariableId};
+use crate::schema::{Comparison, Count, Expr, Kind, Operator, Use, VariableId};
 
 /// A number with more values than this is not taken for a choice among branches.
 const MAX_CHOICES: u128 = 16;
@@ -54,6 +54,7 @@ pub(crate) struct StepInfo {
     /// A word's spellings, by rank.
     pub words: Vec<Box<[u8]>>,
     pub regex: Option<RegexPart>,
+    /// Whether it, or a step inside it, can meet a conflict.
     pub may_fail: bool,
     /// Whether its text can be written at once, because no later conflict can make us take it back.
     pub is_final: bool,
@@ -86,28 +87,14 @@ impl StepInfo {
 
 /// What is known of each step, and the number of sizes that have a number.
 pub(crate) fn info(plan: &Plan) -> (Vec<StepInfo>, usize) {
-    let (outline, state) = (&plan.outline, State::new(plan.outline.schema));
+    let outline = &plan.outline;
     let mut info: Vec<StepInfo> = outline.steps.iter().map(|_| StepInfo::default()).collect();
     let sizes = assign_roles(plan, &mut info);
-    for (id, step) in outline.steps.iter().enumerate().rev() {
-        let rules = &plan.rules[id];
-        let is_constrained = !(rules.constraints.is_empty() && rules.letters.is_empty());
-        info[id].may_fail = is_constrained
-            || !(rules.preconditions.is_empty() && rules.budgets.is_empty())
-            || matches!(step.action, Action::Check(_))
-            || step.action.is_closed_by_line()
-            || may_spin(plan, id)
-            || rules.construction.is_some()
-            || !rules.counters.is_empty()
-            || outline.kind(id).is_some_and(|kind| kind.regex().is_some())
-            || !(rules.pins.is_empty() && rules.linked_counts.counts.is_empty())
-            || outline.item(id).is_some_and(|item| state.collects(item))
-            || outline.expressions(id).iter().any(|expr| may_have_no_value(plan, expr, id))
-            || step.branches.iter().flatten().any(|&inner| info[inner].may_fail);
+    for id in (0..info.len()).rev() {
         if let Some(item) = outline.item(id) {
             let owner = outline.parent(id);
-            info[id].is_unconstrained =
-                !is_constrained && outline.sources(id).iter().all(|&source| source < owner);
+            info[id].is_unconstrained = !plan.rules[id].is_constrained()
+                && outline.sources(id).iter().all(|&source| source < owner);
             if let Some((end, other)) = interval_start(plan, &info, id) {
                 (info[id].shortest_at, info[id].longest_at) = (Some(end), Some(end.other()));
                 info[other].longest_at = Some(end);
@@ -123,19 +110,8 @@ pub(crate) fn info(plan: &Plan) -> (Vec<StepInfo>, usize) {
             outline.is_number(id - 1) && outline.draws(id - 1) && !info[id - 1].is_size();
         info[id].values_before = info[id - 1].values_before + usize::from(is_value);
     }
-    info[INPUT].is_final = true;
-    for (id, step) in outline.steps.iter().enumerate() {
-        for branch in &step.branches {
-            let mut is_final = info[id].is_final && !step.action.is_closed_by_line();
-            for &inner in branch.iter().rev() {
-                // If a loop's rounds cannot tell each other apart, each can be drawn if the first
-                // could. So a conflict in a later round never takes back an earlier one.
-                let may_fail = info[inner].may_fail;
-                info[inner].is_final = is_final && !(may_fail && reads_earlier_rounds(plan, inner));
-                is_final &= !may_fail;
-            }
-        }
-    }
+    mark_failing_steps(plan, &mut info);
+    mark_final_steps(plan, &mut info);
     for (id, step) in info.iter_mut().enumerate().filter(|(id, _)| outline.loop_at(*id).is_some()) {
         step.held = held_counts(plan, id, id);
         let mut variables = (id..outline.steps[id].end).filter_map(|id| outline.item(id)?.variable);
@@ -148,20 +124,6 @@ pub(crate) fn info(plan: &Plan) -> (Vec<StepInfo>, usize) {
         }
     }
     (info, sizes)
-}
-
-/// Whether the loop may have so many empty rounds that a reader would refuse them.
-fn may_spin(plan: &Plan, id: StepId) -> bool {
-    let may_be_empty = |&inner: &StepId| {
-        let rounds = plan
-            .outline
-            .loop_at(inner)
-            .filter(|kind| !matches!(kind, Loop::If(_)))
-            .and_then(Loop::rounds);
-        rounds.is_none_or(|rounds| plan.extent_of(&rounds, inner).low <= 0) || may_spin(plan, inner)
-    };
-    plan.outline.may_have_empty_round(id)
-        && plan.outline.steps[id].branches.iter().any(|steps| steps.iter().all(may_be_empty))
 }
 
 /// If the token is the later end of an interval: the earlier one, after the side on which it lies.
@@ -320,33 +282,4 @@ fn each_exponent(expr: &Expr, visit: &mut dyn FnMut(&Expr)) {
         each_exponent(left, visit);
         if *operator == Operator::Power { visit(right) } else { each_exponent(right, visit) }
     }
-}
-
-/// Whether constant bounds leave room for an overflow, a division by zero or a bad subscript.
-fn may_have_no_value(plan: &Plan, expr: &Expr, at: StepId) -> bool {
-    match expr {
-        Expr::Constant(_) | Expr::Index(_) => false,
-        Expr::Variable(id) => plan.outline.schema.variables[*id].is_mutable,
-        Expr::Binary(_, left, right) => {
-            let extent = plan.extent_of(expr, at);
-            extent.low == ANY.low
-                || extent.high == ANY.high
-                || may_have_no_value(plan, left, at)
-                || may_have_no_value(plan, right, at)
-        }
-        _ => true,
-    }
-}
-
-/// Whether a round of the loop can tell which one it is.
-pub(crate) fn reads_earlier_rounds(plan: &Plan, id: StepId) -> bool {
-    let outline = &plan.outline;
-    let holds_loop = |outer: StepId| (outer..outline.steps[outer].end).contains(&id);
-    let inside = (id + 1..outline.steps[id].end).flat_map(|inner| outline.expressions(inner));
-    inside.flat_map(|expr| expr.uses()).any(|used| match used {
-        Use::Index(index) => outline.index_loops[index] == id,
-        Use::Variable(variable) => outline.schema.variables[variable].is_mutable,
-        Use::Array(array) => outline.array_loop(array).is_some_and(holds_loop),
-        _ => false,
-    })
 }

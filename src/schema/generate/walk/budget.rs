@@ -4,13 +4,17 @@
 //! after it. If that were all, the first case would take nearly everything. So each round is also
 //! held to a *share* of what is left, which grows if the round cannot be drawn within it.
 
+use super::Walk;
+use super::conflict::{Conflict, DrawError};
+use super::loops::ENDLESS;
 use crate::base::rng::Rng;
 use crate::schema::bounds::{self, ANY, Bounds, at_least, at_most};
 use crate::schema::generate::distribution::sequence::random_part;
 use crate::schema::generate::retry::Retries;
-use crate::schema::generate::solver::plan::Order;
+use crate::schema::generate::solver::outline::StepId;
+use crate::schema::generate::solver::plan::{BudgetId, Order};
 use crate::schema::generate::solver::term::Progress;
-use crate::schema::{Fold, Operator};
+use crate::schema::{Fold, Kind, Operator};
 
 #[derive(Clone, Copy)]
 pub(super) enum Split {
@@ -193,8 +197,72 @@ impl BudgetState {
     }
 }
 
+impl Walk<'_> {
+    /// Works out where the aggregate must end up. Fails if that many rounds cannot take it there.
+    pub fn start_budget(
+        &mut self,
+        id: StepId,
+        budget_id: BudgetId,
+        rounds: u64,
+    ) -> Result<(), DrawError> {
+        let budget = &self.generator.plan.budgets[budget_id];
+        let round = budget.round.evaluate(self.context(), ANY);
+        let so_far = Bounds::only(self.context().so_far(budget.aggregate));
+        let mut possible = match self.budget_states[budget_id].fold {
+            Fold::Sum if rounds != ENDLESS => so_far.plus(round.times(Bounds::only(rounds.into()))),
+            Fold::Product if rounds != ENDLESS => so_far.times(power(round, rounds)),
+            _ => ANY,
+        };
+        if let Some(token) = budget.summand.filter(|_| rounds != ENDLESS) {
+            let (rules, running) =
+                (&self.generator.plan.rules[token], &mut self.budget_states[budget_id]);
+            let is_distinct = rules.unique.iter().any(|unique| unique.arrays.len() == 1)
+                || rules.order.is_some_and(Order::is_strict);
+            match self.outline.kind(token) {
+                Some(Kind::Number { .. }) => {
+                    running.order = rules.order;
+                    let steps = if is_distinct { triangular(rounds) } else { 0 };
+                    let (low, high) = (possible.low, possible.high);
+                    possible = Bounds::new(low.saturating_add(steps), high.saturating_sub(steps));
+                }
+                // There are too few short strings for all rounds to differ, so each round needs
+                // more than the least length.
+                Some(Kind::String { alphabet, .. }) if is_distinct => {
+                    let len = rounds.checked_ilog(alphabet.len() as u64).unwrap_or(0);
+                    running.reserve = running.reserve.max(len.into());
+                }
+                _ => {}
+            }
+        }
+        if possible.is_empty() {
+            return Err(Conflict::proven(id, budget.constraints[0].cause));
+        }
+        let goal = self.narrow(&budget.constraints, possible, None);
+        let running = &mut self.budget_states[budget_id];
+        (running.goal, running.round) = (goal.map_err(|cause| Conflict::proven(id, cause))?, round);
+        Ok(())
+    }
+
+    /// Gives the current round of the loop its share of each budget.
+    pub fn set_shares(&mut self, id: StepId, retries: Retries) {
+        let (plan, at) = (&self.generator.plan, self.progress[id]);
+        for &budget in &plan.rules[id].budgets {
+            if at.done == 0 && retries.is_first_try() {
+                let is_even = self.distribution.is_corner() && self.loop_retries.is_first_try();
+                self.budget_states[budget].split =
+                    if is_even { Split::Even } else { Split::choose(at.total, &mut self.rng) };
+            }
+            let so_far = self.context().so_far(plan.budgets[budget].aggregate);
+            match at.total {
+                ENDLESS => self.budget_states[budget].allow_any_end(),
+                _ => self.budget_states[budget].allow(so_far, at, retries, &mut self.rng),
+            }
+        }
+    }
+}
+
 /// Bounds on the product of `count` members of `factor`.
-pub(super) fn power(factor: Bounds, count: u64) -> Bounds {
+fn power(factor: Bounds, count: u64) -> Bounds {
     match count {
         0 => Bounds::only(1),
         _ => bounds::apply(Operator::Power, factor, Bounds::only(count.into())),
@@ -202,6 +270,6 @@ pub(super) fn power(factor: Bounds, count: u64) -> Bounds {
 }
 
 /// The least sum of `count` different numbers from 0 on.
-pub(super) fn triangular(count: u64) -> i128 {
+fn triangular(count: u64) -> i128 {
     (u128::from(count) * u128::from(count.saturating_sub(1)) / 2) as i128
 }

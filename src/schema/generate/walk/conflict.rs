@@ -1,11 +1,11 @@
 //! Why a draw failed, which steps are to blame, and when to give up.
 
-use crate::schema::{CasesEnd, EvalError, Mistake};
 use std::io;
 
 use crate::schema::generate::retry::{WORK_LIMIT, WORK_PER_BYTE};
 use crate::schema::generate::solver::outline::{Action, Loop, StepId};
 use crate::schema::generate::solver::plan::Plan;
+use crate::schema::{CasesEnd, EvalError, Mistake};
 
 #[derive(Debug)]
 pub(crate) enum GenerateError {

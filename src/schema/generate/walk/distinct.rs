@@ -1,12 +1,12 @@
 //! Meets `distinct` by rejecting repeats. Even if every value of a range is needed, `n` of them
 //! take about `n ln n` draws.
 
-use crate::schema::Value;
 use std::collections::HashSet;
 use std::hash::Hasher;
 
 use super::Walk;
 use super::conflict::{Conflict, DrawError};
+use crate::schema::Value;
 use crate::schema::bounds::Bounds;
 use crate::schema::generate::distribution::sequence::{FastHash, WordHasher};
 use crate::schema::generate::retry::{REDRAWS_OF_A_REPEAT, Retries};

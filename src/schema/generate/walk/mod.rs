@@ -8,16 +8,18 @@
 
 mod array;
 mod budget;
+mod cases;
 pub(super) mod conflict;
+mod counter;
 mod distinct;
 mod divisor;
 pub(super) mod draft;
+mod factors;
 mod loops;
 mod memory;
 mod order;
 mod predraw;
 mod solve;
-mod sparse;
 mod string;
 mod token;
 

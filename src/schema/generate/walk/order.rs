@@ -1,6 +1,5 @@
 //! Meets `sorted` and `increasing`. Numbers are drawn in order, and strings are sorted.
 
-use crate::schema::{Item, Kind};
 use std::collections::BTreeMap;
 
 use super::Walk;
@@ -12,6 +11,7 @@ use crate::schema::generate::retry::Retries;
 use crate::schema::generate::solver::named::Construction;
 use crate::schema::generate::solver::outline::StepId;
 use crate::schema::generate::solver::plan::Order;
+use crate::schema::{Item, Kind};
 
 impl Walk<'_> {
     /// Takes a step that leaves room for the values still to come.

@@ -59,11 +59,11 @@ impl Walk<'_> {
     }
 
     /// The cause of a constraint that forbids all of `values`.
-    fn conflict_with(&mut self, query: ConstraintSet, values: Bounds) -> Option<StepId> {
-        if let (Some(variable), Some(value)) = (query.variable, values.point()) {
+    fn conflict_with(&mut self, set: ConstraintSet, values: Bounds) -> Option<StepId> {
+        if let (Some(variable), Some(value)) = (set.variable, values.point()) {
             self.state.assume(variable, value);
         }
-        for constraint in query.constraints {
+        for constraint in set.constraints {
             let counts = self.generator.plan.rules[constraint.cause].counted.len();
             self.effort.work += 1 + counts as u64;
             let possible = constraint.term.evaluate(self.context(), values);
@@ -76,13 +76,7 @@ impl Walk<'_> {
 
     /// The first allowed value on the way from `from` to `to`. It skips intervals of growing
     /// length, and halves those that may hold one.
-    fn search(
-        &mut self,
-        query: ConstraintSet,
-        mut from: i128,
-        to: i128,
-        limit: u32,
-    ) -> SearchResult {
+    fn search(&mut self, set: ConstraintSet, mut from: i128, to: i128, limit: u32) -> SearchResult {
         let mut width = 0;
         for _ in 0..limit {
             width = from.abs_diff(to).min(width);
@@ -91,10 +85,10 @@ impl Walk<'_> {
             } else {
                 from.wrapping_sub_unsigned(width)
             };
-            match self.conflict_with(query, Bounds::only(from).including(end)) {
+            match self.conflict_with(set, Bounds::only(from).including(end)) {
                 None if width == 0 => return SearchResult::Found(from),
                 None => width /= 2,
-                Some(conflict_with) if end == to => return SearchResult::None(conflict_with),
+                Some(cause) if end == to => return SearchResult::None(cause),
                 Some(_) => {
                     from = if from < to { end + 1 } else { end - 1 };
                     width = width.saturating_mul(2).saturating_add(1);
@@ -104,22 +98,22 @@ impl Walk<'_> {
         SearchResult::Abandoned
     }
 
-    fn query<'c>(&self, id: StepId, constraints: &'c [Constraint]) -> ConstraintSet<'c> {
+    fn constraint_set<'c>(&self, id: StepId, constraints: &'c [Constraint]) -> ConstraintSet<'c> {
         let item = self.outline.item(id).filter(|_| self.outline.is_number(id));
         ConstraintSet { constraints, variable: item.and_then(|item| item.variable) }
     }
 
     /// Whether the token's constraints allow that number, or that length.
     pub fn allows(&mut self, id: StepId, value: i128) -> bool {
-        let query = self.query(id, &self.generator.plan.rules[id].constraints);
-        self.conflict_with(query, Bounds::only(value)).is_none()
+        let set = self.constraint_set(id, &self.generator.plan.rules[id].constraints);
+        self.conflict_with(set, Bounds::only(value)).is_none()
     }
 
     /// If a size shares a limit with later numbers, returns the greatest value that they can all
     /// have at once. For `n*m<=100` that is 10.
     pub fn greatest_common(&mut self, id: StepId, range: Bounds) -> Option<i128> {
-        let query = self.query(id, &self.generator.plan.rules[id].common);
-        match self.search(query, range.high, range.low, SEARCH_LIMIT) {
+        let set = self.constraint_set(id, &self.generator.plan.rules[id].common);
+        match self.search(set, range.high, range.low, SEARCH_LIMIT) {
             SearchResult::Found(value) if value < range.high => Some(value),
             _ => None,
         }
@@ -130,9 +124,9 @@ impl Walk<'_> {
     pub fn within_share(&mut self, id: StepId, budget: BudgetId, range: Bounds) -> Option<Bounds> {
         let constraints = &self.generator.plan.rules[id].constraints;
         let constraint = constraints.iter().find(|it| it.share == Some(budget))?;
-        let query = self.query(id, std::slice::from_ref(constraint));
+        let set = self.constraint_set(id, std::slice::from_ref(constraint));
         let [low, high] = [(range.low, range.high), (range.high, range.low)]
-            .map(|(from, to)| self.search(query, from, to, SEARCH_LIMIT));
+            .map(|(from, to)| self.search(set, from, to, SEARCH_LIMIT));
         let (SearchResult::Found(low), SearchResult::Found(high)) = (low, high) else {
             return None;
         };
@@ -148,18 +142,18 @@ impl Walk<'_> {
         mut propose: impl FnMut(&mut Self, Bounds) -> i128,
     ) -> Result<i128, DrawError> {
         let constraints = &self.generator.plan.rules[id].constraints;
-        let query = self.query(id, constraints);
+        let set = self.constraint_set(id, constraints);
         let proven = |cause| Conflict::proven(id, cause);
-        let mut range = self.narrow(constraints, range, query.variable).map_err(proven)?;
+        let mut range = self.narrow(constraints, range, set.variable).map_err(proven)?;
         let value = propose(self, range);
-        let Some(cause) = self.conflict_with(query, Bounds::only(value)) else { return Ok(value) };
+        let Some(cause) = self.conflict_with(set, Bounds::only(value)) else { return Ok(value) };
 
-        if let Some(value) = self.value_from_arrays(query, range) {
+        if let Some(value) = self.value_from_arrays(set, range) {
             return Ok(value);
         }
         let mut ends = Vec::new();
         for (end, other) in [(range.low, range.high), (range.high, range.low)] {
-            match self.search(query, end, other, SEARCH_LIMIT) {
+            match self.search(set, end, other, SEARCH_LIMIT) {
                 SearchResult::Found(value) => ends.push(value),
                 SearchResult::None(cause) => return Err(proven(cause)),
                 SearchResult::Abandoned => {}
@@ -171,7 +165,7 @@ impl Walk<'_> {
         let mut value = value;
         for _ in 0..GUESSES {
             value = propose(self, range);
-            if self.conflict_with(query, Bounds::only(value)).is_none() {
+            if self.conflict_with(set, Bounds::only(value)).is_none() {
                 return Ok(value);
             }
         }
@@ -184,7 +178,7 @@ impl Walk<'_> {
             let mut directions = [range.low, range.high];
             self.rng.shuffle(&mut directions);
             for to in directions {
-                if let SearchResult::Found(value) = self.search(query, start, to, limit) {
+                if let SearchResult::Found(value) = self.search(set, start, to, limit) {
                     return Ok(value);
                 }
             }
@@ -197,14 +191,13 @@ impl Walk<'_> {
 
     /// Tries an element of an array that the constraints count in. Only such a value meets
     /// `x=1..1e9 where count(a, x)>=1`.
-    fn value_from_arrays(&mut self, query: ConstraintSet, range: Bounds) -> Option<i128> {
+    fn value_from_arrays(&mut self, set: ConstraintSet, range: Bounds) -> Option<i128> {
         let rules = &self.generator.plan.rules;
-        for &array in
-            query.constraints.iter().flat_map(|constraint| &rules[constraint.cause].counted)
+        for &array in set.constraints.iter().flat_map(|constraint| &rules[constraint.cause].counted)
         {
             let values = self.state.column(array).numbers();
             let Some(value) = (!values.is_empty()).then(|| self.rng.pick(values)) else { continue };
-            if range.contains(value) && self.conflict_with(query, Bounds::only(value)).is_none() {
+            if range.contains(value) && self.conflict_with(set, Bounds::only(value)).is_none() {
                 return Some(value);
             }
         }

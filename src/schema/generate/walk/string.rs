@@ -5,9 +5,9 @@ use super::conflict::{Conflict, DrawError, GenerateError};
 use super::memory;
 use super::predraw::Predrawn;
 use super::token::BATCH_LEN;
-use crate::base::rng::Rng;
 use crate::schema::bounds::{ANY, Bounds};
 use crate::schema::generate::construct::brackets::BYTES_PER_BRACKET;
+use crate::schema::generate::construct::letter_counts;
 use crate::schema::generate::construct::regex::{RegexPart, Spelling};
 use crate::schema::generate::retry::{REDRAWS_OF_A_REPEAT, Retries};
 use crate::schema::generate::solver::named::Construction;
@@ -231,7 +231,7 @@ impl<'a> Walk<'a> {
         for (letter, count) in self.linked_counts(id, any.high as u64, alphabet.len() as u128)? {
             wanted[letter as usize % 128] = Bounds::only(count.into());
         }
-        match adjust(&mut self.string, alphabet, &wanted, &mut self.rng) {
+        match letter_counts::adjust(&mut self.string, alphabet, &wanted, &mut self.rng) {
             true => Ok(()),
             false => Err(Conflict::by_chance(id, first[0].cause)),
         }
@@ -243,48 +243,4 @@ impl<'a> Walk<'a> {
         self.draft.text(text);
         self.state.push_text(item, text).map_err(Conflict::of_error(id))
     }
-}
-
-/// Changes as few characters as it must, at random places, for each letter's count to be within
-/// `wanted`. Returns whether that could be done.
-fn adjust(string: &mut [u8], alphabet: &[u8], wanted: &[Bounds; 128], rng: &mut Rng) -> bool {
-    let mut counts = [0; 128];
-    string.iter().for_each(|&letter| counts[usize::from(letter)] += 1);
-    let mut targets = counts;
-    let letters = || alphabet.iter().map(|&letter| usize::from(letter));
-    letters().for_each(|letter| targets[letter] = wanted[letter].nearest(counts[letter]));
-    if targets == counts {
-        return true;
-    }
-    // The other letters make up the difference in length, in equal parts while they can.
-    let mut missing = string.len() as i128 - targets.iter().sum::<i128>();
-    while missing != 0 {
-        let room =
-            |letter: usize| wanted[letter].nearest(targets[letter] + missing) - targets[letter];
-        let mut open: Vec<usize> = letters().filter(|&letter| room(letter) != 0).collect();
-        if open.is_empty() {
-            return false;
-        }
-        rng.shuffle(&mut open);
-        for (others, letter) in open.into_iter().enumerate().rev() {
-            let target = wanted[letter].nearest(targets[letter] + missing / (others as i128 + 1));
-            missing -= target - targets[letter];
-            targets[letter] = target;
-        }
-    }
-    let gain = |letter: usize| (targets[letter] - counts[letter]).max(0) as usize;
-    let mut added: Vec<u8> =
-        letters().flat_map(|letter| std::iter::repeat_n(letter as u8, gain(letter))).collect();
-    rng.shuffle(&mut added);
-    for slot in string {
-        let letter = usize::from(*slot);
-        let surplus = counts[letter] - targets[letter];
-        if surplus > 0 && i128::from(rng.below(counts[letter] as u64)) < surplus {
-            *slot = added.pop().unwrap_or(*slot);
-        } else {
-            targets[letter] -= 1;
-        }
-        counts[letter] -= 1;
-    }
-    true
 }
