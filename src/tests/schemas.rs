@@ -17,14 +17,14 @@ fn is_valid(schema: &Schema, input: &str) -> bool {
 }
 
 fn any_profile(generator: &Generator, rng: &mut Rng) -> Profile {
-    use Values::{Any, Extreme, Large, Narrow, UpTo, Wide};
+    use Values::{Any, Extreme, Large, Narrow, Reused, UpTo, Wide};
     match rng.u8(..4) {
         0 => Profile::default(),
         1 => pick(rng, &generator.corners()),
         2 => Profile { shape: Some(pick(rng, &Shape::ALL)), ..Profile::default() },
         _ => Profile {
             sizes: Sizes::UpTo(rng.u64(..6)),
-            values: pick(rng, &[Any, Narrow, UpTo(20), Wide, Large, Extreme]),
+            values: pick(rng, &[Any, Narrow, UpTo(20), Wide, Large, Extreme, Reused]),
             shape: None,
         },
     }

@@ -120,3 +120,16 @@ fn the_first_corner_is_small_if_a_condition_rules_out_the_least_size() {
         assert!(len < 100, "seed {seed} gave {len} bytes");
     }
 }
+
+#[test]
+fn each_of_the_values_that_share_a_limit_reaches_its_bounds() {
+    for (schema, corners) in [
+        ("a=0..1e5 b=0..1e5 c=0..1e5 where 1<=a+b+c<=1e5", ["0 100000 0\n", "0 0 100000\n"]),
+        ("x=-1e6..1e6 y=-1e6..1e6 where x*x+y*y<=1e12", ["0 1000000\n", "0 -1000000\n"]),
+    ] {
+        let folder = Folder::with([("schema", schema)]);
+        folder.run("gen schema --seed 1 --output-dir tests --count 10").expect(0, "");
+        let inputs = inputs(&folder, 10);
+        assert!(corners.iter().all(|&corner| inputs.contains(&corner.into())), "{inputs:?}");
+    }
+}

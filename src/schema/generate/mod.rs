@@ -28,6 +28,7 @@ use distribution::USUAL_SCALE;
 pub(crate) use distribution::profile::{Amount, Profile, Sizes, Values};
 pub(crate) use distribution::shape::Shape;
 use retry::LEAST_INPUT_TRIES;
+use solver::outline::Loop;
 use solver::plan::Plan;
 use solver::role::StepInfo;
 use walk::Walk;
@@ -86,6 +87,15 @@ impl<'a> Generator<'a> {
         let is_value = |&id: &usize| self.plan.outline.is_number(id) && !self.info[id].is_size();
         let values = (0..self.info.len()).filter(is_value);
         values.map(|id| self.plan.extents[id].width()).max().unwrap_or(0)
+    }
+
+    /// Whether a case can have more than one string, so that [`Values::Reused`] means anything.
+    pub fn has_several_strings(&self) -> bool {
+        let outline = &self.plan.outline;
+        let is_repeated =
+            |id| !matches!(outline.loop_at(outline.parent(id)), Some(Loop::Input | Loop::Cases(_)));
+        let mut strings = (0..self.info.len()).filter(|&id| outline.is_string(id));
+        strings.next().is_some_and(is_repeated) || strings.next().is_some()
     }
 
     fn usual_scale(&self) -> u64 {

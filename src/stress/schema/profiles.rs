@@ -91,6 +91,7 @@ fn with_any_values(generator: &Generator<'_>, sizes: Sizes, rng: &mut Rng) -> Pr
         (1, Values::Extreme),
         (2, Values::Mixed),
         (2, Values::Any),
+        (if generator.has_several_strings() { 5 } else { 0 }, Values::Reused),
     ]);
     // Left to chance, few vertices and many edges seldom meet, so complete graphs would be rare.
     Profile { sizes, values, shape: rng.one_in(8).then_some(Shape::Dense) }

@@ -128,6 +128,25 @@ pub(super) const ALL: &[Bug] = &[
             let is_varied = |name: &&str| name.bytes().collect::<BTreeSet<_>>().len() > 4;
             unless(found.iter().any(is_varied), found.len())
         }),
+    bug(Words, "a greedy colouring of a graph of names",
+        r#"n=1..20 m=0..190; repeat(n){ s=string(1..10, "A-Za-z") }; where distinct(s)
+           repeat(m){ u=string(1..10, "A-Za-z") v=string(1..10, "A-Za-z") where u!=v }"#,
+        |input| {
+            let (len, edges) = (input.count(), input.count());
+            let names: Vec<_> = (0..len).map(|_| input.word()).collect();
+            let vertex = |word: &str| names.iter().position(|&name| name == word);
+            let ends: Option<Vec<_>> = (0..2 * edges).map(|_| vertex(input.word())).collect();
+            let Some(ends) = ends else { return Run::Refused };
+            let lists = neighbours(len, &ends.chunks(2).map(|it| (it[0], it[1])).collect::<Vec<_>>());
+            let mut colours = Vec::new();
+            for list in &lists {
+                let is_free = |colour: &usize| list.iter().all(|&other| colours.get(other) != Some(colour));
+                colours.push((0..len).find(is_free).unwrap());
+            }
+            // A forest needs only two.
+            let (most, sizes) = (colours.into_iter().max().unwrap(), components(&lists));
+            unless(most > 1 && sizes.iter().sum::<usize>() == edges + sizes.len(), most)
+        }),
     bug(Words, "a stack that overflows if nothing clears it",
         r#"q=1..500; repeat(q){ op=word("push", "pop", "top", "clear", "swap") }"#,
         |input| {

@@ -8,6 +8,7 @@ use super::shape::Shape;
 use crate::schema::generate::Generator;
 use crate::schema::generate::solver::named::Construction;
 use crate::schema::generate::solver::outline::Loop;
+use crate::schema::generate::solver::plan::Plan;
 use crate::schema::generate::solver::role::{Size, SizeKind, StepRole};
 
 impl Generator<'_> {
@@ -44,7 +45,7 @@ impl Generator<'_> {
                 values: Values::Alternating(first),
                 shape: None,
             });
-        let ends = ends.chain(least_zero).chain(alternating);
+        let ends = ends.chain(least_zero).chain(alternating).chain(self.names_alone());
         ends.chain(shaped).chain(special).chain(with(Values::Wide)).chain(near_ends).collect()
     }
 
@@ -60,6 +61,27 @@ impl Generator<'_> {
         fewest_cases.into_iter().chain([Sizes::Greatest]).collect()
     }
 
+    /// For each value that a condition limits together with earlier ones, the ends of its range.
+    fn names_alone(&self) -> impl Iterator<Item = Profile> {
+        let Plan { outline, rules, extents, .. } = &self.plan;
+        let is_value =
+            |id: usize| outline.is_number(id) && outline.draws(id) && !self.info[id].is_size();
+        let is_limited_with_others = move |&id: &usize| {
+            let causes = rules[id].constraints.iter().map(|constraint| &rules[constraint.cause]);
+            let mut others = causes.flat_map(|cause| &cause.sources).filter(|&&other| other < id);
+            is_value(id) && others.any(|&other| is_value(other))
+        };
+        (0..self.info.len()).filter(is_limited_with_others).flat_map(|id| {
+            let ends = [End::High].into_iter().chain((extents[id].low < 0).then_some(End::Low));
+            let before = self.info[id].values_before;
+            ends.map(move |end| Profile {
+                sizes: Sizes::Greatest,
+                values: Values::Alone(before, end),
+                shape: None,
+            })
+        })
+    }
+
     /// Whether 0 lies inside the range of some value, so that no other corner has it.
     fn is_signed(&self) -> bool {
         let has_both_signs =
@@ -71,7 +93,8 @@ impl Generator<'_> {
         let has_intervals = self.info.iter().any(|info| info.shortest_at.is_some());
         let zero = self.is_signed().then_some(Values::Zero);
         let intervals = [Values::LongIntervals, Values::ShortIntervals].into_iter();
-        zero.into_iter().chain(intervals.filter(|_| has_intervals)).collect()
+        let reused = self.has_several_strings().then_some(Values::Reused);
+        zero.into_iter().chain(intervals.filter(|_| has_intervals)).chain(reused).collect()
     }
 
     /// Equal values, which the corners have, are often a solution's best case.

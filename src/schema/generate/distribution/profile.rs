@@ -70,6 +70,9 @@ pub(crate) enum Values {
     /// The first name at this end of its range, the second at the other, and so on in turn. Under
     /// `x!=y` only that lets `y` reach its bounds.
     Alternating(End),
+    /// The name that has so many others before it at this end of its range, and the others at 0. Under
+    /// `a+b+c<=100` only that lets `c` reach its bound.
+    Alone(usize, End),
     /// Each name is all least, all large or random, whatever the others are. A search through a
     /// list is slowest if it finds nothing, as when the items are least and the queries greatest.
     Mixed,
@@ -82,13 +85,18 @@ pub(crate) enum Values {
     ShortIntervals,
     /// From the whole range, but such intervals reach from about one end of it to the other.
     LongIntervals,
+    /// From the whole range, but most strings are earlier ones again, as names in a list of edges are.
+    Reused,
 }
 
 impl Values {
     /// Whether these are a corner's values, which leave next to nothing to chance.
     pub(super) fn is_fixed(self) -> bool {
-        use Values::{Alternating, Greatest, Least, NextTo, Outlier, Zero};
-        matches!(self, Least | Greatest | Alternating(_) | Zero | NextTo(_) | Outlier(_))
+        use Values::{Alone, Alternating, Greatest, Least, NextTo, Outlier, Zero};
+        matches!(
+            self,
+            Least | Greatest | Alternating(_) | Alone(..) | Zero | NextTo(_) | Outlier(_)
+        )
     }
 }
 

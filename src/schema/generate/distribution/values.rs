@@ -33,6 +33,8 @@ impl Distribution {
             {
                 Values::Least
             }
+            Values::Alone(before, _) if before != info.values_before => Values::Zero,
+            Values::Alone(_, End::Low) => Values::Least,
             values => values,
         };
         let is_end = values.is_fixed();
@@ -149,6 +151,18 @@ impl Distribution {
             Pattern::new(window, layout.unwrap_or_else(|| letter_layout(rng)), shared.word());
         pattern.keeps_key = rng.one_in(3);
         pattern
+    }
+
+    pub fn reuses_strings(self) -> bool {
+        self.values == Values::Reused
+    }
+
+    /// Whether a string is drawn anew, although earlier ones are being reused. In half of all cases only
+    /// the first token brings new ones, as where a list of names comes before the edges.
+    pub fn wants_new_string(self, is_first_token: bool, rng: &mut Rng) -> bool {
+        let mut shared = Rng::new(self.seed, 3);
+        let (has_list, uses) = (shared.one_in(2), 2 + shared.skewed(1000) as u64);
+        if has_list { is_first_token } else { rng.one_in(uses) }
     }
 
     /// The pattern of a loop's alternatives. A corner has them all, since a solution that gets

@@ -19,6 +19,7 @@ mod loops;
 mod memory;
 mod order;
 mod predraw;
+mod reuse;
 mod solve;
 mod string;
 mod token;
@@ -40,6 +41,7 @@ use conflict::{Conflict, DrawError, Effort, GenerateError, Reason};
 use distinct::SeenRows;
 use draft::{Draft, TextMark};
 use predraw::Predrawn;
+use reuse::Names;
 
 pub(crate) struct Walk<'a> {
     generator: &'a Generator<'a>,
@@ -59,6 +61,7 @@ pub(crate) struct Walk<'a> {
     cases_drawn: u64,
     /// The length of the text after the last round that wrote nothing, and how many did so there.
     empty_rounds: (u64, u64),
+    names: Names,
 
     /// By budget.
     budget_states: Vec<BudgetState>,
@@ -116,6 +119,7 @@ impl<'a> Walk<'a> {
             loop_retries: Retries::NONE,
             cases_drawn: 0,
             empty_rounds: (0, 0),
+            names: Names::default(),
             budget_states: plan.budgets.iter().map(running).collect(),
             progress: vec![Progress::SINGLE; steps],
             patterns: vec![None; steps],
@@ -184,6 +188,7 @@ impl<'a> Walk<'a> {
         self.distribution =
             Distribution::choose(profile, self.generator.largest_size(), &mut self.rng);
         self.patterns[id + 1..self.outline.steps[id].end].fill(None);
+        self.names = Names::default();
     }
 
     /// Writes out or sets aside the text so far if there is much of it. Call it when the step `id`

@@ -31,7 +31,9 @@ impl<'a> Walk<'a> {
         alphabet: &[u8],
         retries: Retries,
     ) -> Result<(), DrawError> {
-        if self.pinned_string(id, item, alphabet)? {
+        if self.pinned_string(id, item, alphabet)?
+            || retries.is_first_try() && self.reused_string(id, item, alphabet)?
+        {
             return Ok(());
         }
         let mut len = self.length(id, retries)?;
@@ -47,6 +49,7 @@ impl<'a> Walk<'a> {
             if len > 0 {
                 self.draft.token(b"");
             }
+            self.keep_name(id, len);
             return self.state.push_number(item, len.into()).map_err(Conflict::of_error(id));
         }
         let mut tries = 0;
@@ -73,6 +76,7 @@ impl<'a> Walk<'a> {
                 Some(cause) => return Err(Conflict::by_chance(id, cause)),
             }
         }
+        self.keep_name(id, self.string.len() as u64);
         self.draft.text(&self.string);
         self.state.push_text(item, &self.string).map_err(Conflict::of_error(id))
     }
@@ -90,9 +94,7 @@ impl<'a> Walk<'a> {
                 && offset == Some(self.state.column(pin.array).len())
             {
                 let text = self.state.text(text).map_err(Conflict::of_error(id))?.to_vec();
-                let fits = self.lengths(id)?.contains(text.len() as i128)
-                    && item.kind.regex().is_none_or(|regex| regex.is_match(&text))
-                    && text.iter().all(|letter| alphabet.contains(letter));
+                let fits = self.is_in_domain(id, item, alphabet, &text)?;
                 if !fits || self.repeated(id, Value::Text(&text)).is_some() {
                     return Err(Conflict::proven(id, pin.cause));
                 }
@@ -105,6 +107,19 @@ impl<'a> Walk<'a> {
             }
         }
         Ok(false)
+    }
+
+    /// Whether `text` has the length, the letters and the pattern that the token states.
+    pub fn is_in_domain(
+        &self,
+        id: StepId,
+        item: &Item,
+        alphabet: &[u8],
+        text: &[u8],
+    ) -> Result<bool, DrawError> {
+        Ok(self.lengths(id)?.contains(text.len() as i128)
+            && item.kind.regex().is_none_or(|regex| regex.is_match(text))
+            && text.iter().all(|letter| alphabet.contains(letter)))
     }
 
     /// If the strings must differ, the condition that needs `string` for another round.
