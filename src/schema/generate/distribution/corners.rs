@@ -93,8 +93,7 @@ impl Generator<'_> {
         let has_intervals = self.info.iter().any(|info| info.shortest_at.is_some());
         let zero = self.is_signed().then_some(Values::Zero);
         let intervals = [Values::LongIntervals, Values::ShortIntervals].into_iter();
-        let reused = self.has_several_strings().then_some(Values::Reused);
-        zero.into_iter().chain(intervals.filter(|_| has_intervals)).chain(reused).collect()
+        zero.into_iter().chain(intervals.filter(|_| has_intervals)).collect()
     }
 
     /// Equal values, which the corners have, are often a solution's best case.
