@@ -15,6 +15,7 @@ use super::helper::Attempt;
 use super::solver::BuiltInSolver;
 use super::tokens::count_tokens;
 use super::verdict::{Failure, Verdict};
+use crate::base::escape::Escaped;
 use crate::base::sync::lock;
 use crate::process::Data;
 
@@ -36,6 +37,18 @@ impl Test {
     /// The trusted answer, if it can be had without running anything.
     pub fn known_answer(&self) -> Option<Data> {
         self.given_answer.clone().or_else(|| lock(&self.computed_answer).clone().flatten())
+    }
+
+    /// The test's files are not copied. A program that wrote its output to the answer's file as well
+    /// would be compared with itself.
+    pub(super) fn require_unchanged(&self) -> Result<(), RunError> {
+        let mut files = self.given_answer.iter().chain([&self.input]);
+        let Some(path) = files.find_map(Data::changed_path) else { return Ok(()) };
+        Err(RunError::Other(format!(
+            "{} changed while its test was run, and may need to be restored; does a program write \
+             to it, as with freopen?",
+            Escaped(path.display())
+        )))
     }
 
     pub(super) fn forget_computed_answer(&self) {

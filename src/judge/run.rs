@@ -207,6 +207,7 @@ impl<'a> Subject<'a> {
             }
             _ => execute(limits.time)?,
         };
+        test.require_unchanged()?;
         let mut verdict = match judge.interactor.as_ref().zip(exchange) {
             // The first time, a busy machine may have been the cause.
             Some((interactor, Exchange { waiting: Some(Waiting::Solution), dialogue, .. }))
@@ -249,7 +250,14 @@ impl<'a> Subject<'a> {
         if matches!(purpose, Purpose::Shrink(kind) if !kind.is_in_output()) {
             return Ok(Verdict::Unjudged);
         }
-        let (verdict, tokens) = self.judge.oracle.judge(request, &execution.stdout)?;
+        let (mut verdict, tokens) = self.judge.oracle.judge(request, &execution.stdout)?;
+        if let Verdict::Failed(failure) = &mut verdict
+            && execution.stdout.is_empty()
+            && !execution.has_read_input
+            && !input.is_empty()
+        {
+            failure.advice = Some(Advice::UnusedStreams);
+        }
         if let Some(tokens) = tokens {
             let cases = || self.judge.cases.map_or(1, |cases| cases.count(input));
             let is_failed = matches!(verdict, Verdict::Failed(_));

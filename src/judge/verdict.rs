@@ -118,6 +118,8 @@ pub(crate) enum Advice {
     LetterCase,
     /// The output would be right if the answers were real, but all of them were whole.
     WholeAnswers,
+    /// The program neither read its standard input nor wrote to its standard output.
+    UnusedStreams,
     /// Says that this system's small stack may have caused the crash.
     Stack(String),
 }

@@ -1,10 +1,11 @@
 //! Inputs and outputs of any size: in memory while they are small, and otherwise in a file.
 
 use std::borrow::Cow;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
 
 use tempfile::SpooledData;
 
@@ -29,7 +30,10 @@ enum Storage {
     /// A temporary file. It has no name, so nothing is left behind however this process ends.
     Unnamed(Mutex<File>),
     /// One of the user's files. It is opened for each use, so that thousands need no descriptors.
-    Named(Box<Path>),
+    Named {
+        path: Box<Path>,
+        modified: Option<SystemTime>,
+    },
 }
 
 /// What [`Data::reader`] returns.
@@ -45,7 +49,9 @@ impl Data {
         if !metadata.is_file() {
             return Data::read_from(file);
         }
-        Ok(Data { storage: Storage::Named(path.as_ref().into()).into(), len: metadata.len() })
+        let storage =
+            Storage::Named { path: path.as_ref().into(), modified: metadata.modified().ok() };
+        Ok(Data { storage: storage.into(), len: metadata.len() })
     }
 
     pub fn read_from(mut reader: impl Read) -> io::Result<Data> {
@@ -69,7 +75,14 @@ impl Data {
 
     /// The file that [`Data::open`] was given, if the bytes are still there and not copied.
     pub fn path(&self) -> Option<&Path> {
-        if let Storage::Named(path) = &*self.storage { Some(path) } else { None }
+        if let Storage::Named { path, .. } = &*self.storage { Some(path) } else { None }
+    }
+
+    /// That file, if it has been written to or removed since it was opened.
+    pub fn changed_path(&self) -> Option<&Path> {
+        let Storage::Named { path, modified } = &*self.storage else { return None };
+        let now = fs::metadata(path).ok().map(|it| (it.len(), it.modified().ok()));
+        (now != Some((self.len, *modified))).then_some(path)
     }
 
     /// Reads from the start. Each reader has a position of its own.
@@ -79,7 +92,7 @@ impl Data {
             Storage::Unnamed(file) => {
                 Box::new(BufReader::with_capacity(READ_SIZE, SharedFile { file, position: 0 }))
             }
-            Storage::Named(path) => {
+            Storage::Named { path, .. } => {
                 Box::new(BufReader::with_capacity(READ_SIZE, File::open(path)?))
             }
         })
@@ -130,7 +143,7 @@ impl Data {
     pub(super) fn to_file(&self) -> io::Result<File> {
         match &*self.storage {
             Storage::Memory(bytes) => return file_in_memory(bytes),
-            Storage::Named(path) => return File::open(path),
+            Storage::Named { path, .. } => return File::open(path),
             // Linux can open a file again that has no name, which saves the copy.
             #[cfg(target_os = "linux")]
             Storage::Unnamed(file) => {

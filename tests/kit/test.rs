@@ -215,3 +215,19 @@ fn colours_appear_only_where_they_are_wanted() {
     }
     assert!(!run("").contains('\x1b') && !run("CLICOLOR_FORCE=1 NO_COLOR=1").contains('\x1b'));
 }
+
+#[test]
+fn a_program_that_writes_to_a_file_of_its_test_is_not_judged() {
+    for file in ["p.out", "p.in"] {
+        let folder = Folder::with([("p.in", "1\n"), ("p.out", "1\n")]);
+        test(&folder, &format!("-- sh -c 'read n; echo 700 | tee {file}'"))
+            .expect(2, &format!("error: {file} changed while its test was run"));
+    }
+}
+
+#[test]
+fn a_program_that_uses_files_of_its_own_gets_a_hint() {
+    let hint = "as with freopen";
+    test(&folder(), "-- sh -c 'echo 4 >output.txt'").expect(1, hint);
+    assert!(!test(&folder(), "-- sed d").expect(1, "wrong answer").stdout.contains(hint));
+}

@@ -31,6 +31,9 @@ pub(in crate::cli) fn advice(advice: &Advice) -> String {
         Advice::WholeAnswers => "every trusted answer was a whole number, so it must be matched \
                                  exactly; if the judge allows an error, add --tolerance 1e-6"
             .into(),
+        Advice::UnusedStreams => "the program neither read its standard input nor printed anything; \
+                                  does it use files, as with freopen, or never call its main function?"
+            .into(),
         Advice::Stack(text) => text.clone(),
     }
 }
