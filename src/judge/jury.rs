@@ -44,11 +44,14 @@ impl Convention {
         }
     }
 
-    /// What to add to the error for an exit status that belongs to the other convention.
+    /// What to add to the error for an exit status that belongs to another convention.
     fn hint(self, code: Option<i32>) -> &'static str {
         match (self, code) {
             (Convention::Testlib, Some(42 | 43)) => {
                 "; if it follows Kattis's convention, add --kattis"
+            }
+            (Convention::Testlib, Some(0)) => {
+                ", which accepts, but its message rejects; to reject it must exit with 1"
             }
             (Convention::Kattis, Some(0..=2)) => "; under --kattis it must exit with 42 or 43",
             _ => "",
@@ -63,6 +66,7 @@ fn testlib_mark(code: i32, message: &str) -> Option<Mark> {
     Some(match (code, points) {
         _ if after("partially correct").is_some() => Mark::Rejected(FailureKind::WrongAnswer),
         (0 | 7, Some(points)) => Mark::Points(points),
+        (0, _) if is_worded_as_rejection(message) => return None,
         (0, _) => Mark::Accepted,
         (1, _) => Mark::Rejected(FailureKind::WrongAnswer),
         (2, _) => Mark::Rejected(FailureKind::WrongFormat),
@@ -71,6 +75,20 @@ fn testlib_mark(code: i32, message: &str) -> Option<Mark> {
         }
         _ => return None,
     })
+}
+
+/// Some judges read the verdict from what a checker prints, and such a checker always exits with 0.
+/// Only the last line counts, since an interactor may log a wrong guess before a right one.
+fn is_worded_as_rejection(message: &str) -> bool {
+    let line = message.lines().last().unwrap_or_default().to_ascii_lowercase();
+    let words: Vec<_> = line.split([' ', '_', ':', ',', '.', '!']).take(3).collect();
+    matches!(
+        words[..],
+        ["wa", ..]
+            | ["wrong" | "incorrect"]
+            | ["wrong", "answer", ..]
+            | ["wrong", "output", "format"]
+    )
 }
 
 /// What a jury program's exit status means.

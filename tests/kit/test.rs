@@ -231,3 +231,14 @@ fn a_program_that_uses_files_of_its_own_gets_a_hint() {
     test(&folder(), "-- sh -c 'echo 4 >output.txt'").expect(1, hint);
     assert!(!test(&folder(), "-- sed d").expect(1, "wrong answer").stdout.contains(hint));
 }
+
+#[test]
+fn a_checker_that_rejects_only_in_words_passes_nothing() {
+    let with = |script| test(folder().write("check", script), "--checker 'sh check' -- sh sum");
+    for script in ["echo WA", "echo 'Wrong answer: 3 is not 4' >&2", "echo 1; echo WRONG"] {
+        with(script).expect(2, "to reject it must exit with 1").expect(2, "passed 0 of 3");
+    }
+    for script in ["echo was right", "echo wrong guesses: 0", "echo WA; echo OK"] {
+        with(script).expect(0, "passed 3 of 3");
+    }
+}
