@@ -35,6 +35,11 @@ pub(crate) fn split_command(text: &str) -> Result<Vec<OsString>, String> {
     if words.is_empty() { Err("the command is empty".into()) } else { Ok(words) }
 }
 
+/// Whether `word` names a file in one of the languages that are built.
+pub(crate) fn is_source_file(word: &OsStr) -> bool {
+    languages::builder_for(word.as_ref()).is_some() && Path::new(word).is_file()
+}
+
 impl Program {
     /// Finds the program that `words` start with. A source file that cannot be started as it is
     /// is compiled, or given to its interpreter.
@@ -107,7 +112,11 @@ fn require_script(name: &OsStr, arguments: &[OsString]) -> Result<(), Cause> {
     const INTERPRETERS: [&str; 8] = ["python", "pypy", "node", "ruby", "perl", "php", "sh", "bash"];
     let name = Path::new(name).file_name().unwrap_or_default().to_string_lossy();
     let name = name.trim_end_matches(".exe").trim_end_matches(|it: char| !it.is_alphabetic());
-    let script = arguments.first().filter(|word| !word.as_encoded_bytes().starts_with(b"-"));
+    // These options of Python take no value, so the script follows them.
+    let is_python = name.starts_with("py");
+    let is_switch = |word: &&OsString| is_python && ["-B", "-O", "-u"].iter().any(|it| word == it);
+    let script = arguments.iter().find(|word| !is_switch(word));
+    let script = script.filter(|word| !word.as_encoded_bytes().starts_with(b"-"));
     // Node.js adds the ending, and bash also looks along the search path.
     let is_found = |script: &&OsString| {
         let path = Path::new(script);

@@ -34,7 +34,7 @@ mod unix;
 mod windows;
 
 pub(crate) use cache::SavedFailures;
-pub(crate) use command::split_command;
+pub(crate) use command::{is_source_file, split_command};
 pub(crate) use crash::CrashKind;
 pub(crate) use data::{Data, DataWriter};
 pub(crate) use error::ProgramError;

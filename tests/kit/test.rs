@@ -242,3 +242,14 @@ fn a_checker_that_rejects_only_in_words_passes_nothing() {
         with(script).expect(0, "passed 3 of 3");
     }
 }
+
+#[test]
+fn a_slip_in_the_command_line_gives_no_verdict() {
+    let folder = folder();
+    folder.write("a.c", "int main(void) { return 1; }").write("b.c", "");
+    test(&folder, "-- *.c").expect(2, "several source files");
+    test(&folder, "--solution 'a.c b.c'").expect(1, "crash on 3");
+    test(&folder, "--memory 256 -- sh sum").expect(2, "as in 256M");
+    folder.shell("ln -s /bin/sh python3").run().prints("");
+    test(&folder, "-- ./python3 -B -u typo.py").expect(2, "its script typo.py is missing");
+}

@@ -53,7 +53,7 @@ pub(in crate::cli) struct JudgeOptions {
     #[arg(long, conflicts_with = "checker", help_heading = JUDGING)]
     pub exact_lines: bool,
     /// The peak resident memory of one run
-    #[arg(long, value_name = "SIZE", default_value = "2G", value_parser = byte_count)]
+    #[arg(long, value_name = "SIZE", default_value = "2G", value_parser = memory_limit)]
     #[arg(help_heading = LIMITS)]
     pub memory: u64,
     /// The most that one run may write [default: 256M; for a built-in problem, 1M + 65 x the input]
@@ -94,6 +94,14 @@ impl JudgeOptions {
             return Err("--set, --size and the other bounds need a PROBLEM".into());
         }
         problem.map(|problem| problem.load(&self.set, &self.bounds, many_cases)).transpose()
+    }
+}
+
+/// Statements give the limit in megabytes. Without its unit, such a number would fail every program.
+fn memory_limit(text: &str) -> Result<u64, String> {
+    match byte_count(text)? {
+        ..1_000_000 => Err("no program runs in less than 1 MB; give a unit, as in 256M".into()),
+        bytes => Ok(bytes),
     }
 }
 

@@ -16,6 +16,7 @@ use super::problem::ProblemArgument;
 use super::{Exit, after_writing, fail};
 use crate::base::output::print;
 use crate::judge::RunError;
+use crate::process::is_source_file;
 use crate::simd::Backend;
 use crate::solve::Tuning;
 use crate::stress::{Format, Report};
@@ -54,6 +55,14 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, backend: Backend) -> Result<ExitCode, String> {
+    // After `-- *.cpp` only the first file would be run, and the table would name them all.
+    if arguments.words.len() > 1 && arguments.words.iter().all(|word| is_source_file(word)) {
+        return Err(
+            "COMMAND is one program, but it has several source files; give each with its own \
+                    --solution, or all in one --solution if the others are arguments of the first"
+                .into(),
+        );
+    }
     let loaded = arguments.judge.load(arguments.problem.as_ref(), false)?;
     let format = loaded.as_ref().map(|loaded| Format {
         schema: &loaded.schema,
