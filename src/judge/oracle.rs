@@ -93,6 +93,14 @@ impl<'a> Oracle<'a> {
         self.are_answers_real.load(Relaxed)
     }
 
+    /// Looks for a fraction in the answer of a test whose output is not compared, as after a crash.
+    pub fn look_for_fraction(&self, test: &Test) -> Result<(), RunError> {
+        match test.given_answer.as_ref().filter(|_| !self.are_answers_real()) {
+            Some(answer) => self.compare(answer, &Data::default()).map(drop),
+            None => Ok(()),
+        }
+    }
+
     /// From now on, what would be [`Verdict::Undecided`] is a failure.
     pub fn settle(&self) {
         self.is_settled.store(true, Relaxed);

@@ -107,6 +107,16 @@ fn the_answer_is_not_taken_from_an_old_output_or_a_compiled_program() {
     folder.write("a.in", "1\n1\n").write("a.out", b"\x7fELF\x02");
     test(&folder, "--tests a.in -- sh sum").expect(2, "there is no answer");
     test(folder.write("a.out", "1"), "--tests a.in -- sh sum").expect(0, "passed");
+    folder.write("B.in", "1\n1\n").write("B.out", b"\x7fELF\x02");
+    test(&folder, "--tests B.in -- sh sum").expect(2, "there is no answer");
+}
+
+#[test]
+fn a_file_does_not_get_the_answer_of_another_test() {
+    let folder = folder();
+    folder.write("data/2.txt", "1\n5\n").write("big.txt", "1\n5\n").write("big.out", "5\n");
+    test(&folder, "--tests data/2.txt -- sh sum").expect(2, "there is no answer");
+    test(&folder, "--tests big.txt -- sh sum").expect(0, "passed 1 of 1");
 }
 
 #[test]
@@ -121,6 +131,7 @@ fn a_later_test_can_show_that_the_answers_are_real() {
     let folder =
         Folder::with([("1.in", "3.000"), ("1.out", "3"), ("2.in", "0.50"), ("2.out", "0.5")]);
     test(&folder, "-- cat").expect(0, "passed 2 of 2");
+    test(&folder, "-- grep 3").expect(1, "passed 1 of 2 tests; crash on 1");
     test(&folder, "--tests 1.in -- cat").expect(1, "wrong output format").expect(1, "--tolerance");
 }
 
@@ -163,7 +174,16 @@ fn files_may_be_compressed_or_come_from_windows() {
 fn a_folder_is_searched_for_compressed_names_too() {
     let folder = helpers::folder();
     folder.write("1.in.gz", gzip("2\n1 2\n")).write("1.ans.gz", gzip("4\n"));
-    test(&folder, "-- sh sum").expect(1, "expected \"4\"");
+    folder.write("2.in", "1\n5\n").write("2.ans.gz", gzip("5\n"));
+    test(&folder, "-- sh sum").expect(1, "expected \"4\"").expect(1, "passed 1 of 2");
+}
+
+#[test]
+fn a_test_with_crlf_reaches_the_program_with_line_feeds() {
+    let folder = Folder::with([("1.in", "\u{feff}a\rb\r\n\r\n"), ("1.out", "61 0d 62 0a 0a")]);
+    folder.write("2.in", "a\n\r\n").write("2.out", "61 0a 0d 0a");
+    test(&folder, "-- od -An -tx1").expect(0, "passed 2 of 2");
+    helpers::stress(&folder, "--tests . --gen echo --runs 2 -- od -An -tx1").expect(0, "2 tests");
 }
 
 #[test]

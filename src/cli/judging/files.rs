@@ -1,9 +1,9 @@
 //! Finds the files of tests, and reads them.
 
 use std::collections::HashSet;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::io::{self, Seek};
+use std::io::{self, BufRead, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use crate::base::escape::Explained;
@@ -11,7 +11,7 @@ use crate::base::text::BYTE_ORDER_MARK;
 use crate::cli::input_path::{InputPath, without_compression_ending};
 use crate::input::{Decoded, read_failure};
 use crate::judge::Test;
-use crate::process::Data;
+use crate::process::{Data, DataWriter};
 
 /// How programs start on Linux and on macOS.
 const EXECUTABLE_MARKS: [&[u8]; 2] = [b"\x7fELF", b"\xcf\xfa\xed\xfe"];
@@ -90,10 +90,15 @@ fn natural_key(name: &[u8]) -> Vec<(usize, Vec<u8>)> {
 /// usually what some solution printed.
 fn answer_path(input: &Path) -> Option<PathBuf> {
     let name = without_compression_ending(input);
-    let compression = input.extension().filter(|_| name != input);
+    // Beside `1.in` and `1.out`, a file such as `1.txt` has no answer of its own.
+    if !is_input(input) && name.with_extension("in").exists() {
+        return None;
+    }
+    let own = input.extension().filter(|_| name != input);
     let paths = ["ans", "out"].into_iter().flat_map(|ending| {
-        let compressed =
-            compression.map(|it| name.with_extension([ending.as_ref(), it].join(".".as_ref())));
+        let (name, compressions) = (&name, own.into_iter().chain(["gz", "zst"].map(OsStr::new)));
+        let compressed = compressions
+            .map(move |it| name.with_extension([ending.as_ref(), it].join(".".as_ref())));
         [name.with_extension(ending)].into_iter().chain(compressed)
     });
     // A link that leads nowhere is an answer that cannot be read, and not a missing one.
@@ -101,10 +106,10 @@ fn answer_path(input: &Path) -> Option<PathBuf> {
     paths.into_iter().find(|path| exists(path) && !is_compiler_output(path))
 }
 
-/// Whether this is the `a.out` that a compiler has left beside `a.in`.
+/// Whether this is a program, as `cc A.c -o A.out` leaves one beside `A.in`.
 fn is_compiler_output(path: &Path) -> bool {
     let start = || Data::open(path).and_then(|file| file.head(4)).unwrap_or_default();
-    path.ends_with("a.out") && path.is_file() && EXECUTABLE_MARKS.contains(&&start()[..])
+    path.is_file() && EXECUTABLE_MARKS.contains(&&start()[..])
 }
 
 pub(in crate::cli) fn read_test(input: &Path) -> Result<Test, String> {
@@ -125,6 +130,27 @@ pub(in crate::cli) fn without_byte_order_mark(input: Data) -> io::Result<Data> {
     let mut reader = input.reader()?;
     reader.seek_relative(BYTE_ORDER_MARK.len() as i64)?;
     Data::read_from(reader)
+}
+
+/// A test that was saved on Windows, as a judge would give it: without a byte order mark, and with
+/// line feeds in place of CRLF. The first line decides, so any other input is not read through.
+pub(in crate::cli) fn with_unix_lines(input: Data) -> io::Result<Data> {
+    let input = without_byte_order_mark(input)?;
+    let (mut reader, mut line_end) = (input.reader()?, Vec::new());
+    let first_line = reader.skip_until(b'\n')? as u64;
+    reader.seek(SeekFrom::Start(first_line.saturating_sub(2)))?;
+    reader.by_ref().take(2).read_to_end(&mut line_end)?;
+    if line_end != b"\r\n" {
+        return Ok(input.clone());
+    }
+    reader.rewind()?;
+    let (mut bytes, mut text) = (reader.bytes().peekable(), BufWriter::new(DataWriter::new()));
+    while let Some(byte) = bytes.next().transpose()? {
+        if byte != b'\r' || !matches!(bytes.peek(), Some(Ok(b'\n'))) {
+            text.write_all(&[byte])?;
+        }
+    }
+    text.into_inner()?.finish()
 }
 
 /// A file's text, decompressed and in UTF-8.

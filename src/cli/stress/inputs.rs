@@ -6,7 +6,7 @@ use crate::base::error::{Hint, WithoutHint};
 use crate::cli::eprint_line;
 use crate::cli::input_path::{InputPath, flag};
 use crate::cli::judging::files::{
-    find_inputs, inputs_in, read, read_test, without_byte_order_mark,
+    find_inputs, inputs_in, read, read_test, with_unix_lines, without_byte_order_mark,
 };
 use crate::judge::show::error_section;
 use crate::judge::{Attempt, Judge, RunError, Test};
@@ -91,7 +91,7 @@ fn valid_input(
     let input = match format.map(|format| format.tidied(input)).transpose()? {
         Some(Err(fault)) => return Ok(Err(located(name, &fault))),
         Some(Ok(tidy)) => tidy,
-        None => without_byte_order_mark(input.clone())?,
+        None => with_unix_lines(input.clone())?,
     };
     let Some(stderr) = judge.refusal(&input, Attempt::ORDINARY)? else { return Ok(Ok(input)) };
     let reason = error_section("its standard error", &stderr).unwrap_or_default();

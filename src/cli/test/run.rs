@@ -10,7 +10,7 @@ use crate::base::error::WithoutHint;
 use crate::base::escape::Escaped;
 use crate::base::ordered_map::{OrderedMap, Ticket};
 use crate::cli::input_path::InputPath;
-use crate::cli::judging::files::{read_test, without_byte_order_mark};
+use crate::cli::judging::files::{read_test, with_unix_lines};
 use crate::cli::judging::{Built, JudgeOptions, Programs, UserCommand, wording};
 use crate::judge::show::{error_section, outputs, section};
 use crate::judge::{
@@ -237,7 +237,7 @@ impl Runner<'_> {
             let details = error_section("its standard error", &stderr).unwrap_or_default();
             return Ok(Err(Cell { details, ..cell }));
         }
-        test.input = without_byte_order_mark(test.input)?;
+        test.input = with_unix_lines(test.input)?;
         match self.judge.oracle.wrong_answer_file(&test)? {
             Some(why) => unfit(Grade::Error, "error", format!("its answer file is wrong: {why}")),
             None => Ok(Ok(test)),
@@ -271,6 +271,9 @@ impl Runner<'_> {
                 (self.failed(test, &failure, usage)?, Some(Pending::Undecided))
             }
             Verdict::Failed(failure) => {
+                if !failure.kind.is_in_output() {
+                    self.judge.oracle.look_for_fraction(test)?;
+                }
                 let is_doubtful = failure.kind == FailureKind::TimeOut
                     && usage.as_ref().map(Activity::of) != Some(Activity::Busy);
                 (self.failed(test, &failure, usage)?, is_doubtful.then_some(Pending::TimeOut))
