@@ -11,6 +11,9 @@ use crate::process::Data;
 
 const PLACEHOLDER: &str = "{seed}";
 
+/// An empty input may be valid, but a generator that starts with this many writes elsewhere.
+const MOST_EMPTY_INPUTS: u64 = 32;
+
 pub(crate) struct UserGenerator<'a> {
     helper: Helper<'a>,
     format: Option<&'a Format<'a>>,
@@ -46,6 +49,20 @@ impl<'a> UserGenerator<'a> {
         arguments
     }
 
+    /// Otherwise the program would be blamed for what it does without an input.
+    fn require_some_output(&self, is_cancelled: IsCancelled<'_>) -> Result<(), RunError> {
+        for index in 1..MOST_EMPTY_INPUTS {
+            if !self.test(index, is_cancelled)?.input.is_empty() {
+                return Ok(());
+            }
+        }
+        Err(RunError::Other(format!(
+            "the generator {} wrote nothing with {MOST_EMPTY_INPUTS} seeds; does it write to a file \
+             in place of its standard output, or never call its main function?",
+            self.helper.program
+        )))
+    }
+
     fn generate(&self, index: u64, attempt: Attempt<'_>) -> Result<Test, RunError> {
         let seed = self.generator_seed(index).to_string();
         let helper = self.helper.with_arguments(self.arguments(&seed));
@@ -69,12 +86,16 @@ impl<'a> UserGenerator<'a> {
 impl Source for UserGenerator<'_> {
     fn test(&self, index: u64, is_cancelled: IsCancelled<'_>) -> Result<Test, RunError> {
         let is_quick = self.helper.program.has_quick_start();
-        match self.generate(index, Attempt { is_quick, is_cancelled }) {
+        let test = match self.generate(index, Attempt { is_quick, is_cancelled }) {
             Err(RunError::Helper(_)) if is_quick => {
                 self.generate(index, Attempt { is_quick: false, is_cancelled })
             }
             result => result,
+        }?;
+        if index == 0 && test.input.is_empty() {
+            self.require_some_output(is_cancelled)?;
         }
+        Ok(test)
     }
 
     fn origin(&self, index: u64) -> Origin {

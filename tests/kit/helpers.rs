@@ -272,3 +272,21 @@ fn options_that_do_not_fit_together_are_refused() {
         stress(&folder(), &format!("{options} -- true")).expect(2, message);
     }
 }
+
+#[test]
+fn the_program_is_not_blamed_for_a_generator_that_writes_nothing() {
+    let folder = folder();
+    stress(&folder, "--gen 'sh -c \"echo 1 >in\"' -- grep .").expect(2, "wrote nothing");
+    folder.write("g", "mkdir once 2>&- || echo $1");
+    stress(&folder, "--gen 'sh g' --jobs 1 -- grep .").expect(1, "input: none");
+}
+
+#[test]
+fn an_input_that_may_be_invalid_does_not_become_a_test() {
+    let folder = folder();
+    folder.write("half", "echo 3; exit 1").write("v", "kill -SEGV $$");
+    for helper in ["--gen 'sh half'", "array --gen echo", "array --validator 'sh v'"] {
+        stress(&folder, &format!("{helper} --save found -- sh sum")).expect(2, "\ninput:\n");
+    }
+    assert_eq!(folder.list("found"), [""; 0]);
+}

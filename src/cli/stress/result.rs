@@ -68,10 +68,11 @@ impl Presenter<'_> {
             summary::refusals(self.arguments, &self.tally).filter(|_| self.tally.refused > 0);
         let refusals = refusals.map(|text| text + " before this one");
         let notes: Vec<_> = notes.iter().map(worded).chain(refusals).collect();
+        let folder = self.arguments.save.as_deref();
         let printed = match self.is_json() {
-            false => after_writing(wording::print_styled(&self.full_text(&report, &notes))),
+            false => after_writing(wording::print_styled(&self.full_text(&report, &notes, folder))),
             true => {
-                let saved = self.save(&report);
+                let saved = self.save(&report, folder);
                 self.print_json(json!({
                     "verdict": failure.kind.name(),
                     "message": failure.message,
@@ -112,8 +113,11 @@ impl Presenter<'_> {
                      --set n=1..10"
                         .into()
                 });
+                // What is in `--save` becomes a test, and these helpers' inputs may not be valid.
+                let is_valid = !matches!(failure.role, Role::Generator | Role::Validator);
+                let folder = self.arguments.save.as_deref().filter(|_| is_valid);
                 match Report::of_helper(*failure) {
-                    Ok(report) => self.full_text(&report, hint.as_slice()),
+                    Ok(report) => self.full_text(&report, hint.as_slice(), folder),
                     Err(error) => return self.report_error(error.into()),
                 }
             }
@@ -122,24 +126,25 @@ impl Presenter<'_> {
         message.lines().next().unwrap_or_default().into()
     }
 
-    fn full_text(&self, report: &Report, notes: &[String]) -> String {
+    fn full_text(&self, report: &Report, notes: &[String], folder: Option<&Path>) -> String {
         let mut text = format!("{}\n", report.text);
         text.extend(notes.iter().map(|note| format!("note: {note}\n\n")));
         let saved: Vec<_> =
-            self.save(report).iter().map(|path| InputPath(path).to_string()).collect();
+            self.save(report, folder).iter().map(|path| InputPath(path).to_string()).collect();
         if !saved.is_empty() {
             text += &format!("saved: {}\n", saved.join(" and "));
         }
         text + &format!("repeat: {}\n", self.repeat())
     }
 
-    /// Saves the input if that was asked for or the report abridges it. Returns the files.
-    fn save(&self, report: &Report) -> Vec<PathBuf> {
+    /// Saves the input in `folder`, or without one in the temporary folder if the report abridges
+    /// it. Returns the files.
+    fn save(&self, report: &Report, folder: Option<&Path>) -> Vec<PathBuf> {
         let Presenter { arguments, seed, .. } = *self;
-        if !report.is_abridged && arguments.save.is_none() {
+        if !report.is_abridged && folder.is_none() {
             return Vec::new();
         }
-        let folder = arguments.save.clone().unwrap_or_else(tempfile::env::temp_dir);
+        let folder = folder.map_or_else(tempfile::env::temp_dir, Path::to_owned);
         let name = match arguments.input {
             Some(_) => format!("{}-shrunk", self.name()),
             None => format!("{}-{seed}", self.name()),
