@@ -119,3 +119,18 @@ fn kotlin_is_built_and_runs_as_java_does() {
     run(&folder, "A. Sum.kt").prints("true 250000\n");
     each(&folder, "A. Sum.kt").feed("0\n").expect(1, "java.lang.ArithmeticException");
 }
+
+#[test]
+#[ignore = "needs Java"]
+fn the_java_class_that_a_judge_would_start_is_started() {
+    let class = |name| {
+        format!(
+            "class {name} {{ public static void main(String[] a) {{ System.out.println(\"{name}\"); }} }}"
+        )
+    };
+    let folder = Folder::new();
+    folder.write("a.java", class("Tree") + &class("Main"));
+    run(&folder, "a.java").prints("Main\n");
+    folder.write("a.java", "class Tree { void main(int n) {} }".to_owned() + &class("Sum"));
+    run(&folder, "a.java").prints("Sum\n");
+}

@@ -117,3 +117,11 @@ fn no_fork_outlives_the_search() {
         crate::common::wait_until(|| !fs::read_dir("/proc").unwrap().flatten().any(works_here));
     }
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_script_in_the_current_folder_is_not_run_in_place_of_a_library_module() {
+    let folder = Folder::with([("select.py", "open('starts', 'a').write('X')")]);
+    stress(&folder, 2, "print(input())").expect(0, "ok");
+    assert_eq!(folder.read("starts"), "FF");
+}

@@ -29,7 +29,7 @@ const MOST_ENTRIES: usize = 2000;
 
 pub(super) fn build(build: &Build<'_>) -> Result<Program, Cause> {
     let text = without_byte_order_mark(&build.text);
-    let classes = Classes::of(&String::from_utf8_lossy(text));
+    let classes = Classes::of(&String::from_utf8_lossy(text), &build.source);
     let javac = build.tool(&words(COMPILER, []))?;
     // `javac` may be a version manager's script. This option is answered without starting Java.
     let version = build.run(&javac, words("-J-fullversion", []))?.printed;
@@ -107,7 +107,7 @@ fn with_copies_of_neighbours(build: &Build<'_>, package: &[String]) -> Result<Os
         let path = entry?.path();
         if path.extension().is_some_and(|it| it == "java")
             && let Ok(text) = fs::read(&path)
-            && Classes::of(&String::from_utf8_lossy(&text)).package == package
+            && Classes::of(&String::from_utf8_lossy(&text), &path).package == package
         {
             let copy = folder.join(path.file_name().unwrap_or_default());
             fs::write(copy, without_byte_order_mark(&text))?;

@@ -1,18 +1,21 @@
 //! Finds the class names that compiling and starting a Java source file need.
 
+use std::path::Path;
+
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Classes {
     /// The parts of the package's name.
     pub package: Vec<String>,
     /// The public top-level class.
     pub public: Option<String>,
-    /// The top-level class that has `main`, with its package. The public one is preferred.
+    /// The top-level class that has `main`, with its package. Of several, the public one is
+    /// preferred, then `Main`, then the one that the file is named after, and then the first.
     pub main: Option<String>,
 }
 
 impl Classes {
-    pub fn of(source: &str) -> Classes {
-        let tokens = tokens(source);
+    pub fn of(source: &str, path: &Path) -> Classes {
+        let (tokens, mut startable) = (tokens(source), Vec::new());
         let (mut classes, mut class) = (Classes::default(), "");
         let (mut depth, mut is_public) = (0, false);
         for (index, pair) in tokens.windows(2).enumerate() {
@@ -31,16 +34,25 @@ impl Classes {
                         classes.public = Some(name.into());
                     }
                 }
-                (1, "void", "main")
-                    if classes.main.is_none() || classes.public.as_deref() == Some(class) =>
-                {
-                    classes.main = Some([&classes.package[..], &[class.into()]].concat().join("."));
+                (1, "void", "main") if takes_only_arguments(&tokens[index + 2..]) => {
+                    startable.push(class)
                 }
                 _ => {}
             }
         }
+        let file_name = path.file_stem().and_then(|name| name.to_str());
+        let preferred = [classes.public.as_deref(), Some("Main"), file_name].into_iter().flatten();
+        let main =
+            preferred.chain(startable.first().copied()).find(|name| startable.contains(name));
+        classes.main = main.map(|main| [&classes.package[..], &[main.into()]].concat().join("."));
         classes
     }
+}
+
+/// Whether `tokens` start with the parameters of a `main` that Java can call: none, or the strings.
+fn takes_only_arguments(tokens: &[&str]) -> bool {
+    let list: Vec<_> = tokens.iter().copied().take_while(|&token| token != "{").collect();
+    list.starts_with(&["(", ")"]) || list.contains(&"String")
 }
 
 fn is_name(token: &str) -> bool {
@@ -99,10 +111,13 @@ mod tests {
             ("package a.b; public class D { public class E {} void main() {} }", "D", "a.b.D"),
             ("// public class X {\n/* class Y { */ class F { void main() {} }", "", "F"),
             (r#"class G { char c = '{'; String s = "\"{\\"; void main() {} }"#, "", "G"),
+            ("class T { void main(int n) {} } class I { void main(String... a) {} }", "", "I"),
+            ("class T { void main() {} } class Main { void main() {} }", "", "Main"),
+            ("class T { void main() {} } class Sum { void main() {} }", "", "Sum"),
             ("public class H { class I { void main() {} } } \"", "H", ""),
         ] {
             let name = |name: &str| (!name.is_empty()).then(|| name.to_owned());
-            let classes = Classes::of(source);
+            let classes = Classes::of(source, "src/Sum.java".as_ref());
             assert_eq!((classes.public, classes.main), (name(public), name(main)));
         }
     }

@@ -5,6 +5,11 @@ runs before the fork, so each run has fresh state. If anything goes wrong before
 casemill starts the script in the ordinary way.
 """
 
+import sys
+
+# `-c` has put the current folder there. A `select.py` in it must not be run in place of the library's.
+sys.path.remove("")
+
 import _ast
 import _socket
 import _thread
@@ -12,7 +17,6 @@ import atexit
 import gc
 import os
 import select
-import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,8 +63,6 @@ def modules_in(folder: str) -> "set[str]":
 
 def prepare(script: str) -> "CodeType":
     """Compiles the script, and gives it its own search path."""
-    # `-c` has put the current folder there, where a script has its own.
-    sys.path.remove("")
     path = os.path.join(os.getcwd(), script)
     with open(path, "rb") as file:
         tree = compile(file.read(), path, "exec", _ast.PyCF_ONLY_AST)
