@@ -14,7 +14,7 @@ use super::error::RunError;
 use super::helper::Attempt;
 use super::solver::BuiltInSolver;
 use super::tokens::count_tokens;
-use super::verdict::{Failure, Verdict};
+use super::verdict::{Failure, FailureKind, Verdict};
 use crate::base::escape::Escaped;
 use crate::base::sync::lock;
 use crate::process::Data;
@@ -163,6 +163,24 @@ impl<'a> Oracle<'a> {
             return Ok(None);
         };
         Ok(solver.judge(&test.input, answer)?.map(|failure| failure.message))
+    }
+
+    /// How the brute force's output differs from the test's own answer. `Ok(None)` if it does not,
+    /// and if either is missing.
+    pub fn brute_disagreement(&self, test: &Test) -> Result<Option<String>, RunError> {
+        let Some(brute) = self.brute.as_ref().filter(|_| test.given_answer.is_some()) else {
+            return Ok(None);
+        };
+        let Some(output) = brute.answer(&test.input, true, Attempt::ORDINARY)? else {
+            return Ok(None);
+        };
+        let request = OracleRequest { test, may_skip: false, attempt: Attempt::ORDINARY };
+        Ok(match self.judge(&request, &output)?.0 {
+            Verdict::Failed(failure) if failure.kind == FailureKind::WrongAnswer => {
+                Some(failure.message)
+            }
+            _ => None,
+        })
     }
 
     /// The verdict on `output`, and how many tokens it rests on, unless the built-in checker gave it.

@@ -290,3 +290,13 @@ fn an_input_that_may_be_invalid_does_not_become_a_test() {
     }
     assert_eq!(folder.list("found"), [""; 0]);
 }
+
+#[test]
+fn a_brute_force_that_gets_a_sample_wrong_blames_no_program() {
+    let folder = folder();
+    folder.write("t/1.in", "2\n7 1\n").write("t/1.out", "8\n");
+    stress(&folder, "array --tests t --brute 'sh wrong' --save found -- sh sum")
+        .expect(2, "the brute force disagrees with the answer of t/1.in");
+    assert_eq!(folder.list("found"), [""; 0]);
+    stress(&folder, "array --tests t --brute 'sh sum' -- sh wrong").expect(1, "wrong answer");
+}

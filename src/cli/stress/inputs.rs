@@ -13,6 +13,10 @@ use crate::judge::{Attempt, Judge, RunError, Test};
 use crate::process::Data;
 use crate::stress::{Format, Origin};
 
+/// The brute force is tried on this many tests of at most this many bytes, which a sample has.
+const BRUTE_TESTS: usize = 16;
+const BRUTE_TEST_LEN: u64 = 4 << 10;
+
 /// The file of `--input`, as the program will get it.
 pub(super) fn given_input(
     path: InputPath<'_>,
@@ -79,6 +83,23 @@ pub(super) fn first_tests(
         tests.push((Origin::File(name.to_string()), test));
     }
     Ok(tests)
+}
+
+/// A brute force that gets a sample wrong cannot show that the program is wrong.
+pub(super) fn require_right_brute(
+    tests: &[(Origin, Test)],
+    judge: &Judge<'_>,
+) -> Result<(), RunError> {
+    let is_sample = |test: &Test| test.given_answer.is_some() && test.input.len() <= BRUTE_TEST_LEN;
+    for (origin, test) in tests.iter().filter(|(_, test)| is_sample(test)).take(BRUTE_TESTS) {
+        // A brute force may crash on a test that is too large for it, and the finding then stands.
+        if let Ok(Some(why)) = judge.oracle.brute_disagreement(test) {
+            return Err(RunError::Other(format!(
+                "the brute force disagrees with the answer of {origin}, so one of them is wrong: {why}"
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// `input` with its white space corrected, or why the problem or the validator refuses it.

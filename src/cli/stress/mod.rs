@@ -176,6 +176,10 @@ fn search(
         finding = stress.finish(tally)?;
     }
     if let Some(finding) = finding {
+        // With an interactor, the brute force's output is not in the form of a program's.
+        if finding.failure.kind.is_in_output() && judge.interactor.is_none() {
+            inputs::require_right_brute(&listed, &judge)?;
+        }
         replay.is_remembered = matches!(finding.origin, Origin::Remembered);
         // A test's answer is not kept, and without it a wrong answer might not show again.
         if judge.judges_any_input() || !finding.failure.kind.is_in_output() {
