@@ -14,7 +14,8 @@ use super::error::RunError;
 use super::helper::Attempt;
 use super::solver::BuiltInSolver;
 use super::tokens::count_tokens;
-use super::verdict::{Failure, Verdict};
+use super::verdict::{Failure, FailureKind, Verdict};
+use crate::base::escape::Escaped;
 use crate::base::sync::lock;
 use crate::process::Data;
 
@@ -36,6 +37,18 @@ impl Test {
     /// The trusted answer, if it can be had without running anything.
     pub fn known_answer(&self) -> Option<Data> {
         self.given_answer.clone().or_else(|| lock(&self.computed_answer).clone().flatten())
+    }
+
+    /// The test's files are not copied. A program that wrote its output to the answer's file as well
+    /// would be compared with itself.
+    pub(super) fn require_unchanged(&self) -> Result<(), RunError> {
+        let mut files = self.given_answer.iter().chain([&self.input]);
+        let Some(path) = files.find_map(Data::changed_path) else { return Ok(()) };
+        Err(RunError::Other(format!(
+            "{} changed while its test was run, and may need to be restored; does a program write \
+             to it, as with freopen?",
+            Escaped(path.display())
+        )))
     }
 
     pub(super) fn forget_computed_answer(&self) {
@@ -78,6 +91,14 @@ impl<'a> Oracle<'a> {
     /// [`Verdict::Undecided`] was right.
     pub fn are_answers_real(&self) -> bool {
         self.are_answers_real.load(Relaxed)
+    }
+
+    /// Looks for a fraction in the answer of a test whose output is not compared, as after a crash.
+    pub fn look_for_fraction(&self, test: &Test) -> Result<(), RunError> {
+        match test.given_answer.as_ref().filter(|_| !self.are_answers_real()) {
+            Some(answer) => self.compare(answer, &Data::default()).map(drop),
+            None => Ok(()),
+        }
     }
 
     /// From now on, what would be [`Verdict::Undecided`] is a failure.
@@ -142,6 +163,24 @@ impl<'a> Oracle<'a> {
             return Ok(None);
         };
         Ok(solver.judge(&test.input, answer)?.map(|failure| failure.message))
+    }
+
+    /// How the brute force's output differs from the test's own answer. `Ok(None)` if it does not,
+    /// and if either is missing.
+    pub fn brute_disagreement(&self, test: &Test) -> Result<Option<String>, RunError> {
+        let Some(brute) = self.brute.as_ref().filter(|_| test.given_answer.is_some()) else {
+            return Ok(None);
+        };
+        let Some(output) = brute.answer(&test.input, true, Attempt::ORDINARY)? else {
+            return Ok(None);
+        };
+        let request = OracleRequest { test, may_skip: false, attempt: Attempt::ORDINARY };
+        Ok(match self.judge(&request, &output)?.0 {
+            Verdict::Failed(failure) if failure.kind == FailureKind::WrongAnswer => {
+                Some(failure.message)
+            }
+            _ => None,
+        })
     }
 
     /// The verdict on `output`, and how many tokens it rests on, unless the built-in checker gave it.

@@ -107,6 +107,16 @@ fn the_answer_is_not_taken_from_an_old_output_or_a_compiled_program() {
     folder.write("a.in", "1\n1\n").write("a.out", b"\x7fELF\x02");
     test(&folder, "--tests a.in -- sh sum").expect(2, "there is no answer");
     test(folder.write("a.out", "1"), "--tests a.in -- sh sum").expect(0, "passed");
+    folder.write("B.in", "1\n1\n").write("B.out", b"\x7fELF\x02");
+    test(&folder, "--tests B.in -- sh sum").expect(2, "there is no answer");
+}
+
+#[test]
+fn a_file_does_not_get_the_answer_of_another_test() {
+    let folder = folder();
+    folder.write("data/2.txt", "1\n5\n").write("big.txt", "1\n5\n").write("big.out", "5\n");
+    test(&folder, "--tests data/2.txt -- sh sum").expect(2, "there is no answer");
+    test(&folder, "--tests big.txt -- sh sum").expect(0, "passed 1 of 1");
 }
 
 #[test]
@@ -121,6 +131,7 @@ fn a_later_test_can_show_that_the_answers_are_real() {
     let folder =
         Folder::with([("1.in", "3.000"), ("1.out", "3"), ("2.in", "0.50"), ("2.out", "0.5")]);
     test(&folder, "-- cat").expect(0, "passed 2 of 2");
+    test(&folder, "-- grep 3").expect(1, "passed 1 of 2 tests; crash on 1");
     test(&folder, "--tests 1.in -- cat").expect(1, "wrong output format").expect(1, "--tolerance");
 }
 
@@ -163,7 +174,16 @@ fn files_may_be_compressed_or_come_from_windows() {
 fn a_folder_is_searched_for_compressed_names_too() {
     let folder = helpers::folder();
     folder.write("1.in.gz", gzip("2\n1 2\n")).write("1.ans.gz", gzip("4\n"));
-    test(&folder, "-- sh sum").expect(1, "expected \"4\"");
+    folder.write("2.in", "1\n5\n").write("2.ans.gz", gzip("5\n"));
+    test(&folder, "-- sh sum").expect(1, "expected \"4\"").expect(1, "passed 1 of 2");
+}
+
+#[test]
+fn a_test_with_crlf_reaches_the_program_with_line_feeds() {
+    let folder = Folder::with([("1.in", "\u{feff}a\rb\r\n\r\n"), ("1.out", "61 0d 62 0a 0a")]);
+    folder.write("2.in", "a\n\r\n").write("2.out", "61 0a 0d 0a");
+    test(&folder, "-- od -An -tx1").expect(0, "passed 2 of 2");
+    helpers::stress(&folder, "--tests . --gen echo --runs 2 -- od -An -tx1").expect(0, "2 tests");
 }
 
 #[test]
@@ -214,4 +234,42 @@ fn colours_appear_only_where_they_are_wanted() {
         assert!(coloured.contains(part), "{coloured:?}");
     }
     assert!(!run("").contains('\x1b') && !run("CLICOLOR_FORCE=1 NO_COLOR=1").contains('\x1b'));
+}
+
+#[test]
+fn a_program_that_writes_to_a_file_of_its_test_is_not_judged() {
+    for file in ["p.out", "p.in"] {
+        let folder = Folder::with([("p.in", "1\n"), ("p.out", "1\n")]);
+        test(&folder, &format!("-- sh -c 'read n; echo 700 | tee {file}'"))
+            .expect(2, &format!("error: {file} changed while its test was run"));
+    }
+}
+
+#[test]
+fn a_program_that_uses_files_of_its_own_gets_a_hint() {
+    let hint = "as with freopen";
+    test(&folder(), "-- sh -c 'echo 4 >output.txt'").expect(1, hint);
+    assert!(!test(&folder(), "-- sed d").expect(1, "wrong answer").stdout.contains(hint));
+}
+
+#[test]
+fn a_checker_that_rejects_only_in_words_passes_nothing() {
+    let with = |script| test(folder().write("check", script), "--checker 'sh check' -- sh sum");
+    for script in ["echo WA", "echo 'Wrong answer: 3 is not 4' >&2", "echo 1; echo WRONG"] {
+        with(script).expect(2, "to reject it must exit with 1").expect(2, "passed 0 of 3");
+    }
+    for script in ["echo was right", "echo wrong guesses: 0", "echo WA; echo OK"] {
+        with(script).expect(0, "passed 3 of 3");
+    }
+}
+
+#[test]
+fn a_slip_in_the_command_line_gives_no_verdict() {
+    let folder = folder();
+    folder.write("a.c", "int main(void) { return 1; }").write("b.c", "");
+    test(&folder, "-- *.c").expect(2, "several source files");
+    test(&folder, "--solution 'a.c b.c'").expect(1, "crash on 3");
+    test(&folder, "--memory 256 -- sh sum").expect(2, "as in 256M");
+    folder.shell("ln -s /bin/sh python3").run().prints("");
+    test(&folder, "-- ./python3 -B -u typo.py").expect(2, "its script typo.py is missing");
 }
