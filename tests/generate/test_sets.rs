@@ -69,6 +69,18 @@ fn a_brute_force_writes_the_answers_or_is_named() {
 
 #[cfg(unix)]
 #[test]
+fn empty_answers_are_kept_only_beside_another() {
+    let folder = Folder::with([("mine", ""), ("brute", "[ -e ran ] && echo 7; : >ran")]);
+    let output = folder.run("gen x=1..9 --seed 1 --output-dir . --count 3 --brute true");
+    output.ends(2, "", &["error: every answer of the brute force …is empty, so no test is kept…"]);
+    assert_eq!(folder.list("."), ["brute", "mine"]);
+    let mut command = folder.command("gen x=1..9 --seed 1 --output-dir tests --count 2 --brute");
+    command.arg("sh brute").run().expect(0, "01.in to");
+    assert_eq!([folder.read("tests/01.ans"), folder.read("tests/02.ans")], ["", "7\n"]);
+}
+
+#[cfg(unix)]
+#[test]
 fn the_standard_error_of_a_brute_force_is_shown_once() {
     let folder = Folder::with([("brute", "echo why >&2; exit 3")]);
     let mut command = folder.command("gen x=1..2 --seed 1 --output-dir tests --brute");
@@ -108,4 +120,15 @@ fn a_value_that_an_earlier_one_limits_reaches_its_bounds() {
     let folder = Folder::with([("schema", "p=1..1e9 q=1..1e9 where gcd(p, q)==1")]);
     folder.run("gen schema --seed 1 --output-dir tests --count 4").expect(0, "");
     assert_eq!(inputs(&folder, 4)[2..], ["1 1000000000\n", "1000000000 1\n"]);
+}
+
+#[test]
+fn a_guarded_division_in_a_sum_leaves_its_corner_in() {
+    let folder = Folder::with([("schema", "k=0..3; a[3]=1..9 where k==0 or sum(a/k)>2")]);
+    folder.run("gen schema --seed 1 --output-dir tests").expect(0, "");
+    let inputs = inputs(&folder, 30);
+    assert!(inputs.iter().any(|input| input.starts_with("0\n")));
+    for input in &inputs {
+        folder.feed("validate schema", input).prints("");
+    }
 }

@@ -35,7 +35,8 @@ pub(super) fn write(arguments: &Arguments, loaded: &Loaded, folder: &Path) -> Re
     let path = |number: u64, ending: &str| folder.join(format!("{number:0width$}.{ending}"));
 
     let mut inputs = Inputs::new(arguments, loaded);
-    let mut has_answer = false;
+    // The number of the last test whose answer has been saved.
+    let mut answered = before;
     for number in before + 1..=last {
         let input = inputs.next().map_err(|error| arguments.describe(error, &loaded.schema))?;
         let [input_path, answer_path] = ["in", "ans"].map(|ending| path(number, ending));
@@ -46,18 +47,31 @@ pub(super) fn write(arguments: &Arguments, loaded: &Loaded, folder: &Path) -> Re
             (None, None) => continue,
         };
         let answer = answer.map_err(|why| format!("{}: {why}", Escaped(input_path.display())))?;
-        has_answer |= !answer.is_empty();
+        // Empty answers are believed only once another shows that the brute force prints at all.
+        // Left in the folder, they would make a right solution fail.
+        if brute.is_some() && answer.is_empty() && answered == before {
+            continue;
+        }
+        for earlier in (answered + 1..number).map(|number| path(number, "ans")) {
+            File::create_new(&earlier).map_err(|error| cannot_write(&earlier, error))?;
+        }
         save(&answer, &answer_path).map_err(|error| cannot_write(&answer_path, error))?;
+        answered = number;
+    }
+    if let Some(Brute { program, .. }) = brute.filter(|_| answered == before) {
+        for input in (before + 1..=last).map(|number| path(number, "in")) {
+            fs::remove_file(&input).map_err(|error| {
+                format!("{}: cannot remove: {}", Escaped(input.display()), Explained(&error))
+            })?;
+        }
+        return Err(format!(
+            "every answer of the brute force {program} is empty, so no test is kept; does it write \
+             to a file, as with freopen?"
+        ));
     }
     let [first, last] = [before + 1, last].map(|number| path(number, "in"));
     eprint_line(format_args!("wrote {} to {}", Escaped(first.display()), Escaped(last.display())));
-    match brute.filter(|_| !has_answer) {
-        Some(Brute { program, .. }) => Err(format!(
-            "every answer of the brute force {program} is empty; does it write to a file, as with \
-             freopen?"
-        )),
-        None => Ok(()),
-    }
+    Ok(())
 }
 
 /// The file gets its name only when it is whole. A part of one would later be taken for a test, and
