@@ -234,3 +234,25 @@ fn every_character_of_a_long_string_is_checked() {
         judge(schema, &[(&input, &format!("1:{0}: character {0} of s is …", before + 1))]);
     }
 }
+
+#[test]
+fn each_value_of_a_long_array_of_long_numbers_is_checked() {
+    let values = ["999999999999999999", "-123456789012345678", "7", "-1000000000000000000"];
+    let line = |at: usize, value: &str| {
+        let mut line = values.repeat(100);
+        line[at] = value;
+        line.join(" ") + "/"
+    };
+    let sum = 100 * values.iter().map(|it| it.parse::<i128>().unwrap()).sum::<i128>();
+    judge(
+        &format!("a[400]=-1e18..1e18 where sum(a)=={sum}"),
+        &[
+            (&line(0, values[0]), ""),
+            (&line(399, "-999999999999999999"), "1:1: …does not hold…"),
+            (&line(301, "1000000000000000001"), "1:…a[302] = 1000000000000000001 is outside…"),
+            (&line(9, "0123456789012345678"), "1:…a[10] = …has a leading zero"),
+            (&line(9, "12345678901234567x"), "1:…expected a number for a[10]…"),
+            (&line(9, &"1".repeat(70)), "1:…a[10] = …is outside…"),
+        ],
+    );
+}

@@ -13,9 +13,6 @@ use crate::base::error::{Hint, Position};
 use crate::base::number::MAX_PLACES;
 use crate::schema::{Cases, CasesEnd, ClosingLine, State};
 
-/// The most blanks that are held for the next tape, while it is not known what their line is.
-pub(super) const MAX_HELD: usize = 4096;
-
 impl Cursor<'_> {
     pub fn case_for_sink(&self) -> u64 {
         if self.part == Part::Case { self.cases } else { HEAD }
@@ -269,9 +266,7 @@ impl<'a> Pass<'_, 'a> {
                 true => self.tape.line_start(cursor.stop),
                 false => self.tape.offset(Place::Token(cursor.token)),
             };
-            if self.tape.rest(start).len() <= MAX_HELD + line.lookahead() {
-                return Err(Halt::Hold(start));
-            }
+            return Err(self.hold_line(start));
         }
         Ok(if line.is_read_as_line { found == wanted } else { found >= wanted })
     }

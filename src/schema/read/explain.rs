@@ -131,7 +131,7 @@ impl<'a> Pass<'_, 'a> {
 /// Expressions that have no value, and conditions that do not hold.
 impl<'a> Pass<'_, 'a> {
     /// The reader has reached one of its own limits. The input may still be valid.
-    fn refusal(&self, why: &str) -> Halt {
+    pub fn refusal(&self, why: &str) -> Halt {
         let position = self.tape.position(Place::Offset(self.next_offset()));
         Halt::Fault(Error::at(position, None, Cause::Read(io::Error::other(why))).into())
     }

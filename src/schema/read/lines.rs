@@ -7,7 +7,7 @@ use super::explain::Label;
 use super::pass::{Flow, Halt, Part, Pass, Start};
 use super::plan::Opening;
 use super::sink::Boundary;
-use super::tape::Place;
+use super::tape::{MAX_HELD, Place};
 use crate::schema::Item;
 
 impl<'a> Pass<'_, 'a> {
@@ -179,8 +179,16 @@ impl<'a> Pass<'_, 'a> {
         let start = self.tape.line_start(self.cursor.stop);
         match self.tape.rest(start).len() {
             _ if self.tape.is_complete() => Ok(()),
-            1..=super::cases::MAX_HELD if !self.plan.is_dialect() => Err(Halt::Hold(start)),
+            1.. if !self.plan.is_dialect() => Err(self.hold_line(start)),
             _ => Err(Halt::Exhausted),
+        }
+    }
+
+    /// Keeps the line from `start` on for the next tape, since only its rest can tell what it is.
+    pub fn hold_line(&self, start: usize) -> Halt {
+        match self.tape.rest(start).len() {
+            ..=MAX_HELD => Halt::Hold(start),
+            _ => self.refusal("a line has more than 64 MiB of blanks before it shows what it is"),
         }
     }
 

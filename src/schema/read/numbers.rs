@@ -182,7 +182,9 @@ impl<'p, 'a> Pass<'p, 'a> {
             _ if run.len() == 0 => {
                 let tokens = start..start + most.min(COPIED);
                 copy = Vec::with_capacity(tokens.len());
-                copy.extend(tokens.map_while(|at| self.value_at(at, places, item.is_bare).ok()));
+                self.tape.push_plain_numbers(tokens.clone(), places, &mut copy);
+                let others = tokens.skip(copy.len());
+                copy.extend(others.map_while(|at| self.value_at(at, places, item.is_bare).ok()));
                 run = Numbers::Wide(&copy).into();
             }
             Some(finer) => run.factor = power_of_ten(finer) as i64,

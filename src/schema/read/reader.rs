@@ -114,6 +114,9 @@ impl<'a> Reader<'a> {
 
     /// Reads the next tape, and says whether the input has ended.
     pub fn read(&mut self, tape: &mut Tape, sink: &mut dyn Sink) -> Result<bool, Error> {
+        if self.chain.extend_held(tape) {
+            return Ok(false);
+        }
         self.begin(tape);
         let halted = self.run(tape, sink, u64::MAX);
         self.end(tape, halted)
@@ -128,6 +131,9 @@ impl<'a> Reader<'a> {
         sink: &mut dyn Sink,
         [framer, helper]: [&mut Reader<'a>; 2],
     ) -> (Option<Share>, Result<bool, Error>) {
+        if self.chain.extend_held(tape) {
+            return (None, Ok(false));
+        }
         self.begin(tape);
         let (mut share, mut halted) = (None, self.run(tape, sink, 0));
         if let Err(Halt::BetweenCases) = halted {

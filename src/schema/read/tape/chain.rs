@@ -1,11 +1,19 @@
 //! The two stages that must see an input's tapes in order: before they are tokenized, and after.
 
+use memchr::memchr2;
+
 use super::{Grammar, Place, Syntax, Tape, Tokenizer};
 use crate::base::error::{Cause, Position};
 use crate::tokenize::dialect::Context;
 use crate::tokenize::{
     CommaCells, Cutter, Ending, Filled, GapCheck, GapFault, Seam, WordCutter, with_title_hint,
 };
+
+/// The most text that is held for the next tape. Nearly all of it is then blanks.
+pub(in crate::schema::read) const MAX_HELD: usize = 64 << 20;
+
+/// More held text than this is not tokenized again for a tape that only adds blanks to it.
+const MAX_REREAD: usize = 4096;
 
 /// Ends each block between two tokens, and carries the rest to the next.
 pub(crate) enum TapeCutter {
@@ -59,6 +67,21 @@ impl Chain {
             before_held: 0,
             title: None,
         }
+    }
+
+    /// Adds the next tape's text to a long held text, if it has nothing that could decide about
+    /// that, and says whether it did. The time would otherwise grow with the square of the length.
+    pub fn extend_held(&mut self, tape: &mut Tape) -> bool {
+        let text = tape.bytes(tape.block.start..tape.block.cut);
+        let is_blank = (MAX_REREAD..=MAX_HELD).contains(&self.held.len())
+            && (tape.len, tape.end) == (0, tape.block.cut)
+            && tape.block.ending.is_none()
+            && memchr2(b'\n', b'\r', text).is_none();
+        if is_blank {
+            self.held.extend_from_slice(text);
+            tape.text_end = tape.block.start;
+        }
+        is_blank
     }
 
     /// Prepares the next tape to be read.

@@ -20,12 +20,12 @@ use std::ops::Range;
 
 use super::run::{Numbers, Run};
 use crate::base::error::{Cause, Position};
-use crate::base::number::{MAX_PLACES, Typed, power_of_ten};
+use crate::base::number::{Typed, power_of_ten};
 use crate::simd::{Backend, with_simd};
 use crate::tokenize::dialect::{Context, Dialect};
 use crate::tokenize::{self, Block, Seam, Tokens, WordRules, Words, carried, with_chunk};
-pub(super) use chain::Chain;
 pub(crate) use chain::TapeCutter;
+pub(super) use chain::{Chain, MAX_HELD};
 pub(super) use number::{NumberFault, exact_value, misspelling};
 use ranked::{Ranked, first_set, ones};
 
@@ -94,6 +94,7 @@ pub(crate) struct Tape {
     unusual: Vec<u64>,
     /// For the dialect: the values, if the tokenizer gave them in several chunks.
     merged: Vec<i128>,
+    merged_scale: u8,
 
     /// The position and the offset in the input of the block's first byte.
     origin: Position,
@@ -133,6 +134,7 @@ impl Tape {
             line_count: 0,
             unusual: Vec::new(),
             merged: Vec::new(),
+            merged_scale: 0,
             origin: Position::START,
             input_start: 0,
             is_complete: false,
@@ -167,7 +169,7 @@ impl Tape {
                 tokens.layout.copy_bitmaps(&mut starts.words, &mut line_ends.words);
                 (self.len, self.end) = (tokens.values.len(), tokens.valid_end);
                 mark(tokens.inexact(), self.len, &mut self.unusual);
-                merge_chunks(tokens, &mut self.merged);
+                self.merged_scale = merge_chunks(tokens, &mut self.merged);
             }
             Tokenizer::Words(words) => {
                 words.tokenize(block, self.seam.before, unwanted);
@@ -242,7 +244,7 @@ impl Tape {
     pub(super) fn values(&self) -> (Run<'_>, u8) {
         let typed = match &self.tokenizer {
             _ if !self.merged.is_empty() => {
-                return (Numbers::Wide(&self.merged).into(), MAX_PLACES);
+                return (Numbers::Wide(&self.merged).into(), self.merged_scale);
             }
             Tokenizer::Dialect(tokens, _) => tokens.values.typed(0),
             Tokenizer::Words(words) => words.values(),
@@ -402,17 +404,22 @@ fn mark(indices: &[u32], len: usize, bits: &mut Vec<u64>) {
     indices.iter().for_each(|&index| bits[index as usize / 64] |= 1 << (index % 64));
 }
 
-/// Gives the values one scale, in the rare block where they have several.
-fn merge_chunks(tokens: &Tokens, merged: &mut Vec<i128>) {
+/// Gives the values one type and one scale, in a block where they have several. Returns that scale,
+/// which is the finest of them, so that integers need not be divided again.
+fn merge_chunks(tokens: &Tokens, merged: &mut Vec<i128>) -> u8 {
     merged.clear();
     let count = tokens.values.chunk_count();
-    for number in 0..if count > 1 { count } else { 0 } {
+    let chunks = 0..if count > 1 { count } else { 0 };
+    let scales = chunks.clone().map(|number| with_chunk!(tokens.values, number, it => it.scale));
+    let scale = scales.max().unwrap_or(0);
+    for number in chunks {
         with_chunk!(tokens.values, number, chunk => {
-            let factor = i128::from(power_of_ten(MAX_PLACES - chunk.scale));
+            let factor = i128::from(power_of_ten(scale - chunk.scale));
             let values = chunk.values[merged.len()..].iter();
             merged.extend(values.map(|&value| Into::<i128>::into(value) * factor));
         });
     }
+    scale
 }
 
 /// A bit for each token. It may be empty if none is set.

@@ -3,11 +3,12 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::{Stops, Tape, Tokenizer};
+use super::{Place, Stops, Tape, Tokenizer};
 use crate::base::error::Flaw;
 use crate::base::number::{
     Decimal, MAX_PLACES, MAX_TOKEN, Spelling, parse_digits, power_of_ten, split_minus,
 };
+use crate::simd::with_simd;
 use crate::tokenize::dialect::Item;
 
 #[derive(Clone, Copy)]
@@ -20,6 +21,40 @@ pub(in crate::schema::read) enum NumberFault {
 }
 
 impl Tape {
+    /// Appends what [`Tape::number`] gives for the first of the `tokens`, as far as they are plainly
+    /// spelled and close together. It may be none of them. No token has to be searched for.
+    pub(in crate::schema::read) fn push_plain_numbers(
+        &self,
+        tokens: Range<usize>,
+        places: u8,
+        values: &mut Vec<i128>,
+    ) {
+        let Tokenizer::Words(words) = &self.tokenizer else { return };
+        let (base, before) = (self.block.start / 64 * 64, values.len());
+        let (text, starts) = (self.bytes(0..self.block.cut), &self.starts.words[..]);
+        let mut start = self.offset(Place::Token(tokens.start));
+        values.resize(before + tokens.len(), 0);
+        let (room, ends, mut len) = (&mut values[before..], &words.ends[..], 0);
+        // Integers get a loop of their own, in which nothing looks for a point.
+        macro_rules! parse_each {
+            ($places:expr) => {
+                while len < room.len()
+                    && start < text.len()
+                    && let Some(end) = next_set(ends, start - base)
+                    && let Some(value) = plainly_spelled(text, start..base + end, $places)
+                {
+                    (room[len], len) = (value, len + 1);
+                    start = next_set(starts, start + 1 - base).map_or(text.len(), |it| base + it);
+                }
+            };
+        }
+        with_simd!(self.syntax.backend, _ => match places {
+            0 => parse_each!(0),
+            _ => parse_each!(places),
+        });
+        values.truncate(before + len);
+    }
+
     /// The token's value times 10^`places`. If `is_bare`, as for `x=decimal`, any spelling will do,
     /// and what lies beyond 18 places is rounded away.
     pub(in crate::schema::read) fn number(
@@ -51,6 +86,15 @@ impl Tape {
             }
         }
     }
+}
+
+/// The first set bit among the 64 from `start` on. Unlike a search word by word, this has no branch
+/// that depends on where a token lies.
+#[inline(always)]
+fn next_set(words: &[u64], start: usize) -> Option<usize> {
+    let word = |at: usize| u128::from(words.get(start / 64 + at).copied().unwrap_or(0));
+    let bits = ((word(1) << 64 | word(0)) >> (start % 64)) as u64;
+    (bits != 0).then(|| start + bits.trailing_zeros() as usize)
 }
 
 /// The value times 10^18 of a token of a schema, if it is a number.
