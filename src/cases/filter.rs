@@ -1,7 +1,7 @@
 //! Tests each case against a query's `--where`.
 
 use crate::schema::read::{Scope, Series, SinkError, Table};
-use crate::schema::{Query, State, Use};
+use crate::schema::{Condition, Query, State, Use};
 
 #[derive(Clone, Copy)]
 pub(super) struct Filter<'a> {
@@ -17,8 +17,7 @@ impl<'a> Filter<'a> {
     }
 
     pub fn uses(&self) -> Vec<Use> {
-        let filter = self.query.and_then(|query| query.filter.as_ref());
-        filter.map_or(Vec::new(), |filter| filter.test.uses())
+        self.query.map_or(Vec::new(), Query::uses_of_filters)
     }
 
     /// Tests several cases at once, of which `first` is the first. It also sets the query's variable
@@ -26,30 +25,30 @@ impl<'a> Filter<'a> {
     pub fn evaluate(&mut self, first: u64, table: &mut Table, state: &State<'_>) {
         let Some(query) = self.query else { return };
         table.number_rounds(query.case, first);
-        if let Some(filter) = &query.filter {
-            self.passes = table.test(&filter.test, state);
-        }
+        self.passes = table.all(query.filters.iter().map(|filter| &filter.test), state);
     }
 
     /// Whether one of the cases of the last [`evaluate`](Self::evaluate) passes.
     #[inline(always)]
     pub fn passes_in(&self, table: &Table, round: usize) -> bool {
-        self.query.is_none_or(|query| query.filter.is_none()) || table.get(self.passes, round) != 0
+        self.query.is_none_or(|query| query.filters.is_empty())
+            || table.get(self.passes, round) != 0
     }
 
     /// Tests one case. It also sets the query's variable `case`, which the fields may use.
     #[inline(always)]
     pub fn passes(&self, case: u64, scope: &mut Scope<'_, '_>) -> Result<bool, SinkError> {
         let Some(query) = self.query else { return Ok(true) };
-        if let Scope::State(state) = scope {
-            state.assume(query.case, case.into());
-        }
-        match (&query.filter, scope) {
-            (None, _) => Ok(true),
-            (Some(_), Scope::Batch(row)) => Ok(row.number(self.passes) != 0),
-            (Some(filter), Scope::State(state)) => {
-                state.test(&filter.test).map_err(|error| SinkError::Evaluation(filter.span, error))
+        let state = match scope {
+            Scope::Batch(row) => return Ok(row.number(self.passes) != 0),
+            Scope::State(state) => state,
+        };
+        state.assume(query.case, case.into());
+        for Condition { test, span, .. } in &query.filters {
+            if !state.test(test).map_err(|error| SinkError::Evaluation(*span, error))? {
+                return Ok(false);
             }
         }
+        Ok(true)
     }
 }

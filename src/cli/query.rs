@@ -21,7 +21,7 @@ Exit status: 0 done, 1 bad input, 2 bad usage or a failure of the system.";
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// The fields of each line [default: every name]
+    /// The fields of each line [default: the whole input]
     ///
     /// Each is an expression as seen at the end of a case, or a whole array. `case` is the case's
     /// number, and NAME=EXPR names a field. It may be repeated.

@@ -55,7 +55,63 @@ fn the_head_and_what_a_let_carries_are_seen() {
 fn a_name_of_an_alternative_that_is_not_taken_has_no_value() {
     let schema = r#"cases{ "add" x=int | "pop" }"#;
     let lines = "{\"file\":\"-\",\"case\":1,\"x\":[5]}\n{\"file\":\"-\",\"case\":2,\"x\":[]}\n";
-    casemill("query --format jsonl").arg(schema).feed("add 5\npop\n").prints(lines);
+    query(schema, "x", "--format jsonl", "add 5\npop\n").prints(lines);
+}
+
+#[test]
+fn with_nothing_selected_no_part_of_an_input_is_lost() {
+    for (schema, input, fields) in [
+        (
+            "u=int; tree(1..u){ v=int }; graph(1..u, 1)",
+            "3\n1 2 7\n3 1 8\n2 3\n",
+            r#""u":3,"edge.u":[1,3],"edge.v":[2,1],"v":[7,8],"edge.u #2":[2],"edge.v #2":[3]"#,
+        ),
+        (
+            "repeat(3){ 1 x=int | 2 x=int | 3 }",
+            "2 5\n3\n1 6\n",
+            r#""alternative.token":["2","3","1"],"x":[5,6]"#,
+        ),
+        (r#"cases{ "add" x=int | "pop" }"#, "pop\n", r#""alternative.token":"pop","x":[]"#),
+        (
+            r#"tree(1..2){ "red" | "blue" }"#,
+            "2 1 blue\n",
+            r#""edge.u":[2],"edge.v":[1],"alternative.token":["blue"]"#,
+        ),
+        ("repeat(2){ a[*]=int }", "1 2\n3\n", r#""a.len":[2,1],"a":[1,2,3]"#),
+        (
+            "k=int; if(k>0){ a[*]=int } else { tree(1..2) }",
+            "1\n4 5\n",
+            r#""k":1,"a":[4,5],"edge.u":[],"edge.v":[]"#,
+        ),
+        (
+            "n=int s=string; tree(1..n); t=int; let k=1; cases(t){ x=int }",
+            "2 id\n2 1\n1\n9\n",
+            r#""n":2,"s":"id","edge.u":[2],"edge.v":[1],"x":9"#,
+        ),
+    ] {
+        let line = format!("{{\"file\":\"-\",\"case\":1,{fields}}}\n");
+        casemill("query --format jsonl").arg(schema).feed(input).prints(&line);
+    }
+}
+
+#[test]
+fn the_edges_before_the_cases_are_in_every_line() {
+    let edges: String = (2..=40).map(|child| format!("1 {child}\n")).collect();
+    let children: Vec<_> = (2..=40).map(|child| child.to_string()).collect();
+    let line = format!("{}\t{}\t7\n", ["1"; 39].join(" "), children.join(" "));
+    let output =
+        casemill("query").arg("tree(1..40); cases{ x=int }").feed(edges + &"7\n".repeat(20));
+    output.prints(&line.repeat(20));
+}
+
+#[test]
+fn a_sum_without_a_value_is_no_fault_in_a_case_that_does_not_need_it() {
+    let (schema, input) = ("cases{ k=int; a[2]=int }", "2\n4 6\n0\n1 1\n1\n3 4\n".repeat(9));
+    query(schema, "sum(a/k)", "--where k>0", &input).prints(&"5\n7\n".repeat(9));
+    query(schema, "k==0 or max(a/k)>3", "", &input).prints(&"false\ntrue\ntrue\n".repeat(9));
+    query(schema, "sum(a/k)", "", &input)
+        .refuses("5\n", "<stdin>:4:1: case 2: in `sum(a/k)`, division by zero…");
+    query(ARRAYS, "sum(a)", "--where n<2", "2\n1e38 1e38\n1\n5\n").prints("5\n");
 }
 
 #[test]

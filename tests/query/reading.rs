@@ -48,3 +48,15 @@ fn a_built_in_problem_has_the_layouts_and_the_faults_that_solve_gives_it() {
         queried.ends(1, earlier, &[solved.stderr.trim_end()]);
     }
 }
+
+#[test]
+fn the_least_value_of_a_count_does_not_depend_on_a_guessed_length() {
+    let input = format!("{}\n1\n7\n", "1 ".repeat(1999));
+    query("a[*]=int; m=2000-len(a)..2000; b[m]=int", "b", "", input).prints("7\n");
+}
+
+#[test]
+fn a_closing_line_may_start_with_more_blanks_than_one_read_takes() {
+    let input = format!("a b\n{}END\n", " ".repeat(3 << 20));
+    query(r#"cases{ s=line } until "END""#, "s", "", input).prints("a b\n");
+}

@@ -63,3 +63,37 @@ fn a_row_has_only_its_own_values_and_bounds() {
         assert!(rows(&output.stdout).iter().any(|own| own == row), "{row}\n{}", output.stdout);
     }
 }
+
+#[test]
+fn only_what_the_schema_states_is_a_bound() {
+    let branches = "k=1..2; a[2]=1..99 if(k==1){ where sum(a)<=5 } else { where sum(a)<=100 }";
+    for (schema, input, row) in [
+        ("a[*]=1..9; k=1..len(a)", "1 2 3\n2\n", "k greatest 2 - not reached"),
+        ("a[*]=1..9; k=1..len(a)", "1 2 3\n3\n", "k greatest 3 - reached"),
+        ("a[*]=1..9 where len(a)<50; k=1..len(a)", "1 2\n1\n", "k greatest 1 49 not reached"),
+        ("a[*]=1..9 where len(a)<50; k=1..sum(a)", "1 2\n1\n", "k greatest 1 441 not reached"),
+        (
+            "a[*]=1..9; if(a[1]>5){ where len(a)<=2 }; k=1..len(a)",
+            "1 2 3\n3\n",
+            "k greatest 3 - reached",
+        ),
+        ("a[*]=1..9 where sum(a)<=2*len(a)", "1 2\n", "sum(a) greatest 3 - not reached"),
+        ("n=int; k=1..n-1", "3\n2\n", "k greatest 2 - reached"),
+        ("n=int; k=-n..n/2", "3\n0\n", "k least 0 - not reached"),
+        ("n=int; k=-n..n/2", "3\n0\n", "k greatest 0 - not reached"),
+        (branches, "2\n50 50\n", "sum(a) greatest 100 100 reached"),
+    ] {
+        let output = casemill("stats").arg(schema).feed(input).expect(0, "");
+        let row = format!("{row} case 1");
+        assert!(rows(&output.stdout).contains(&row), "{row}\n{}", output.stdout);
+    }
+}
+
+#[test]
+fn a_limited_result_without_a_value_is_never_left_out() {
+    for function in ["sum", "product"] {
+        let output =
+            casemill("stats").arg(format!("a[2]=int where {function}(a)<=9")).feed("1e38 1e38\n");
+        output.refuses("", "<stdin>:1:1: case 1: in `…(a)<=9`, a result does not fit in 128 bits…");
+    }
+}

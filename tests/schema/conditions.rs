@@ -142,3 +142,18 @@ fn aggregates_run_over_arrays_and_rounds() {
         )],
     );
 }
+
+#[test]
+fn a_term_without_a_value_is_a_fault_only_where_its_sum_is_evaluated() {
+    judge(
+        "k=0..3; a[2]=1..9 where k==0 or sum(a/k)>1",
+        &[("0/1 2/", ""), ("1/1 2/", ""), ("3/1 2/", "2:1: …does not hold…")],
+    );
+    judge(
+        "a[2]=0..9 where a[1]==0 or max(9/a)>1",
+        &[("0 2/", ""), ("2 0/", "1:1: in `a[1]==0 or max(9/a)>1`, division by zero…")],
+    );
+    judge("k=0..3; a[2]=1..9; if(k>0){ x=0..sum(a/k) }", &[("0/1 2/", ""), ("1/1 2/3/", "")]);
+    judge("k=0..3; a[2]=1..9; b[k]=0..sum(a/k)", &[("0/1 2//", "")]);
+    judge("repeat(2){ n=0..1; a[n]=1 } where min(n)==0 or sum(max(a))==2", &[("0//1/1/", "")]);
+}

@@ -30,6 +30,7 @@ impl State<'_> {
             }
             Expr::Aggregate(id) => {
                 let total = &self.totals[*id];
+                total.failure.map_or(Ok(()), Err)?;
                 match self.schema.aggregates[*id].fold {
                     Fold::Product if total.value == OVERFLOWED => return Err(EvalError::Overflow),
                     _ if total.terms > 0 => total.value,

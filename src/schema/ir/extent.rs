@@ -1,11 +1,14 @@
 //! Constant bounds that hold for every valid input. In `n=1..9; a[n]=0..n`, each value of `a` has
 //! the *extent* 0..9, and `sum(a)` has 0..81. An `a[*]` that no condition limits is taken to be as
-//! long as the generator makes it, and a reader must not rely on that.
+//! long as the generator makes it, except in the *stated* extents, which are for readers.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use super::bounds::{self, ANY, Bounds, TRUE_OR_FALSE, at_least};
 use crate::schema::{
-    AggregateId, Block, BlockId, CasesEnd, Count, Expr, Fold, Id, IdVec, IndexId, Item, ItemId,
-    Kind, Node, ROOT, Range, Schema, TextExpr, Trigger, VariableId,
+    AggregateId, Block, BlockId, BoolExpr, CasesEnd, Count, Expr, Fold, Id, IdVec, IndexId, Item,
+    ItemId, Kind, Node, Operator, ROOT, Range, Schema, TextExpr, Trigger, VariableId,
 };
 
 /// Of a string or a word, the extent is that of its length.
@@ -21,6 +24,8 @@ pub(crate) struct Extents {
 struct Finder<'a> {
     schema: &'a Schema,
     extents: Extents,
+    /// The lengths of each `a[*]`, where they are not to be the generator's.
+    lens: &'a BTreeMap<ItemId, Bounds>,
     /// The blocks around the current node, each with how often a round of the one around it gets here.
     path: Vec<(BlockId, Bounds)>,
     /// Each item's aggregates, and then each alternative's.
@@ -33,6 +38,37 @@ impl Schema {
     }
 
     pub(in crate::schema) fn find_extents(&mut self) {
+        self.extents = self.extents_with(&BTreeMap::new());
+    }
+
+    /// Here an `a[*]` is limited only by the conditions on its `len` that are tested whenever it is read.
+    pub(in crate::schema) fn stated_extents(&self) -> Cow<'_, Extents> {
+        let mut lens = Vec::new();
+        for (_, nodes) in self.node_lists() {
+            let counts = nodes.iter().flat_map(Node::items).filter_map(|item| item.count.as_ref());
+            lens.extend(counts.filter_map(|count| Some((count.rest_of_line.as_deref()?, nodes))));
+        }
+        if lens.is_empty() {
+            return Cow::Borrowed(&self.extents);
+        }
+        let loose = self.extents_with(&lens.iter().map(|(len, _)| (len.id, at_least(0))).collect());
+        let limit = |len: &Item, test: &BoolExpr| {
+            let BoolExpr::Compare(comparison, left, right) = test else { return None };
+            let own = Expr::Variable(len.variable?);
+            let side = [left, right].iter().position(|&side| *side == own)?;
+            let [left, right] = [left, right].map(|side| loose.of(self, side));
+            let limit = bounds::sides(*comparison, true, left, right)[side];
+            // `len(a)<n` sets no limit if `n` has none.
+            Some(if limit.high == i128::MAX - 1 { at_least(limit.low) } else { limit })
+        };
+        let stated = |&(len, nodes): &(&Item, &[Node])| {
+            let limits = nodes.iter().filter_map(|node| limit(len, &node.condition()?.test));
+            (len.id, limits.fold(at_least(0), Bounds::intersect))
+        };
+        Cow::Owned(self.extents_with(&lens.iter().map(stated).collect()))
+    }
+
+    fn extents_with(&self, lens: &BTreeMap<ItemId, Bounds>) -> Extents {
         let extents = Extents {
             items: IdVec::filled(ANY, self.item_count),
             variables: IdVec::filled(None, self.variables.len()),
@@ -41,7 +77,7 @@ impl Schema {
         };
         let triggered = vec![Vec::new(); self.item_count + self.alternative_count];
         let mut finder =
-            Finder { schema: self, extents, path: vec![(ROOT, Bounds::only(1))], triggered };
+            Finder { schema: self, extents, lens, path: vec![(ROOT, Bounds::only(1))], triggered };
         for (id, aggregate) in self.aggregates.with_ids() {
             for &trigger in &aggregate.triggers {
                 let slot = finder.slot(trigger);
@@ -56,12 +92,12 @@ impl Schema {
             };
             finder.block(&cases.body, rounds);
         }
-        self.extents = finder.extents;
+        finder.extents
     }
 }
 
 impl Extents {
-    fn of(&self, schema: &Schema, expr: &Expr) -> Bounds {
+    pub fn of(&self, schema: &Schema, expr: &Expr) -> Bounds {
         let variable = |id: VariableId| self.variables[id].unwrap_or(ANY);
         match expr {
             Expr::Constant(value) => Bounds::only(*value),
@@ -75,7 +111,7 @@ impl Extents {
             Expr::Indicator(_) => TRUE_OR_FALSE,
             Expr::Abs(inner) => self.of(schema, inner).abs(),
             Expr::Binary(operator, left, right) => {
-                bounds::apply(*operator, self.of(schema, left), self.of(schema, right))
+                apply(*operator, self.of(schema, left), self.of(schema, right))
             }
             Expr::Call(..) => ANY,
         }
@@ -111,6 +147,11 @@ impl Finder<'_> {
         Bounds::new(low, self.of(&range.high).high.max(low))
     }
 
+    /// Of the upper end less the lower one.
+    fn width(&self, range: &Range) -> Bounds {
+        apply(Operator::Subtract, self.of(&range.high), self.of(&range.low))
+    }
+
     fn nodes(&mut self, nodes: &[Node]) {
         for node in nodes {
             node.items().iter().for_each(|item| self.item(item));
@@ -118,7 +159,7 @@ impl Finder<'_> {
                 Node::Repeat(count, _) => self.count(count),
                 Node::Graph(graph) => match &graph.edges {
                     Some(edges) => self.of(edges),
-                    None => self.of(&graph.vertices.high).minus(self.of(&graph.vertices.low)),
+                    None => self.width(&graph.vertices),
                 },
                 _ => Bounds::only(1),
             };
@@ -141,7 +182,7 @@ impl Finder<'_> {
         if let Some(index) = count.index {
             self.extents.indices[index] = self.range(&count.range);
         }
-        let len = self.of(&count.range.high).minus(self.of(&count.range.low)).plus(Bounds::only(1));
+        let len = self.width(&count.range).plus(Bounds::only(1));
         Bounds::new(len.low.max(0), len.high.max(0))
     }
 
@@ -149,6 +190,11 @@ impl Finder<'_> {
         let len = item.count.as_ref().map_or(Bounds::only(1), |count| self.count(count));
         let is_mutable = item.variable.is_some_and(|id| self.schema.variables[id].is_mutable);
         let extent = match &item.kind {
+            // As for any range that is always empty, any extent is true of an impossible length.
+            _ if self.lens.contains_key(&item.id) => {
+                let Bounds { low, high } = self.lens[&item.id];
+                Bounds::new(low, high.max(low))
+            }
             // A later round may start from any value that a later `let` gives it.
             _ if is_mutable && !item.is_written => ANY,
             Kind::Word(words) => {
@@ -180,12 +226,36 @@ impl Finder<'_> {
                 terms.low = 0;
             }
             self.extents.aggregates[id] = Some(match aggregate.fold {
-                Fold::Sum => terms.times(term).plus(known.unwrap_or(Bounds::only(0))),
+                Fold::Sum => {
+                    let own = apply(Operator::Multiply, terms, term);
+                    apply(Operator::Add, own, known.unwrap_or(Bounds::only(0)))
+                }
                 Fold::Min | Fold::Max => known.map_or(term, |known| known.union(term)),
                 Fold::Product | Fold::Order { .. } => ANY,
             });
         }
     }
+}
+
+/// As [`bounds::apply`], but an end with no bound leaves the result with none. After `n=int`, the
+/// greatest `n-1` or `n/2` would otherwise look like a bound that the schema has set.
+fn apply(operator: Operator, left: Bounds, right: Bounds) -> Bounds {
+    let open = |it: Bounds| [it.low == i128::MIN, it.high == i128::MAX];
+    let scaled = |it: Bounds, factor: Bounds| {
+        let ([below, above], keeps, mirrors) = (open(it), factor.high > 0, factor.low < 0);
+        [below && keeps || above && mirrors, above && keeps || below && mirrors]
+    };
+    let causes = match operator {
+        Operator::Add => [open(left), open(right)],
+        Operator::Subtract => [open(left), scaled(right, Bounds::only(-1))],
+        Operator::Multiply => [scaled(left, right), scaled(right, left)],
+        Operator::Divide => [scaled(left, right), [false; 2]],
+        Operator::Remainder => [open(right), [false; 2]],
+        Operator::Power | Operator::Min | Operator::Max => [[false; 2]; 2],
+    };
+    let Bounds { low, high } = bounds::apply(operator, left, right);
+    let is_open = |end: usize| causes.iter().any(|cause| cause[end]);
+    Bounds::new(if is_open(0) { i128::MIN } else { low }, if is_open(1) { i128::MAX } else { high })
 }
 
 fn join(known: &mut Option<Bounds>, extent: Bounds) {

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use crate::schema::{
-    CasesEnd, Expr, Fold, Item, Kind, Mistake, Node, ROOT, Range, Schema, Use, ValueType,
-    VariableId,
+    BlockId, BoolExpr, CasesEnd, Condition, Expr, Fold, Item, Kind, Mistake, Node, ROOT, Range,
+    Schema, Use, ValueType, VariableId,
 };
 
 impl Schema {
-    /// Sets `decides_counts` and `needs_characters` throughout. `wanted` is what a query reads.
+    /// Sets `decides_counts`, `needs_characters` and `is_always_evaluated` throughout. `wanted` is
+    /// what a query reads.
     pub(in crate::schema) fn find_facts(&mut self, wanted: Vec<Use>) {
         let (by_counts, mut by_all) = (self.uses_of_counts(), wanted);
         self.each_node(&mut |node| match node {
@@ -34,6 +35,24 @@ impl Schema {
                 Use::Index(_) => {}
             }
         }
+        for (block, used) in self.certain_uses() {
+            if let Use::Aggregate(id) = used
+                && self.aggregates[id].scope == block
+            {
+                self.aggregates[id].is_always_evaluated = true;
+            }
+        }
+    }
+
+    /// Some of what each round of a block is sure to evaluate, if it takes the alternative that has it.
+    fn certain_uses(&self) -> Vec<(BlockId, Use)> {
+        let after_cases = self.cases.iter().flat_map(|cases| &cases.conditions);
+        let mut uses: Vec<_> =
+            after_cases.flat_map(Condition::certain_uses).map(|used| (ROOT, used)).collect();
+        for (block, nodes) in self.node_lists() {
+            uses.extend(nodes.iter().flat_map(Node::certain_uses).map(|used| (block, used)));
+        }
+        uses
     }
 
     /// Fails if no input can be drawn, because `int` or the like has no bounds and no setting.
@@ -127,7 +146,33 @@ impl Schema {
     }
 }
 
+impl Condition {
+    /// A subscript outside its array, or an empty range of indices, leaves a test out.
+    fn certain_uses(&self) -> Vec<Use> {
+        match &self.test {
+            BoolExpr::Compare(_, left, right)
+                if self.for_all.is_empty() && !left.may_be_skipped() && !right.may_be_skipped() =>
+            {
+                self.test.uses()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
 impl Node {
+    /// Some of what the node itself is sure to evaluate. An empty array needs no bounds.
+    fn certain_uses(&self) -> Vec<Use> {
+        match self {
+            Node::Where(condition) => condition.certain_uses(),
+            Node::If(_) => Vec::new(),
+            _ => {
+                let single = self.items().iter().filter(|item| item.count.is_none());
+                single.flat_map(|item| item.kind.uses()).chain(self.uses_of_counts()).collect()
+            }
+        }
+    }
+
     /// What the node itself reads to tell how many tokens or rounds it has, or which branch.
     pub fn uses_of_counts(&self) -> Vec<Use> {
         match self {

@@ -8,7 +8,7 @@ use crate::base::number::spelled;
 use crate::schema::mistake::Span;
 use crate::schema::{
     AggregateId, AlternativeId, ArrayId, BlockId, BoolExpr, ClosingLine, Expr, IdVec, IndexId,
-    ItemId, Regex, TextExpr, Value, VariableId,
+    ItemId, ROOT, Regex, TextExpr, Value, VariableId,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -114,7 +114,7 @@ pub(crate) struct Range {
 #[derive(Clone, Debug)]
 pub(crate) struct Item {
     pub id: ItemId,
-    /// `None` for a fixed token.
+    /// `None` for a fixed token, unless it starts an alternative and a query prints it.
     pub variable: Option<VariableId>,
     /// `Some` for an array.
     pub count: Option<Count>,
@@ -159,6 +159,8 @@ pub(crate) struct Graph {
     /// `None` for a tree.
     pub edges: Option<Expr>,
     pub options: GraphOptions,
+    /// An item for each end of an edge, if a query prints them. Otherwise they have no names.
+    pub ends: Vec<Item>,
     /// A round for each edge. Each alternative has the rest of the line that starts with `u v`, so
     /// it has exactly one [`Node::Line`].
     pub body: Block,
@@ -243,6 +245,8 @@ pub(crate) struct Aggregate {
     pub triggers: Vec<Trigger>,
     pub scope: BlockId,
     pub decides_counts: bool,
+    /// No input is valid unless it has a value. That is not so behind an `or`, or under an `if`.
+    pub is_always_evaluated: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -278,14 +282,22 @@ impl Schema {
         self.cases.iter().for_each(|cases| cases.body.each_node(visit));
     }
 
+    /// The head and each alternative, with the block that it belongs to. Whoever reads one node of
+    /// such a list reads all of them.
+    pub fn node_lists(&self) -> Vec<(BlockId, &[Node])> {
+        let mut blocks: Vec<&Block> = self.cases.iter().map(|cases| &cases.body).collect();
+        self.each_node(&mut |node| blocks.extend(node.block()));
+        let mut lists = vec![(ROOT, &self.head[..])];
+        for block in blocks {
+            lists.extend(block.alternatives.iter().map(|it| (block.id, &it.nodes[..])));
+        }
+        lists
+    }
+
     /// Every condition, in the order in which they are written.
     pub fn conditions(&self) -> Vec<&Condition> {
         let mut conditions = Vec::new();
-        self.each_node(&mut |node| {
-            if let Node::Where(condition) = node {
-                conditions.push(condition);
-            }
-        });
+        self.each_node(&mut |node| conditions.extend(node.condition()));
         conditions.extend(self.cases.iter().flat_map(|cases| &cases.conditions));
         conditions
     }
@@ -297,6 +309,9 @@ impl Schema {
             for item in node.items() {
                 items.extend(item.count.as_ref().and_then(|count| count.rest_of_line.as_deref()));
                 items.push(item);
+            }
+            if let Node::Graph(graph) = node {
+                items.extend(&graph.ends);
             }
         });
         items.into_iter().collect()
@@ -311,6 +326,10 @@ impl Node {
             Node::Let(item) => std::slice::from_ref(item),
             Node::Where(_) | Node::Repeat(..) | Node::Graph(_) | Node::If(_) => &[],
         }
+    }
+
+    pub fn condition(&self) -> Option<&Condition> {
+        if let Node::Where(condition) = self { Some(condition) } else { None }
     }
 
     pub fn block(&self) -> Option<&Block> {
@@ -405,6 +424,11 @@ impl Variable {
 }
 
 impl Aggregate {
+    /// Its facts are found later, once the whole schema is known.
+    pub fn new(fold: Fold, term: Expr, triggers: Vec<Trigger>, scope: BlockId) -> Aggregate {
+        Aggregate { fold, term, triggers, scope, decides_counts: false, is_always_evaluated: false }
+    }
+
     /// The items after whose values the term is taken.
     pub fn items(&self) -> impl Iterator<Item = ItemId> {
         self.triggers.iter().filter_map(|trigger| match *trigger {

@@ -8,7 +8,8 @@ pub(crate) struct Query {
     /// The case's number. No item defines it, so whoever evaluates the query sets it first.
     pub case: VariableId,
     pub fields: Vec<Field>,
-    pub filter: Option<Condition>,
+    /// A case must meet them all. One is tested only if those before it hold.
+    pub filters: Vec<Condition>,
 }
 
 #[derive(Clone, Debug)]
@@ -36,9 +37,13 @@ pub(crate) enum FieldValue {
 }
 
 impl Query {
+    pub fn uses_of_filters(&self) -> Vec<Use> {
+        self.filters.iter().flat_map(|filter| filter.test.uses()).collect()
+    }
+
     /// What its expressions read, without the arrays that are not held.
     pub fn uses(&self) -> Vec<Use> {
-        let mut uses = self.filter.as_ref().map_or(Vec::new(), |filter| filter.test.uses());
+        let mut uses = self.uses_of_filters();
         for field in &self.fields {
             match &field.value {
                 FieldValue::Number(number) => uses.extend(number.expr.uses()),

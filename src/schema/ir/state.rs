@@ -34,6 +34,8 @@ pub(crate) struct State<'a> {
     on_round_start: IdVec<BlockId, Targets>,
     on_round_end: IdVec<AlternativeId, Vec<AggregateId>>,
     mutable: Vec<VariableId>,
+    /// Whether the schema's own bounds and conditions are evaluated.
+    evaluates_all: bool,
 }
 
 #[derive(Clone, Default)]
@@ -57,6 +59,9 @@ pub(crate) struct Total {
     /// How many terms went into `value`.
     pub terms: u64,
     pub(in crate::schema) order: OrderTracker,
+    /// Why it has no value. That is an error only if it is evaluated, which `k==0 or sum(a/k)>0`
+    /// may never do.
+    pub(super) failure: Option<EvalError>,
 }
 
 /// A point to go back to.
@@ -70,7 +75,7 @@ pub(crate) struct Checkpoint {
 
 impl<'a> State<'a> {
     pub fn new(schema: &'a Schema) -> State<'a> {
-        State::keeping(schema, |_| true)
+        State { evaluates_all: true, ..State::keeping(schema, |_| true) }
     }
 
     /// Can evaluate only the counts and `uses`, and needs only the values that they read.
@@ -117,6 +122,7 @@ impl<'a> State<'a> {
             on_round_start,
             on_round_end,
             mutable: schema.variables.ids().filter(|&id| schema.variables[id].is_mutable).collect(),
+            evaluates_all: false,
         }
     }
 
@@ -251,9 +257,10 @@ impl<'a> State<'a> {
         for &array in &targets.arrays {
             self.columns[array].push_numbers(values)?;
         }
-        for &id in &targets.aggregates {
+        for at in 0..targets.aggregates.len() {
+            let id = self.on_value[item.id].aggregates[at];
             if let Some(fold) = self.simple_fold(id, variable) {
-                self.totals[id].add_values(fold, values)?;
+                self.totals[id].add_values(fold, values).or_else(|error| self.fail(id, error))?;
             }
         }
         Ok(())
@@ -358,15 +365,29 @@ impl<'a> State<'a> {
         };
         let term = match self.number(&aggregate.term) {
             Err(EvalError::SubscriptOutside) => return Ok(()),
-            term => term?,
+            Err(error) => return self.fail(id, error),
+            Ok(term) => term,
         };
         let total = &mut self.totals[id];
         total.value = match operator.apply(total.value, term) {
             _ if total.terms == 0 => term,
             Err(_) if operator == Operator::Multiply => OVERFLOWED,
-            result => result?,
+            Err(error) => return self.fail(id, error),
+            Ok(value) => value,
         };
         total.terms += 1;
+        Ok(())
+    }
+
+    /// The aggregate cannot take a term. If it is sure to be evaluated, that is an error at once:
+    /// a reader then names the line of the term, and a generator draws that part again.
+    #[cold]
+    fn fail(&mut self, id: AggregateId, error: EvalError) -> Result<(), EvalError> {
+        let is_certain = self.evaluates_all && self.schema.aggregates[id].is_always_evaluated;
+        if is_certain || error == EvalError::OutOfMemory {
+            return Err(error);
+        }
+        self.totals[id].failure.get_or_insert(error);
         Ok(())
     }
 }

@@ -40,9 +40,7 @@ impl Lowerer<'_> {
     pub fn fold_values(&mut self, values: ArrayRef, fold: Fold, term: Expr) -> AggregateId {
         let triggers =
             self.visible(values.variable).map(|seen| Trigger::Value(seen.item)).collect();
-        let aggregate =
-            Aggregate { fold, term, triggers, scope: values.scope, decides_counts: false };
-        self.schema.aggregates.intern(aggregate)
+        self.schema.aggregates.intern(Aggregate::new(fold, term, triggers, values.scope))
     }
 
     pub fn len(&mut self, ast: &Ast<'_>) -> Result<Expr, Mistake> {
@@ -176,10 +174,7 @@ impl Lowerer<'_> {
             self.terms_in_loops.push(TermInLoop { block, uses: expr.uses(), span: term.span });
         }
         let triggers = triggers.into_iter().map(|(trigger, _)| trigger).collect();
-        Ok((
-            Aggregate { fold, term: expr, triggers, scope: last.scope, decides_counts: false },
-            places,
-        ))
+        Ok((Aggregate::new(fold, expr, triggers, last.scope), places))
     }
 
     /// When a term that uses `arrays` can be evaluated, and what its names mean then.

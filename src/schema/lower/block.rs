@@ -120,6 +120,7 @@ impl<'a> Lowerer<'a> {
             Block { id: BlockId::from_index(self.schema.block_count), alternatives: Vec::new() };
         self.schema.block_count += 1;
         let (full_before, mut full_after) = (self.rest_of_line, self.rest_of_line);
+        let tag_variable = self.tag_variable(kind, body.len());
         for statements in body {
             let id = AlternativeId::from_index(self.schema.alternative_count);
             self.schema.alternative_count += 1;
@@ -130,7 +131,11 @@ impl<'a> Lowerer<'a> {
                 kind,
             });
             self.rest_of_line = full_before;
-            let alternative = Alternative { id, nodes: self.alternative(statements, kind, span)? };
+            let nodes = self.alternative(statements, kind, span)?;
+            let mut alternative = Alternative { id, nodes };
+            if let Some(variable) = tag_variable {
+                self.define_tag(variable, &mut alternative);
+            }
             full_after = full_after.or(self.rest_of_line);
             self.alternative_ends.insert(id, self.location.clone());
             self.location.path.pop();

@@ -39,7 +39,9 @@ impl<'a> Lowerer<'a> {
             }
             _ => return Err(usage()),
         };
+        let ends = self.edge_ends(span);
         let body = self.block(body, BlockKind::Edges, span)?;
+        self.define_edge_ends(&ends, &body);
         let is_end = |item: &Item, name| {
             item.variable.is_some_and(|id| self.schema.variables[id].name == name)
                 && item.kind.range() == Some(&vertices)
@@ -53,7 +55,7 @@ impl<'a> Lowerer<'a> {
                 "list only what follows them; if the line has two more vertices, rename these",
             ));
         }
-        Ok(Graph { vertices, edges, options, body, span })
+        Ok(Graph { vertices, edges, options, ends, body, span })
     }
 
     fn is_option(&self, ast: &Ast<'a>) -> bool {

@@ -1,8 +1,9 @@
 //! Refuses a range that is written with a hyphen, since `1-100` would be the one value -99.
 
 use super::Lowerer;
+use super::item::KINDS;
 use crate::schema::mistake::{Mistake, Span};
-use crate::schema::syntax::{Ast, AstKind, parse_expression};
+use crate::schema::syntax::{Ast, AstKind, Part, Statement, Subject, parse, parse_expression};
 use crate::schema::{Expr, Operator};
 
 /// A subtraction that stands where a range may. Whether it is one depends on the extents.
@@ -24,16 +25,46 @@ pub(crate) fn refuse_hyphenated_range(text: &str) -> Result<(), String> {
         .map_err(|mistake| format!("{}; {}", mistake.message, mistake.help.unwrap_or_default()))
 }
 
-impl Lowerer<'_> {
-    /// `n-1` and `(1-n)` are meant as subtractions.
-    pub(super) fn note_subtraction(&mut self, ast: &Ast<'_>) {
-        let AstKind::Arithmetic(first, rest) = &ast.kind else { return };
-        let [(Operator::Subtract, second), ..] = &rest[..] else { return };
-        let is_negated_name =
-            matches!(&first.kind, AstKind::Negate(inner) if inner.name().is_some());
-        if ast.span.start != first.span.start || !(is_negated_name || first.names().is_empty()) {
-            return;
+/// A corrected line, with `..` for each hyphen that seems to stand for it, as the dash of a pasted
+/// `n=1–9` does. `None` if the line is no statement.
+pub(super) fn with_ranges(line: &str) -> Option<String> {
+    let (statements, mut corrected) = (parse(line).ok()?, line.to_owned());
+    let mut ranges = Vec::new();
+    if let [Statement { subject: Subject::Graph { arguments, .. }, .. }] = &statements[..] {
+        ranges.extend(arguments.first());
+    }
+    for part in statements.iter().flat_map(Statement::parts) {
+        let Part::Item(item) = part else { continue };
+        ranges.extend(item.count.iter().filter(|it| it.index.is_some()).map(|it| &it.value));
+        ranges.extend(match &item.value.kind {
+            AstKind::Call(kind, arguments) if KINDS.contains(&kind.text) => arguments.first(),
+            _ => Some(&item.value),
+        });
+    }
+    // From the right, so that the other spans stay true.
+    for ast in ranges.into_iter().rev() {
+        let text = &line[ast.span.start..ast.span.end];
+        if let Some([low, high]) = possible_ends(ast)
+            && (!ast.names().is_empty() || refuse_hyphenated_range(text).is_err())
+        {
+            corrected.replace_range(low.span.end..high.span.start, "..");
         }
+    }
+    Some(corrected)
+}
+
+/// The first two terms of a subtraction that looks like a range. `n-1` and `(1-n)` do not.
+fn possible_ends<'t, 'a>(ast: &'t Ast<'a>) -> Option<[&'t Ast<'a>; 2]> {
+    let AstKind::Arithmetic(first, rest) = &ast.kind else { return None };
+    let [(Operator::Subtract, second), ..] = &rest[..] else { return None };
+    let is_negated_name = matches!(&first.kind, AstKind::Negate(inner) if inner.name().is_some());
+    let is_lower_end = is_negated_name || first.names().is_empty();
+    (ast.span.start == first.span.start && is_lower_end).then_some([first, second])
+}
+
+impl Lowerer<'_> {
+    pub(super) fn note_subtraction(&mut self, ast: &Ast<'_>) {
+        let Some([first, second]) = possible_ends(ast) else { return };
         if let (Ok(low), Ok(high)) = (self.number(first), self.number(second))
             && let Ok((low, high, _)) = low.aligned(high, ast.span)
         {

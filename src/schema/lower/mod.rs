@@ -14,6 +14,7 @@ mod names;
 mod query;
 mod rest_of_line;
 mod setting;
+mod unnamed;
 mod value;
 
 use std::collections::HashMap;
@@ -23,6 +24,7 @@ pub(crate) use setting::{Setting, constant};
 
 use super::mistake::Mistake;
 use super::syntax;
+use crate::base::escape::Escaped;
 use crate::schema::{AlternativeId, IdVec, IndexId, Query, Schema, Span, VariableId};
 use aggregate::TermInLoop;
 use guarantee::Guarantee;
@@ -47,6 +49,8 @@ struct Lowerer<'a> {
     terms_in_loops: Vec<TermInLoop>,
     /// In a query, what `case` stands for.
     case: Option<VariableId>,
+    /// A query prints the whole input, so the tokens that have no names need variables too.
+    names_all_tokens: bool,
     alternative_ends: HashMap<AlternativeId, Location>,
     /// The first value of each index, if that is a constant.
     index_starts: IdVec<IndexId, Option<i128>>,
@@ -73,17 +77,19 @@ impl<'a> Lowerer<'a> {
         sources: &'a Sources,
         settings: &'a [Setting],
         guarantees: &[Span],
+        names_all_tokens: bool,
     ) -> Result<Lowerer<'a>, Mistake> {
         if sources.schema_len > MAX_SOURCE {
             return Err(Mistake::unplaced("the schema is longer than 64 KiB"));
         }
         // A setting must not decide whether a hyphen is a mistake.
         if !settings.is_empty() {
-            Lowerer::run(sources, &[], &[])?;
+            Lowerer::run(sources, &[], &[], false)?;
         }
-        let statements = syntax::parse(&sources.text[..sources.schema_len])?;
+        let source = &sources.text[..sources.schema_len];
+        let statements = syntax::parse(source).map_err(|it| with_correction(it, source))?;
         let mut lowerer = Lowerer::new(&sources.text, settings);
-        lowerer.schema_len = sources.schema_len;
+        (lowerer.schema_len, lowerer.names_all_tokens) = (sources.schema_len, names_all_tokens);
         for &span in guarantees {
             lowerer.add_guarantee(syntax::parse_expression(&sources.text[..span.end], span.start)?);
         }
@@ -96,6 +102,15 @@ impl<'a> Lowerer<'a> {
         }
         rest_of_line::bound_lengths(&mut lowerer.schema);
         Ok(lowerer)
+    }
+}
+
+/// If the mistake is in text that was pasted from a statement, its help says what to write.
+fn with_correction(mistake: Mistake, source: &str) -> Mistake {
+    let line = mistake.span.and_then(|span| syntax::corrected(source, span));
+    match line.and_then(|line| hyphen::with_ranges(&line)) {
+        Some(line) => mistake.help(format!("write {}", Escaped(line))),
+        None => mistake,
     }
 }
 
@@ -120,6 +135,14 @@ impl Sources {
         let span = Span { start: self.text.len() - text.len(), end: self.text.len() };
         self.options.push((option, span));
         Ok(span)
+    }
+
+    fn add_each(
+        &mut self,
+        option: &'static str,
+        texts: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Vec<Span>, Mistake> {
+        texts.into_iter().map(|text| self.add(option, text.as_ref())).collect()
     }
 
     /// Has a mistake in an option shown in that option's text.
@@ -149,33 +172,33 @@ impl Schema {
         guarantees: &[String],
     ) -> Result<Schema, Mistake> {
         let mut sources = Sources::new(source);
-        let spans = guarantees.iter().map(|text| sources.add("--where", text));
-        let spans = spans.collect::<Result<Vec<_>, _>>()?;
-        let lowerer = Lowerer::run(&sources, settings, &spans);
+        let spans = sources.add_each("--where", guarantees)?;
+        let lowerer = Lowerer::run(&sources, settings, &spans, false);
         let mut schema = lowerer.map_err(|mistake| sources.locate(mistake))?.schema;
         schema.find_facts(Vec::new());
         Ok(schema)
     }
 
-    /// With no `select`, the fields are all the names of a case.
+    /// `select` and `filters` have the text of each `--select` and of each `--where`. With no
+    /// `select`, the fields are all that the input says of a case.
     pub fn parse_query(
         source: &str,
         settings: &[Setting],
-        select: Option<&str>,
-        filter: Option<&str>,
+        select: impl IntoIterator<Item = impl AsRef<str>>,
+        filters: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<(Schema, Query), Mistake> {
         let mut sources = Sources::new(source);
-        let select = select.map(|text| sources.add("--select", text)).transpose()?;
-        let filter = filter.map(|text| sources.add("--where", text)).transpose()?;
+        let select = sources.add_each("--select", select)?;
+        let filters = sources.add_each("--where", filters)?;
         let lower = || {
-            let (mut lowerer, text) = (Lowerer::run(&sources, settings, &[])?, &sources.text);
-            let fields = select
-                .map(|span| syntax::parse_fields(&text[..span.end], span.start))
-                .transpose()?;
-            let filter = filter
-                .map(|span| syntax::parse_expression(&text[..span.end], span.start))
-                .transpose()?;
-            let query = lowerer.query(fields.as_deref(), filter)?;
+            let mut lowerer = Lowerer::run(&sources, settings, &[], select.is_empty())?;
+            let (text, mut fields) = (&sources.text, Vec::new());
+            for span in select {
+                fields.extend(syntax::parse_fields(&text[..span.end], span.start)?);
+            }
+            let filters =
+                filters.iter().map(|span| syntax::parse_expression(&text[..span.end], span.start));
+            let query = lowerer.query(&fields, filters.collect::<Result<_, _>>()?)?;
             lowerer.schema.find_extents();
             lowerer.schema.find_facts(query.uses());
             Ok((lowerer.schema, query))

@@ -118,10 +118,6 @@ impl Location {
             .all(|(a, b)| a.block != b.block || a.alternative == b.alternative)
     }
 
-    pub fn is_in_cases(&self) -> bool {
-        self.path.first().is_some_and(Enclosing::is_cases)
-    }
-
     /// The outermost block around this place that is inside `scope`, and may have several rounds.
     pub fn loop_within(&self, scope: BlockId) -> Option<BlockId> {
         let inside = self.path.iter().rev().take_while(|level| level.block != scope);
@@ -209,6 +205,8 @@ impl<'a> Lowerer<'a> {
         let text = name.text;
         let mistake = Mistake::new(name.span, format!("`{text}` is not known here"));
         let variables = self.schema.variables.iter().map(|variable| variable.name.as_str());
+        // No expression can use a name such as `edge.u`.
+        let variables = variables.filter(|name| !name.contains('.'));
         let later = self.schema.source.get(name.span.end..self.schema_len).unwrap_or_default();
         let earlier = &self.schema.source[..name.span.start];
         let has_edges = earlier.contains("tree(") || earlier.contains("graph(");

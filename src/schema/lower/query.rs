@@ -1,21 +1,24 @@
 //! Lowers the expressions of `--select` and `--where`, as they are seen at the end of a case.
 
+use std::collections::HashMap;
+
 use super::Lowerer;
 use super::mean::has_mean;
-use super::names::Meaning;
+use super::names::{ArrayRef, Definition, Meaning};
 use crate::schema::conditions;
 use crate::schema::mistake::Mistake;
 use crate::schema::syntax::{Ast, AstKind, FieldAst};
 use crate::schema::{
-    Aggregate, Condition, Field, FieldValue, Query, ROOT, Span, Typed, Use, ValueType, VariableId,
+    Aggregate, CasesEnd, Condition, Field, FieldValue, Query, ROOT, Span, Typed, Use, ValueType,
+    VariableId,
 };
 
 impl<'a> Lowerer<'a> {
-    /// With no `fields`, they are all the names that a case has in the input.
+    /// With no `fields`, they are all that the input says of a case.
     pub fn query(
         &mut self,
-        fields: Option<&[FieldAst<'a>]>,
-        filter: Option<Ast<'a>>,
+        fields: &[FieldAst<'a>],
+        filters: Vec<Ast<'a>>,
     ) -> Result<Query, Mistake> {
         if let Some(cases) = &self.schema.cases {
             let alternatives = &cases.body.alternatives;
@@ -24,8 +27,8 @@ impl<'a> Lowerer<'a> {
         }
         let case = self.add_variable("case".into(), ValueType::Number { places: 0 });
         self.case = Some(case);
-        let mut query = Query { case, fields: Vec::new(), filter: None };
-        for FieldAst { name, value } in fields.unwrap_or_default() {
+        let mut query = Query { case, fields: Vec::new(), filters: Vec::new() };
+        for FieldAst { name, value } in fields {
             let span = name.map_or(value.span, |name| name.span);
             let name = self.schema.text(span).to_owned();
             if query.fields.iter().any(|field| field.name == name) {
@@ -34,14 +37,14 @@ impl<'a> Lowerer<'a> {
             }
             query.fields.push(Field { name, value: self.field(value)?, span: value.span });
         }
-        if fields.is_none() {
-            query.fields = self.all_fields();
+        if fields.is_empty() {
+            query.fields = self.all_fields()?;
         }
-        if let Some(mut ast) = filter {
-            self.substitute_fields(&mut ast, fields.unwrap_or_default());
+        for mut ast in filters {
+            self.substitute_fields(&mut ast, fields);
             self.operations = 0;
-            query.filter =
-                Some(Condition { test: self.test(&ast)?, for_all: Vec::new(), span: ast.span });
+            let test = self.test(&ast)?;
+            query.filters.push(Condition { test, for_all: Vec::new(), span: ast.span });
         }
         let reads_case = |it: &Aggregate| it.term.uses().contains(&Use::Variable(case));
         self.schema.case_in_terms = self.schema.aggregates.iter().any(reads_case).then_some(case);
@@ -58,10 +61,7 @@ impl<'a> Lowerer<'a> {
             ),
         };
         Ok(match self.array(ast)? {
-            Some(values) if values.scope == ROOT && self.schema.cases.is_some() => {
-                FieldValue::Held(self.hold(values, ast.span)?)
-            }
-            Some(values) => FieldValue::Array(values.variable),
+            Some(values) => self.whole_array(values, ast.span)?,
             None if is_test => FieldValue::Test(self.test(ast)?),
             None if has_mean(ast) => {
                 let fraction = self.fraction(ast)?;
@@ -71,22 +71,45 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    fn all_fields(&mut self) -> Vec<Field> {
-        let has_cases = self.schema.cases.is_some();
-        let is_in_case = |&id: &VariableId| {
-            self.definitions[id]
-                .iter()
-                .any(|own| own.is_written && own.location.is_in_cases() == has_cases)
-        };
-        let variables: Vec<_> = self.schema.variables.ids().filter(is_in_case).collect();
-        let field = |id: VariableId| {
+    fn whole_array(&mut self, values: ArrayRef, span: Span) -> Result<FieldValue, Mistake> {
+        Ok(match values.scope == ROOT && self.schema.cases.is_some() {
+            true => FieldValue::Held(self.hold(values, span)?),
+            false => FieldValue::Array(values.variable),
+        })
+    }
+
+    /// What precedes the cases is among them, since it belongs to each case.
+    fn all_fields(&mut self) -> Result<Vec<Field>, Mistake> {
+        let (mut fields, mut counts, span) = (Vec::new(), HashMap::new(), Span::default());
+        for id in self.schema.variables.ids() {
+            let Some(mut name) = self.field_name(id) else { continue };
+            let count = counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+            if *count > 1 {
+                name += &format!(" #{count}");
+            }
             let value = match self.meaning(id) {
-                Some(Meaning::Single(id)) => self.current(id).into(),
-                _ => FieldValue::Array(id),
+                Some(Meaning::Many(values)) => self.whole_array(values, span)?,
+                _ => self.current(id).into(),
             };
-            Field { name: self.schema.variables[id].name.clone(), value, span: Span::default() }
+            fields.push(Field { name, value, span });
+        }
+        Ok(fields)
+    }
+
+    /// `None` if the variable says nothing that the other fields and the number of lines do not.
+    fn field_name(&self, id: VariableId) -> Option<String> {
+        let cases = self.schema.cases.as_ref();
+        if self.definitions[id].iter().any(|own| own.is_written) {
+            let counts_cases = cases.is_some_and(|cases| cases.end == CasesEnd::Counted(id));
+            return (!counts_cases).then(|| self.schema.variables[id].name.clone());
+        }
+        // The rows of `repeat(n){ a[*]=int }` are one flat array, and only their lengths divide it.
+        let Some(Meaning::Many(lens)) = self.meaning(id) else { return None };
+        let is_row = |own: &Definition| {
+            own.len == Some(id) && own.location.loop_within(lens.scope).is_some()
         };
-        variables.into_iter().map(field).collect()
+        let (array, _) = self.definitions.with_ids().find(|(_, all)| all.iter().any(is_row))?;
+        Some(format!("{}.len", self.schema.variables[array].name))
     }
 
     /// Lets `--where 'total>9'` use the field of `--select 'total=sum(a)'`.

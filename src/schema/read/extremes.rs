@@ -9,9 +9,11 @@ use super::run::Run;
 use super::sink::{Demand, Seen, Sink};
 use crate::base::error::Error;
 use crate::base::number::{Interval, MAX_PLACES};
+use crate::schema::bounds::ANY;
+use crate::schema::ir::extent::Extents;
 use crate::schema::{
-    BoolExpr, Comparison, Condition, Expr, Fold, IdVec, Kind, Operator, Schema, State, Typed, Use,
-    ValueType, VariableId,
+    BoolExpr, Comparison, Condition, Expr, Fold, IdVec, Kind, Node, Operator, Schema, State, Typed,
+    Use, ValueType, VariableId,
 };
 use crate::simd::Backend;
 
@@ -90,6 +92,7 @@ impl<'a> Extremes<'a> {
             backend,
         };
         let (mut items, mut extents) = (schema.items().to_vec(), BTreeMap::new());
+        let stated = schema.stated_extents();
         // For `s[*]=string` the plain name `len(s)` goes to the strings' lengths, as it does for
         // `s[n]=string`. So the item that counts them has to come second.
         for at in 1..items.len() {
@@ -102,7 +105,7 @@ impl<'a> Extremes<'a> {
         }
         for item in items {
             let Some(id) = item.variable else { continue };
-            let (variable, extent) = (&schema.variables[id], schema.extents.items[item.id]);
+            let (variable, extent) = (&schema.variables[id], stated.items[item.id]);
             let at = all.of_variable[id].unwrap_or_else(|| {
                 let (name, places) = match variable.kind {
                     ValueType::Number { places } => (variable.name.clone(), places),
@@ -123,7 +126,32 @@ impl<'a> Extremes<'a> {
             }
         }
         schema.conditions().into_iter().for_each(|condition| all.add_limit(schema, condition));
+        for (_, nodes) in schema.node_lists() {
+            all.bound_by(nodes.iter().filter_map(Node::condition), &stated);
+        }
+        all.bound_by(schema.cases.iter().flat_map(|cases| &cases.conditions), &stated);
         all
+    }
+
+    /// Gives the limited quantities the bounds that these conditions set together. Conditions that
+    /// stand elsewhere, as in another branch, may allow more, and then the furthest bound counts.
+    fn bound_by(&mut self, conditions: impl Iterator<Item = &'a Condition>, extents: &Extents) {
+        let mut bounds = BTreeMap::new();
+        for limit in conditions.filter_map(|condition| self.limit_of(condition)) {
+            let extent = extents.of(self.schema, limit.bound);
+            let known = bounds.entry(limit.quantity).or_insert(ANY);
+            known.low = known.low.max(allowed(limit.comparison, extent.low).low);
+            known.high = known.high.min(allowed(limit.comparison, extent.high).high);
+        }
+        for (quantity, own) in bounds {
+            let [low, high] = &mut self.quantities[quantity].ends;
+            low.bound = low.bound.into_iter().chain(finite(own.low)).min();
+            high.bound = high.bound.max(finite(own.high));
+        }
+    }
+
+    fn limit_of(&self, condition: &Condition) -> Option<&Limit<'a>> {
+        self.limits.iter().find(|limit| std::ptr::eq(limit.condition, condition))
     }
 
     /// Returns its index. Two quantities may be written alike, as are the `sum(a)` of one case and
@@ -155,10 +183,6 @@ impl<'a> Extremes<'a> {
             _ => self.limits.iter().find(|limit| limit.value == value).map(|limit| limit.quantity),
         };
         let quantity = known.unwrap_or_else(|| self.add_quantity(name, places, true));
-        let (extent, [low, high]) = (schema.extent(bound), &mut self.quantities[quantity].ends);
-        low.bound = low.bound.max(finite(allowed(comparison, extent.low).low));
-        high.bound =
-            high.bound.into_iter().chain(finite(allowed(comparison, extent.high).high)).min();
         self.limits.push(Limit { condition, quantity, value, comparison, bound });
     }
 
@@ -218,8 +242,7 @@ impl Sink for Extremes<'_> {
     }
 
     fn condition(&mut self, condition: &Condition, case: u64, state: &State<'_>) {
-        let limit = self.limits.iter().find(|limit| std::ptr::eq(limit.condition, condition));
-        if let Some(&Limit { quantity, value, comparison, bound, .. }) = limit
+        if let Some(&Limit { quantity, value, comparison, bound, .. }) = self.limit_of(condition)
             && let (Ok(value), Ok(bound)) = (state.number(value), state.number(bound))
         {
             self.note(quantity, Interval::only(value), allowed(comparison, bound), case);

@@ -1,4 +1,4 @@
-//! Reads the ends of a tree's or a graph's edges. Only strict reading looks at their values.
+//! Reads the ends of a tree's or a graph's edges. Only strict reading checks their values.
 
 use super::edges::Defect;
 use super::explain::Label;

@@ -274,9 +274,12 @@ impl<'a> Source<'a> for Pass<'_, 'a> {
     fn condition(&mut self, condition: &'a Condition, state: &mut State<'a>) -> Flow {
         if self.plan.is_watched(condition) {
             self.sink.condition(condition, self.cursor.case_for_sink(), state);
+        } else if !self.plan.is_strict {
+            return Ok(());
         }
-        match if self.plan.is_strict { state.holds(condition) } else { Ok(true) } {
-            Ok(true) => Ok(()),
+        // A watched condition need not hold, but a sink would miss a side of it that has no value.
+        match state.holds(condition) {
+            Ok(holds) if holds || !self.plan.is_strict => Ok(()),
             result => Err(self.failed_condition(condition, result.err(), state)),
         }
     }

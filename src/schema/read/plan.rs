@@ -7,6 +7,7 @@ use super::batch::Shape;
 use super::sink::Demand;
 use super::tape::{Grammar, Stops, Syntax, exact_value};
 use super::walk::Steps;
+use crate::schema::ir::extent::Extents;
 use crate::schema::{
     BlockId, BoolExpr, CasesEnd, Comparison, Condition, Expr, IdVec, Item, ItemId, Kind, Node,
     ROOT, Schema, State, Use, ValueType, VariableId,
@@ -91,12 +92,13 @@ impl<'a> Plan<'a> {
             bounds.flat_map(|item| item.kind.uses()).chain(demand.uses.iter().copied()).collect()
         });
         let needed = uses.as_ref().map(|uses: &Vec<Use>| schema.needed_with_counts(uses));
+        let extents = schema.stated_extents();
         let mut plans: IdVec<ItemId, _> = items
             .iter()
-            .map(|item| ItemPlan::new(schema, item, needed.as_ref(), &demand))
+            .map(|item| ItemPlan::new(schema, item, &extents, needed.as_ref(), &demand))
             .collect();
         if !is_strict {
-            find_least_values(schema, &items, &mut plans);
+            find_least_values(schema, &items, &extents, &mut plans);
         }
         let needs_lines = items.iter().any(|item| item.takes_rest_of_line());
         let sees_empty_lines = needs_lines || plans.iter().any(|plan| plan.seems_optional);
@@ -131,10 +133,11 @@ impl<'a> Plan<'a> {
                 }
             }
         };
+        let steps = Steps::new(schema);
         let mut plan = Plan {
             schema,
             syntax,
-            steps: Steps::new(schema),
+            steps: if is_strict { steps } else { steps.with_named_ends() },
             demand,
             items: plans,
             shapes: IdVec::filled(None, schema.block_count),
@@ -242,6 +245,7 @@ impl ItemPlan {
     fn new(
         schema: &Schema,
         item: &Item,
+        extents: &Extents,
         needed: Option<&BTreeSet<Use>>,
         demand: &Demand<'_>,
     ) -> ItemPlan {
@@ -267,7 +271,7 @@ impl ItemPlan {
             ..ItemPlan::default()
         };
         if let Kind::String { len, alphabet, is_line, regex } = &item.kind {
-            let least = schema.extent(&len.low).low;
+            let least = extents.of(schema, &len.low).low;
             plan.skips_empty_lines = *is_line && least > 0;
             let is_stated = regex.is_none() && len.low.constant().is_some() && item.count.is_none();
             plan.seems_optional = !is_strict && !is_line && is_stated && least <= 0;
@@ -282,6 +286,7 @@ impl ItemPlan {
 fn find_least_values(
     schema: &Schema,
     items: &IdVec<ItemId, &Item>,
+    extents: &Extents,
     plans: &mut IdVec<ItemId, ItemPlan>,
 ) {
     let (mut counts, mut positive) = (BTreeSet::new(), BTreeSet::new());
@@ -298,7 +303,7 @@ fn find_least_values(
         let plan = &mut plans[item.id];
         let is_count = item.variable.is_some_and(|id| counts.contains(&id)) && !plan.is_counter;
         if is_count && item.is_written && matches!(item.kind, Kind::Number { .. }) {
-            plan.least = Some(schema.extents.items[item.id].low);
+            plan.least = Some(extents.items[item.id].low);
         }
         let len = item.count.as_ref().and_then(|count| count.rest_of_line.as_ref()?.variable);
         plan.skips_empty_lines |= len.is_some_and(|id| positive.contains(&id));

@@ -124,6 +124,18 @@ impl<'a> Steps<'a> {
         steps
     }
 
+    /// Has the ends of an edge taken as any other items, where they have names.
+    pub fn with_named_ends(mut self) -> Steps<'a> {
+        for step in &mut self.0 {
+            if let Step::Vertex(graph, end) = *step
+                && let Some(item) = graph.ends.get(end)
+            {
+                *step = Step::Item(item);
+            }
+        }
+        self
+    }
+
     fn add_nodes(&mut self, nodes: &'a [Node]) {
         for node in nodes {
             self.0.extend(node.items().iter().map(Step::Item));

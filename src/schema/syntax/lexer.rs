@@ -33,7 +33,7 @@ const FOREIGN: [(&[&str], &str); 22] = [
     (&["!"], "write `not`; if the shell mangled !=, put the schema in single quotes"),
     (&["'", "`", "“", "”", "‘", "’"], "text goes in straight double quotes, as in \"a-z\""),
     (&["·", "⋅", "×", "∗"], "write *"),
-    (&["−", "–", "—"], "write a plain -"),
+    (&["−", "–", "—"], "write .. in a range, and a plain - for a minus"),
     (&["²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹", "¹"], "a power is written with ^, as in 10^5"),
     (&["$"], "names have no $; a shell variable is not expanded inside single quotes"),
     (&["."], "a range has two dots, as in 1..5, and a decimal a digit on each side, as in 0.5"),

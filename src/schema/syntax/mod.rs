@@ -10,4 +10,5 @@ mod statement;
 
 pub(super) use ast::*;
 pub(super) use lexer::MAX_SCALE;
+pub(super) use pasted::corrected;
 pub(super) use statement::{parse, parse_expression, parse_fields};

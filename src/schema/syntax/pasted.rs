@@ -15,13 +15,13 @@ const SIGNS: [(&[&str], &str); 9] = [
     (&["\\lt"], "<"),
     (&["\\gt"], ">"),
     (&["\\ldots", "\\dots"], ".."),
-    (&["−", "–"], "-"),
+    (&["−", "–", "—"], "-"),
 ];
 
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
 /// The line around a mistake, in the language's own notation. `None` if that is how it stands.
-pub(super) fn corrected(source: &str, mistake: Span) -> Option<String> {
+pub(crate) fn corrected(source: &str, mistake: Span) -> Option<String> {
     let line = line_around(source, mistake.start).trim();
     if line.len() > MAX_LEN {
         return None;

@@ -3,23 +3,11 @@
 use super::ast::{Ast, Body, CountAst, FieldAst, IfAst, Part, Statement, Subject};
 use super::lexer::Lexeme;
 use super::parser::{MAX_NESTING, Parser, too_deep, unclosed};
-use super::pasted;
-use crate::base::escape::Escaped;
 use crate::schema::mistake::{Mistake, Span};
 
 pub(super) const BLOCKS: [&str; 4] = ["repeat", "tree", "graph", "cases"];
 
 pub(crate) fn parse(source: &str) -> Result<Vec<Statement<'_>>, Mistake> {
-    statements(source).map_err(|mistake| {
-        let corrected = mistake.span.and_then(|span| pasted::corrected(source, span));
-        match corrected.filter(|line| statements(line).is_ok()) {
-            Some(line) => mistake.help(format!("write {}", Escaped(line))),
-            None => mistake,
-        }
-    })
-}
-
-fn statements(source: &str) -> Result<Vec<Statement<'_>>, Mistake> {
     let mut parser = Parser::new(source, 0)?;
     let statements = parser.statements()?;
     let span = parser.peek().span;

@@ -176,6 +176,56 @@ mod tests {
     }
 
     #[test]
+    fn each_text_of_a_repeated_option_stands_by_itself() {
+        let source = "cases{ n=int k=int }";
+        let parse = |select: &[&str], filters: &[&str]| {
+            let (schema, query) = Schema::parse_query(source, &[], select, filters)
+                .map_err(|mistake| mistake.render(source, None))?;
+            Ok::<_, String>(Question { schema, query, built_in: None })
+        };
+        let (options, input) = (&Options::new(), "1 0\n2 1\n3 1\n1 1\n".repeat(9));
+        let run = |question: &Question| {
+            Subject { question, options, input: input.as_bytes() }.query(&mut Rng::with_seed(1))
+        };
+        let filters = ["n==1 or n==2 # the small ones", "k>0", "n/k>=1"];
+        let question = parse(&["n # the size", "k"], &filters).unwrap();
+        assert_eq!(run(&question), ("2\t1\n1\t1\n".repeat(9), None));
+        let error = run(&parse(&["n"], &["n>0", "n/k>1"]).unwrap()).1.unwrap();
+        assert!(error.contains("in `n/k>1`, division by zero"), "{error}");
+        for (select, filters, place) in [
+            (&["n"][..], &["n>0", "k>x"][..], "--where:1:3\n  |\n1 | k>x\n"),
+            (&["n"], &["n>0) or (k>0", "k>1"], "--where:1:4\n"),
+            (&["n", "x"], &[], "--select:1:1\n"),
+            (&["max(n", "k)"], &[], "--select:1:4\n"),
+        ] {
+            let message = parse(select, filters).err().unwrap();
+            assert!(message.contains(place), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_closing_line_may_have_any_number_of_blanks() {
+        for_each_seed(60, |rng| {
+            let blanks = " ".repeat(pick(rng, &[4090, 4200, 9000]));
+            let (schema, input, lines) = pick(
+                rng,
+                &[
+                    (r#"cases{ s=line } until "END""#, "a\n_END_\n", "a\n"),
+                    (r#"cases{ s=line } until "END""#, "_a\nEND_b\nEND", "_a\nEND_b\n"),
+                    (r#"cases{ s=string t=string } until "A" "B""#, "A_C\nA_B\n", "A\tC\n"),
+                    ("cases{ n=int m=int } until 0 0", "0_1\n0_0_\n", "0\t1\n"),
+                    ("cases{ a[*]=int } until 0", "0_1\n0 #_\n", "0 1\n"),
+                    ("n=int; a[n]=int; s=line", "0\n_x\n", "0\t\t_x\n"),
+                ],
+            );
+            let [input, lines] = [input, lines].map(|text| text.replace('_', &blanks));
+            let (question, options) = (&question(schema, None, None), &Options::new());
+            let subject = Subject { question, options, input: input.as_bytes() };
+            assert!(subject.query(rng) == (lines, None), "{subject}");
+        });
+    }
+
+    #[test]
     fn every_reader_agrees_on_random_schemas() {
         let mut counted = 0;
         for_each_seed(400, |rng| {

@@ -80,6 +80,19 @@ pub fn shortest(value: &BigRational) -> String {
     fixed(value, 36).trim_end_matches('0').trim_end_matches('.').into()
 }
 
+/// The fields for the edges of the tree that has so many others before it.
+fn end_names(before: usize) -> [String; 2] {
+    let number = if before > 0 { format!(" #{}", before + 1) } else { String::new() };
+    ["u", "v"].map(|end| format!("edge.{end}{number}"))
+}
+
+impl Part {
+    fn items(&self) -> impl Iterator<Item = (&Item, bool)> {
+        let (Part::Line(items) | Part::Rows(_, items) | Part::Tree(_, items)) = self;
+        items.iter().map(move |item| (item, item.count.is_some() || !matches!(self, Part::Line(_))))
+    }
+}
+
 impl Table {
     /// Of about `size` tokens.
     pub fn random(rng: &mut Rng, size: usize) -> Table {
@@ -191,7 +204,7 @@ impl Table {
             }
             tokens
         };
-        let mut lines = Vec::new();
+        let (mut lines, mut trees) = (Vec::new(), Vec::new());
         for part in &self.parts {
             match part {
                 Part::Line(items) => lines.push(line(rng, items, &mut n, Vec::new())),
@@ -199,12 +212,20 @@ impl Table {
                     (0..n).for_each(|_| lines.push(line(rng, items, &mut n, Vec::new())))
                 }
                 Part::Tree(_, items) => {
-                    let children = n;
-                    for child in 1..=children {
-                        let ends = vec![rng.i128(0..child).to_string(), child.to_string()];
-                        lines.push(line(rng, items, &mut n, ends));
+                    let edges: Vec<_> = (1..=n).map(|child| [rng.i128(0..child), child]).collect();
+                    for ends in &edges {
+                        lines.push(line(rng, items, &mut n, ends.map(|it| it.to_string()).into()));
                     }
+                    trees.push(edges);
                 }
+            }
+        }
+        for (tree, edges) in trees.iter().enumerate() {
+            for (end, name) in end_names(tree).into_iter().enumerate() {
+                case.insert(
+                    name,
+                    edges.iter().map(|it| Value::Number(ratio(it[end], 0))).collect(),
+                );
             }
         }
         self.lines.extend(lines);
@@ -213,12 +234,19 @@ impl Table {
 
     /// Each item, and whether it is an array as a case ends.
     pub fn items(&self) -> impl Iterator<Item = (&Item, bool)> {
-        self.parts.iter().flat_map(|part| {
-            let (Part::Line(items) | Part::Rows(_, items) | Part::Tree(_, items)) = part;
-            items
-                .iter()
-                .map(move |item| (item, item.count.is_some() || !matches!(part, Part::Line(_))))
-        })
+        self.parts.iter().flat_map(Part::items)
+    }
+
+    /// What a query prints if nothing is selected, and whether each is an array.
+    pub fn fields(&self) -> Vec<(String, bool)> {
+        let (mut fields, mut trees) = (Vec::new(), 0..);
+        for part in &self.parts {
+            if let Part::Tree(..) = part {
+                fields.extend(end_names(trees.next().unwrap()).map(|name| (name, true)));
+            }
+            fields.extend(part.items().map(|(item, is_array)| (item.name.clone(), is_array)));
+        }
+        fields
     }
 
     pub fn has(&self, test: impl Fn(&Item) -> bool) -> bool {

@@ -131,20 +131,20 @@ fn any_test(rng: &mut Rng, table: &Table) -> (String, Formula<bool>) {
     (text, Rc::new(move |case, at| Some((number(case, at)? < ratio(limit, 0)) == is_less)))
 }
 
-fn whole(item: &Item, is_array: bool) -> (String, Formula<Cell>) {
-    let name = item.name.clone();
+fn whole((name, is_array): (String, bool)) -> (String, Formula<Cell>) {
+    let text = name.clone();
     let cell = move |case: &Case, _| match is_array {
         true => Some(Cell::Many(case[&name].clone())),
         false => Some(Cell::One(case[&name][0].clone())),
     };
-    (item.name.clone(), Rc::new(cell))
+    (text, Rc::new(cell))
 }
 
 fn any_field(rng: &mut Rng, table: &Table) -> (String, Formula<Cell>) {
     match (rng.u8(..8), any_list(rng, table)) {
         (0..2, _) => {
             let (item, is_array) = pick(rng, &table.items().collect::<Vec<_>>());
-            whole(item, is_array)
+            whole((item.name.clone(), is_array))
         }
         (2, Some((text, list))) => (
             format!("mean({text})"),
@@ -174,7 +174,7 @@ impl Request {
             _ => (None, Rc::new(|_: &Case, _| Some(true)) as Formula<bool>),
         };
         if rng.u8(..6) == 0 {
-            let fields = table.items().map(|(item, is_array)| whole(item, is_array)).collect();
+            let fields = table.fields().into_iter().map(whole).collect();
             return Request { select: None, filter, fields, test };
         }
         let (mut texts, mut fields) = (Vec::new(), Vec::new());

@@ -102,9 +102,12 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
         });
     }
 
-    pub fn vertices(&mut self, graph: &Graph) {
+    pub fn vertices(&mut self, graph: &'a Graph) {
         if !self.pass.plan.is_strict {
-            return (0..2).for_each(|_| self.skip_number());
+            return (0..2).for_each(|end| match graph.ends.get(end) {
+                Some(item) => self.token(item),
+                None => self.skip_number(),
+            });
         }
         let (ends, vertices) = ([self.fetch(0), self.fetch(0)], self.pass.cursor.edges.vertices());
         self.table.require(ends, |_, [from, to]| {

@@ -246,14 +246,8 @@ impl Table {
                     _ => self.apply(operands, |[a, b]| Some(((a < b) != is_negated).into())),
                 }
             }
-            BoolExpr::And(tests) | BoolExpr::Or(tests) => {
-                let is_and = matches!(test, BoolExpr::And(_));
-                let start = self.constant(is_and.into());
-                tests.iter().fold(start, |so_far, test| {
-                    let own = self.test(test, state);
-                    self.apply([so_far, own], |[a, b]| Some(if is_and { a & b } else { a | b }))
-                })
-            }
+            BoolExpr::And(tests) => self.all(tests.iter(), state),
+            BoolExpr::Or(tests) => self.join(tests.iter(), false, state),
             BoolExpr::Not(test) => {
                 let inner = self.test(test, state);
                 self.apply([inner], |[holds]| Some(1 - holds))
@@ -261,6 +255,31 @@ impl Table {
             _ if self.varies(|visit| test.each_use(visit)) => self.give_up(),
             _ => self.apply([], |[]| state.test(test).ok().map(i128::from)),
         }
+    }
+
+    /// 1 where all the tests hold, and else 0.
+    pub fn all<'t>(
+        &mut self,
+        tests: impl Iterator<Item = &'t BoolExpr>,
+        state: &State<'_>,
+    ) -> Series {
+        self.join(tests, true, state)
+    }
+
+    fn join<'t>(
+        &mut self,
+        tests: impl Iterator<Item = &'t BoolExpr>,
+        is_and: bool,
+        state: &State<'_>,
+    ) -> Series {
+        let mut so_far = None;
+        for test in tests {
+            let own = self.test(test, state);
+            so_far = Some(so_far.map_or(own, |so_far| {
+                self.apply([so_far, own], |[a, b]| Some(if is_and { a & b } else { a | b }))
+            }));
+        }
+        so_far.unwrap_or_else(|| self.constant(is_and.into()))
     }
 
     /// A series for [`Row::text`](crate::schema::read::Row::text), or `None` if the state has the
