@@ -256,3 +256,21 @@ fn each_value_of_a_long_array_of_long_numbers_is_checked() {
         ],
     );
 }
+
+#[test]
+fn each_value_of_many_lines_of_long_numbers_is_checked() {
+    let lines = |at: usize, line: &str| {
+        let mut lines = ["123456789012345678 999999999999999999/"; 100];
+        lines[at] = line;
+        lines.concat()
+    };
+    judge(
+        "repeat(100){ l=1..1e18 r=l..1e18 } where sum(r-l)==99*876543210987654321",
+        &[
+            (&lines(50, "7 7/"), ""),
+            (&lines(50, "7 8/"), "100:1: …does not hold…"),
+            (&lines(60, "999999999999999999 999999999999999998/"), "61:20: r = …is outside…"),
+            (&lines(70, "0123456789012345678 999999999999999999/"), "71:1: l = …leading zero"),
+        ],
+    );
+}

@@ -109,7 +109,8 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
                 None => self.skip_number(),
             });
         }
-        let (ends, vertices) = ([self.fetch(0), self.fetch(0)], self.pass.cursor.edges.vertices());
+        let (ends, vertices) =
+            ([(); 2].map(|()| self.fetch(0, false)), self.pass.cursor.edges.vertices());
         self.table.require(ends, |_, [from, to]| {
             vertices.contains(from) & vertices.contains(to) & is_allowed(graph.options, from, to)
         });
@@ -156,10 +157,19 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
     }
 
     /// The next token's value in each round, times 10^`places`.
-    fn fetch(&mut self, places: u8) -> Series {
-        let (&Pass { scale, plan, .. }, offset) = (self.pass, self.offset);
-        self.skip_number();
+    fn fetch(&mut self, places: u8, is_bare: bool) -> Series {
+        let (pass @ &Pass { scale, plan, unusual, tape, .. }, offset) = (self.pass, self.offset);
+        self.offset += 1;
         let index = |round: usize| self.starts[round % MAX_ROUNDS] as usize + offset;
+        // Tokens that the tokenizer has not converted, such as those of over 16 digits, seldom come
+        // alone. Ending the batch at the first would leave the whole input to be read round by round.
+        if !unusual.is_empty() && (0..self.table.len()).any(|round| unusual.contains(index(round)))
+        {
+            return self.table.map([], u8::MAX, |round, []| {
+                let index = Some(index(round)).filter(|&index| index < tape.len())?;
+                pass.value_at(index, places, is_bare).ok()
+            });
+        }
         let raw = with_numbers!(self.pass.values.numbers, values => {
             self.table.map([], u8::MAX, |round, []| values.get(index(round)).copied().map(widened))
         });
@@ -195,7 +205,7 @@ impl<'c, 'p, 'a> Columns<'c, 'p, 'a> {
         let (plan, tape) = (&self.pass.plan.items[item.id], self.pass.tape);
         match (&item.kind, item.variable) {
             (Kind::Number { range, places }, _) if plan.is_read => {
-                let value = self.fetch(*places);
+                let value = self.fetch(*places, item.is_bare);
                 let bounds = self.bounds(item, range);
                 self.require_within(item, bounds, [value; 2]);
                 self.push(item, value, bounds);

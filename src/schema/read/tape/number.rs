@@ -31,26 +31,14 @@ impl Tape {
     ) {
         let Tokenizer::Words(words) = &self.tokenizer else { return };
         let (base, before) = (self.block.start / 64 * 64, values.len());
-        let (text, starts) = (self.bytes(0..self.block.cut), &self.starts.words[..]);
-        let mut start = self.offset(Place::Token(tokens.start));
+        let (text, first) =
+            (self.bytes(0..self.block.cut), self.offset(Place::Token(tokens.start)));
         values.resize(before + tokens.len(), 0);
-        let (room, ends, mut len) = (&mut values[before..], &words.ends[..], 0);
+        let (room, bitmaps) = (&mut values[before..], [&self.starts.words[..], &words.ends[..]]);
         // Integers get a loop of their own, in which nothing looks for a point.
-        macro_rules! parse_each {
-            ($places:expr) => {
-                while len < room.len()
-                    && start < text.len()
-                    && let Some(end) = next_set(ends, start - base)
-                    && let Some(value) = plainly_spelled(text, start..base + end, $places)
-                {
-                    (room[len], len) = (value, len + 1);
-                    start = next_set(starts, start + 1 - base).map_or(text.len(), |it| base + it);
-                }
-            };
-        }
-        with_simd!(self.syntax.backend, _ => match places {
-            0 => parse_each!(0),
-            _ => parse_each!(places),
+        let len = with_simd!(self.syntax.backend, _ => match places {
+            0 => parse_each(text, first, (bitmaps, base), 0, room),
+            _ => parse_each(text, first, (bitmaps, base), places, room),
         });
         values.truncate(before + len);
     }
@@ -88,12 +76,32 @@ impl Tape {
     }
 }
 
+/// Fills `values` from the token at the offset `start` on, and returns how many it has got. The
+/// bitmaps of the tokens' starts and ends begin at the offset `base`.
+#[inline(always)]
+fn parse_each(
+    text: &[u8],
+    mut start: usize,
+    ([starts, ends], base): ([&[u64]; 2], usize),
+    places: u8,
+    values: &mut [i128],
+) -> usize {
+    for (done, value) in values.iter_mut().enumerate() {
+        let Some(end) = next_set(ends, start - base) else { return done };
+        let Some(parsed) = plainly_spelled(text, start..base + end, places) else { return done };
+        *value = parsed;
+        let Some(next) = next_set(starts, start + 1 - base) else { return done + 1 };
+        start = base + next;
+    }
+    values.len()
+}
+
 /// The first set bit among the 64 from `start` on. Unlike a search word by word, this has no branch
-/// that depends on where a token lies.
+/// that depends on where a token lies. It finds none from the last word on.
 #[inline(always)]
 fn next_set(words: &[u64], start: usize) -> Option<usize> {
-    let word = |at: usize| u128::from(words.get(start / 64 + at).copied().unwrap_or(0));
-    let bits = ((word(1) << 64 | word(0)) >> (start % 64)) as u64;
+    let &[low, high] = words.get(start / 64..)?.first_chunk()?;
+    let bits = low >> (start % 64) | high << 1 << (63 - start % 64);
     (bits != 0).then(|| start + bits.trailing_zeros() as usize)
 }
 
