@@ -5,9 +5,9 @@ use super::conflict::{Conflict, DrawError, GenerateError};
 use super::memory;
 use super::predraw::Predrawn;
 use super::token::BATCH_LEN;
-use crate::base::rng::Rng;
 use crate::schema::bounds::{ANY, Bounds};
 use crate::schema::generate::construct::brackets::BYTES_PER_BRACKET;
+use crate::schema::generate::construct::letter_counts;
 use crate::schema::generate::construct::regex::{RegexPart, Spelling};
 use crate::schema::generate::retry::{REDRAWS_OF_A_REPEAT, Retries};
 use crate::schema::generate::solver::named::Construction;
@@ -31,7 +31,9 @@ impl<'a> Walk<'a> {
         alphabet: &[u8],
         retries: Retries,
     ) -> Result<(), DrawError> {
-        if self.pinned_string(id, item, alphabet)? {
+        if self.pinned_string(id, item, alphabet)?
+            || retries.is_first_try() && self.reused_string(id, item, alphabet)?
+        {
             return Ok(());
         }
         let mut len = self.length(id, retries)?;
@@ -47,6 +49,7 @@ impl<'a> Walk<'a> {
             if len > 0 {
                 self.draft.token(b"");
             }
+            self.keep_name(id, len);
             return self.state.push_number(item, len.into()).map_err(Conflict::of_error(id));
         }
         let mut tries = 0;
@@ -73,6 +76,7 @@ impl<'a> Walk<'a> {
                 Some(cause) => return Err(Conflict::by_chance(id, cause)),
             }
         }
+        self.keep_name(id, self.string.len() as u64);
         self.draft.text(&self.string);
         self.state.push_text(item, &self.string).map_err(Conflict::of_error(id))
     }
@@ -90,9 +94,7 @@ impl<'a> Walk<'a> {
                 && offset == Some(self.state.column(pin.array).len())
             {
                 let text = self.state.text(text).map_err(Conflict::of_error(id))?.to_vec();
-                let fits = self.lengths(id)?.contains(text.len() as i128)
-                    && item.kind.regex().is_none_or(|regex| regex.is_match(&text))
-                    && text.iter().all(|letter| alphabet.contains(letter));
+                let fits = self.is_in_domain(id, item, alphabet, &text)?;
                 if !fits || self.repeated(id, Value::Text(&text)).is_some() {
                     return Err(Conflict::proven(id, pin.cause));
                 }
@@ -105,6 +107,19 @@ impl<'a> Walk<'a> {
             }
         }
         Ok(false)
+    }
+
+    /// Whether `text` has the length, the letters and the pattern that the token states.
+    pub fn is_in_domain(
+        &self,
+        id: StepId,
+        item: &Item,
+        alphabet: &[u8],
+        text: &[u8],
+    ) -> Result<bool, DrawError> {
+        Ok(self.lengths(id)?.contains(text.len() as i128)
+            && item.kind.regex().is_none_or(|regex| regex.is_match(text))
+            && text.iter().all(|letter| alphabet.contains(letter)))
     }
 
     /// If the strings must differ, the condition that needs `string` for another round.
@@ -231,7 +246,7 @@ impl<'a> Walk<'a> {
         for (letter, count) in self.linked_counts(id, any.high as u64, alphabet.len() as u128)? {
             wanted[letter as usize % 128] = Bounds::only(count.into());
         }
-        match adjust(&mut self.string, alphabet, &wanted, &mut self.rng) {
+        match letter_counts::adjust(&mut self.string, alphabet, &wanted, &mut self.rng) {
             true => Ok(()),
             false => Err(Conflict::by_chance(id, first[0].cause)),
         }
@@ -243,48 +258,4 @@ impl<'a> Walk<'a> {
         self.draft.text(text);
         self.state.push_text(item, text).map_err(Conflict::of_error(id))
     }
-}
-
-/// Changes as few characters as it must, at random places, for each letter's count to be within
-/// `wanted`. Returns whether that could be done.
-fn adjust(string: &mut [u8], alphabet: &[u8], wanted: &[Bounds; 128], rng: &mut Rng) -> bool {
-    let mut counts = [0; 128];
-    string.iter().for_each(|&letter| counts[usize::from(letter)] += 1);
-    let mut targets = counts;
-    let letters = || alphabet.iter().map(|&letter| usize::from(letter));
-    letters().for_each(|letter| targets[letter] = wanted[letter].nearest(counts[letter]));
-    if targets == counts {
-        return true;
-    }
-    // The other letters make up the difference in length, in equal parts while they can.
-    let mut missing = string.len() as i128 - targets.iter().sum::<i128>();
-    while missing != 0 {
-        let room =
-            |letter: usize| wanted[letter].nearest(targets[letter] + missing) - targets[letter];
-        let mut open: Vec<usize> = letters().filter(|&letter| room(letter) != 0).collect();
-        if open.is_empty() {
-            return false;
-        }
-        rng.shuffle(&mut open);
-        for (others, letter) in open.into_iter().enumerate().rev() {
-            let target = wanted[letter].nearest(targets[letter] + missing / (others as i128 + 1));
-            missing -= target - targets[letter];
-            targets[letter] = target;
-        }
-    }
-    let gain = |letter: usize| (targets[letter] - counts[letter]).max(0) as usize;
-    let mut added: Vec<u8> =
-        letters().flat_map(|letter| std::iter::repeat_n(letter as u8, gain(letter))).collect();
-    rng.shuffle(&mut added);
-    for slot in string {
-        let letter = usize::from(*slot);
-        let surplus = counts[letter] - targets[letter];
-        if surplus > 0 && i128::from(rng.below(counts[letter] as u64)) < surplus {
-            *slot = added.pop().unwrap_or(*slot);
-        } else {
-            targets[letter] -= 1;
-        }
-        counts[letter] -= 1;
-    }
-    true
 }
