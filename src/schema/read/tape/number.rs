@@ -3,11 +3,12 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::{Stops, Tape, Tokenizer};
+use super::{Place, Stops, Tape, Tokenizer};
 use crate::base::error::Flaw;
 use crate::base::number::{
     Decimal, MAX_PLACES, MAX_TOKEN, Spelling, parse_digits, power_of_ten, split_minus,
 };
+use crate::simd::with_simd;
 use crate::tokenize::dialect::Item;
 
 #[derive(Clone, Copy)]
@@ -20,6 +21,28 @@ pub(in crate::schema::read) enum NumberFault {
 }
 
 impl Tape {
+    /// Appends what [`Tape::number`] gives for the first of the `tokens`, as far as they are plainly
+    /// spelled and close together. It may be none of them. No token has to be searched for.
+    pub(in crate::schema::read) fn push_plain_numbers(
+        &self,
+        tokens: Range<usize>,
+        places: u8,
+        values: &mut Vec<i128>,
+    ) {
+        let Tokenizer::Words(words) = &self.tokenizer else { return };
+        let (base, before) = (self.block.start / 64 * 64, values.len());
+        let (text, first) =
+            (self.bytes(0..self.block.cut), self.offset(Place::Token(tokens.start)));
+        values.resize(before + tokens.len(), 0);
+        let (room, bitmaps) = (&mut values[before..], [&self.starts.words[..], &words.ends[..]]);
+        // Integers get a loop of their own, in which nothing looks for a point.
+        let len = with_simd!(self.syntax.backend, _ => match places {
+            0 => parse_each(text, first, (bitmaps, base), 0, room),
+            _ => parse_each(text, first, (bitmaps, base), places, room),
+        });
+        values.truncate(before + len);
+    }
+
     /// The token's value times 10^`places`. If `is_bare`, as for `x=decimal`, any spelling will do,
     /// and what lies beyond 18 places is rounded away.
     pub(in crate::schema::read) fn number(
@@ -51,6 +74,35 @@ impl Tape {
             }
         }
     }
+}
+
+/// Fills `values` from the token at the offset `start` on, and returns how many it has got. The
+/// bitmaps of the tokens' starts and ends begin at the offset `base`.
+#[inline(always)]
+fn parse_each(
+    text: &[u8],
+    mut start: usize,
+    ([starts, ends], base): ([&[u64]; 2], usize),
+    places: u8,
+    values: &mut [i128],
+) -> usize {
+    for (done, value) in values.iter_mut().enumerate() {
+        let Some(end) = next_set(ends, start - base) else { return done };
+        let Some(parsed) = plainly_spelled(text, start..base + end, places) else { return done };
+        *value = parsed;
+        let Some(next) = next_set(starts, start + 1 - base) else { return done + 1 };
+        start = base + next;
+    }
+    values.len()
+}
+
+/// The first set bit among the 64 from `start` on. Unlike a search word by word, this has no branch
+/// that depends on where a token lies. It finds none from the last word on.
+#[inline(always)]
+fn next_set(words: &[u64], start: usize) -> Option<usize> {
+    let &[low, high] = words.get(start / 64..)?.first_chunk()?;
+    let bits = low >> (start % 64) | high << 1 << (63 - start % 64);
+    (bits != 0).then(|| start + bits.trailing_zeros() as usize)
 }
 
 /// The value times 10^18 of a token of a schema, if it is a number.
