@@ -41,7 +41,7 @@ impl CaseInput {
     }
 
     /// `select` and `conditions` are the texts of `--select` and `--where`. If `select` is empty,
-    /// every name of the schema is a field.
+    /// the fields are all that the input says of a case.
     pub fn with_query(
         problem: &ProblemArgument,
         options: &CaseOptions,
@@ -55,15 +55,8 @@ impl CaseInput {
                 (schema_as_solved(problem, options.reading.options().counted)?, Some(built_in))
             }
         };
-        let select = (!select.is_empty()).then(|| select.join(", "));
-        let filter = match conditions {
-            [] => None,
-            [only] => Some(only.clone()),
-            all => Some(format!("({})", all.join(") and ("))),
-        };
-        let (schema, query) =
-            Schema::parse_query(&source, &[], select.as_deref(), filter.as_deref())
-                .map_err(|mistake| problem.describe(&mistake, &source))?;
+        let (schema, query) = Schema::parse_query(&source, &[], select, conditions)
+            .map_err(|mistake| problem.describe(&mistake, &source))?;
         let question = Question { schema, query, built_in };
         CaseInput::of(OwnedFormat::Question(question.into()), options, backend)
     }

@@ -59,3 +59,13 @@ fn a_term_sees_the_number_of_its_own_case() {
     let refused = query(schema, &options, input).expect(2, "this array is read before any case");
     assert_eq!(refused.stdout, "");
 }
+
+#[test]
+fn each_repeated_option_has_its_own_comment_and_its_own_mistakes() {
+    let schema = "cases{ n=int k=int }";
+    let fields = ["--select", "n # the size", "--select", "k"];
+    let options = [fields, ["--where", "n==1 or n==2 # small", "--where", "k>0"]].concat();
+    query(schema, &options, "1 0\n2 1\n3 1\n").prints("2\t1\n");
+    query(schema, &["--where", "n>0", "--where", "k>x"], "")
+        .expect(2, "--> --where:1:3\n  |\n1 | k>x\n");
+}
