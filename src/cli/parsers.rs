@@ -110,3 +110,11 @@ pub(super) fn byte_count(text: &str) -> Result<u64, String> {
         .filter(|&bytes| bytes > 0)
         .ok_or_else(|| "the size must be at least 1 byte, and below 2^64".into())
 }
+
+/// Statements give the limit in megabytes. Without its unit, such a number would fail every program.
+pub(super) fn memory_limit(text: &str) -> Result<u64, String> {
+    match byte_count(text)? {
+        ..1_000_000 => Err("no program runs in less than 1 MB; give a unit, as in 256M".into()),
+        bytes => Ok(bytes),
+    }
+}

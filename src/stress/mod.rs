@@ -24,7 +24,7 @@ pub(crate) use report::{Finding, Note, Report};
 pub(crate) use search::Budget;
 pub(crate) use source::Origin;
 #[cfg(test)]
-pub(crate) use source::{Lesson, MAX_LESSON};
+pub(crate) use source::{Feedback, MAX_FEEDBACK};
 pub(crate) use tally::Tally;
 
 use crate::judge::Subject;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::source::{Lesson, MAX_LESSON, Origin, Source};
+use super::source::{Feedback, MAX_FEEDBACK, Origin, Source};
 use super::tally::{Counterexample, Tally, Trial};
 use super::{Event, Finding, Stress};
 use crate::base::ordered_map::{OrderedMap, Ticket};
@@ -37,7 +37,7 @@ struct Position {
     runs: u64,
 }
 
-type RunResult = Result<(Trial, Option<Lesson>), RunError>;
+type RunResult = Result<(Trial, Option<Feedback>), RunError>;
 
 impl Stress<'_> {
     /// Tries the inputs of `source` in order, and adds those before the first failure to `tally`.
@@ -69,11 +69,11 @@ impl Stress<'_> {
                 let index = position.index;
                 position.index += 1;
                 for run in runs {
-                    let (trial, lesson) = match run {
+                    let (trial, feedback) = match run {
                         Ok(run) => run,
                         Err(error) => return ControlFlow::Break(Err(error)),
                     };
-                    lesson.inspect(|lesson| source.learn(index, lesson));
+                    feedback.inspect(|feedback| source.learn(index, feedback));
                     let failure = tally.add(source.origin(position.runs), trial);
                     position.runs += 1;
                     if failure.is_some() {
@@ -122,7 +122,7 @@ impl Stress<'_> {
         found: &Counterexample,
     ) -> Option<(Origin, Counterexample)> {
         let (len, kind) = (found.test.input.len(), found.failure.kind);
-        if len <= MAX_LESSON as u64 || kind == FailureKind::TimeOut {
+        if len <= MAX_FEEDBACK as u64 || kind == FailureKind::TimeOut {
             return None;
         }
         let supervisor = self.subject.judge.supervisor;
@@ -164,9 +164,9 @@ impl Stress<'_> {
             if passed.is_none() {
                 ticket.cancel_later();
             }
-            let lesson = passed.and_then(|(_, lesson)| lesson.clone());
+            let feedback = passed.and_then(|(_, feedback)| feedback.clone());
             results.push(result);
-            lesson.filter(|_| is_in_time() && !ticket.is_cancelled())
+            feedback.filter(|_| is_in_time() && !ticket.is_cancelled())
         };
         let test = source.test(index, &|| ticket.is_cancelled());
         if let Some(first) = record(test.and_then(|test| self.try_test(test, ticket))) {
@@ -179,8 +179,8 @@ impl Stress<'_> {
 
     fn try_test(&self, test: Test, ticket: &Ticket<'_>) -> RunResult {
         let judgement = self.subject.run(&test, Purpose::Search, &|| ticket.is_cancelled())?;
-        let lesson = Lesson::of(&test, &judgement)?;
-        Ok((Trial::new(test, judgement, self.format())?, lesson))
+        let feedback = Feedback::of(&test, &judgement)?;
+        Ok((Trial::new(test, judgement, self.format())?, feedback))
     }
 
     /// A time-out counts only if it happens again, with no other run under way. If it does not, the

@@ -5,7 +5,7 @@ use std::{fmt, io};
 use crate::judge::{IsCancelled, Judgement, RunError, Test, Verdict};
 
 /// In bytes. Longer inputs take too long to edit, and an edit changes too little of them.
-pub(crate) const MAX_LESSON: usize = 8 << 10;
+pub(crate) const MAX_FEEDBACK: usize = 8 << 10;
 
 pub(crate) trait Source: Sync {
     /// The test with this index, from 0. It must not depend on how many jobs there are.
@@ -26,32 +26,32 @@ pub(crate) trait Source: Sync {
 
     /// Makes the *follow-ups* of the test with this index: further runs that must be made one after
     /// another, since each depends on the output of the one before. `run` returns `None` to end them.
-    fn follow_up(&self, _index: u64, _first: &Lesson, _run: &mut RunFollowUp<'_>) {}
+    fn follow_up(&self, _index: u64, _first: &Feedback, _run: &mut RunFollowUp<'_>) {}
 
     /// Is told of each run on a short input, in order. A follow-up has the index of its test.
-    fn learn(&self, _index: u64, _lesson: &Lesson) {}
+    fn learn(&self, _index: u64, _feedback: &Feedback) {}
 }
 
-pub(crate) type RunFollowUp<'a> = dyn FnMut(Vec<u8>) -> Option<Lesson> + 'a;
+pub(crate) type RunFollowUp<'a> = dyn FnMut(Vec<u8>) -> Option<Feedback> + 'a;
 
 /// What a source can learn from a run.
 #[derive(Clone)]
-pub(crate) struct Lesson {
+pub(crate) struct Feedback {
     pub input: Vec<u8>,
     /// The start of what the program under test printed, or `None` if the validator refused the
     /// input. The trusted answer would not do, since the clock decides whether there is one.
     pub output: Option<Vec<u8>>,
 }
 
-impl Lesson {
+impl Feedback {
     /// `None` if the input is long.
-    pub fn of(test: &Test, judgement: &Judgement) -> io::Result<Option<Lesson>> {
-        if test.input.len() > MAX_LESSON as u64 {
+    pub fn of(test: &Test, judgement: &Judgement) -> io::Result<Option<Feedback>> {
+        if test.input.len() > MAX_FEEDBACK as u64 {
             return Ok(None);
         }
         let was_run = !matches!(judgement.verdict, Verdict::Refused(_));
-        let output = was_run.then(|| judgement.output.head(MAX_LESSON)).transpose()?;
-        Ok(Some(Lesson { input: test.input.head(MAX_LESSON)?, output }))
+        let output = was_run.then(|| judgement.output.head(MAX_FEEDBACK)).transpose()?;
+        Ok(Some(Feedback { input: test.input.head(MAX_FEEDBACK)?, output }))
     }
 }
 

@@ -12,7 +12,7 @@ use clap::{Args, value_parser};
 use super::case_input::CaseInput;
 use super::case_options::CaseOptions;
 use super::input_path::InputPath;
-use super::parsers::{byte_count, count, time_limit};
+use super::parsers::{count, memory_limit, time_limit};
 use super::problem::ProblemArgument;
 use super::progress::Progress;
 use super::{Exit, open_standard_output};
@@ -59,7 +59,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "SECONDS", value_parser = time_limit)]
     timeout: Option<Duration>,
     /// The peak resident memory of one run, such as 256M
-    #[arg(long, value_name = "SIZE", value_parser = byte_count)]
+    #[arg(long, value_name = "SIZE", value_parser = memory_limit)]
     memory: Option<u64>,
     /// Report a failed run and go on to the next
     #[arg(long)]

@@ -8,7 +8,7 @@ use clap::{Args, value_parser};
 use crate::base::sys::thread_count;
 use crate::cli::bounds::{BoundsOptions, Loaded};
 use crate::cli::comparing::ToleranceOptions;
-use crate::cli::parsers::{ResultFormat, byte_count, time_limit};
+use crate::cli::parsers::{ResultFormat, byte_count, memory_limit, time_limit};
 use crate::cli::problem::{ProblemArgument, SetOptions};
 use crate::process::split_command;
 
@@ -94,14 +94,6 @@ impl JudgeOptions {
             return Err("--set, --size and the other bounds need a PROBLEM".into());
         }
         problem.map(|problem| problem.load(&self.set, &self.bounds, many_cases)).transpose()
-    }
-}
-
-/// Statements give the limit in megabytes. Without its unit, such a number would fail every program.
-fn memory_limit(text: &str) -> Result<u64, String> {
-    match byte_count(text)? {
-        ..1_000_000 => Err("no program runs in less than 1 MB; give a unit, as in 256M".into()),
-        bytes => Ok(bytes),
     }
 }
 

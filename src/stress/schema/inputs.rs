@@ -20,7 +20,7 @@ use crate::base::sync::lock;
 use crate::schema::document::{Dictionary, Document};
 use crate::schema::generate::{Amount, GenerateError, Generator, Profile, Shape, Sizes, Values};
 use crate::schema::{CasesEnd, Expr, Schema};
-use crate::stress::source::{Lesson, MAX_LESSON, RunFollowUp};
+use crate::stress::source::{Feedback, MAX_FEEDBACK, RunFollowUp};
 
 /// In bytes. An input is held in memory, and must not be too long to shrink.
 pub(crate) const MAX_INPUT: u64 = 32 << 20;
@@ -42,7 +42,7 @@ const FIRST_BISECTION: u64 = 64;
 const REDRAWS: usize = 3;
 
 /// How many of the runs just before `run` it learns nothing from. So many can be under way at once.
-/// It grows, since early lessons are worth the most, and later it is worth more to keep cores busy.
+/// It grows, since early feedback is worth the most, and later it is worth more to keep cores busy.
 pub(crate) fn lag(run: u64) -> u64 {
     (run / 4).clamp(32, 1024)
 }
@@ -135,7 +135,7 @@ impl<'a> Inputs<'a> {
     }
 
     /// Takes what the program printed in a run, or in one of its follow-ups.
-    pub fn learn(&self, run: u64, Lesson { input, output }: &Lesson) {
+    pub fn learn(&self, run: u64, Feedback { input, output }: &Feedback) {
         self.update(|corpus, _| corpus.add_run(run, input, output.as_deref()));
     }
 
@@ -161,7 +161,7 @@ impl<'a> Inputs<'a> {
                 }
             };
             let is_new =
-                input.len() > MAX_LESSON || !self.learnt().0.has_run(&input, known_at(run));
+                input.len() > MAX_FEEDBACK || !self.learnt().0.has_run(&input, known_at(run));
             if is_new || redraws == REDRAWS {
                 return Ok(input);
             }
@@ -171,7 +171,7 @@ impl<'a> Inputs<'a> {
     }
 
     /// If `run` is one of [`Technique::Bisect`], goes on from its input to a threshold.
-    pub fn follow_up(&self, run: u64, first: &Lesson, run_next: &mut RunFollowUp<'_>) {
+    pub fn follow_up(&self, run: u64, first: &Feedback, run_next: &mut RunFollowUp<'_>) {
         let is_wanted = matches!(self.schedule().slot(run), Slot::Small(Technique::Bisect, _))
             && !self.unused.contains(&Technique::Bisect)
             && run >= FIRST_BISECTION
@@ -183,8 +183,8 @@ impl<'a> Inputs<'a> {
         };
         let rng = &mut Rng::new(self.request.seed, !run);
         document.approach_threshold(rng, &mut |next| {
-            let lesson = self.has_right_cases(&next).then(|| run_next(next.text)).flatten();
-            lesson.map_or(ControlFlow::Break(()), |it| {
+            let feedback = self.has_right_cases(&next).then(|| run_next(next.text)).flatten();
+            feedback.map_or(ControlFlow::Break(()), |it| {
                 ControlFlow::Continue(it.output == first.output)
             })
         });
@@ -266,7 +266,7 @@ impl<'a> Inputs<'a> {
             }
             Technique::MutateFresh => {
                 let fresh =
-                    generator.input(Rng::new(rng.word(), 0), &profile, MAX_LESSON as u64).ok();
+                    generator.input(Rng::new(rng.word(), 0), &profile, MAX_FEEDBACK as u64).ok();
                 fresh.and_then(|fresh| self.mutated(&fresh, rng))
             }
             Technique::MutateKept | Technique::Bisect => {
@@ -316,7 +316,7 @@ impl<'a> Inputs<'a> {
     fn many_cases(&self) -> Option<&Generator<'a>> {
         let generator = self.many_cases.as_ref()?;
         let least = Profile { sizes: Sizes::Least, ..Profile::default() };
-        let probe = || generator.input(Rng::new(0, 0), &least, MAX_LESSON as u64).is_ok();
+        let probe = || generator.input(Rng::new(0, 0), &least, MAX_FEEDBACK as u64).is_ok();
         self.allows_many_cases.get_or_init(probe).then_some(generator)
     }
 }

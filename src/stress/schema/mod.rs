@@ -19,7 +19,7 @@ pub(crate) use inputs::{Inputs, MAX_INPUT, Request};
 #[cfg(test)]
 pub(crate) use {inputs::lag, schedule::Technique};
 
-use super::source::{Lesson, MAX_LESSON, Origin, RunFollowUp, Source};
+use super::source::{Feedback, MAX_FEEDBACK, Origin, RunFollowUp, Source};
 use crate::judge::{IsCancelled, RunError, Test};
 use crate::process::{Data, DataWriter};
 use crate::schema::generate::GenerateError;
@@ -38,7 +38,7 @@ pub(crate) struct SchemaSource<'a> {
 impl SchemaSource<'_> {
     /// Makes a test a starting point of mutation, if it is short.
     pub fn add_test(&self, input: &Data) -> io::Result<()> {
-        if input.len() <= MAX_LESSON as u64 {
+        if input.len() <= MAX_FEEDBACK as u64 {
             self.inputs.add_test(&input.load()?);
         }
         Ok(())
@@ -84,11 +84,11 @@ impl Source for SchemaSource<'_> {
         !self.is_streamed && self.inputs.is_small(index)
     }
 
-    fn follow_up(&self, index: u64, first: &Lesson, run: &mut RunFollowUp<'_>) {
+    fn follow_up(&self, index: u64, first: &Feedback, run: &mut RunFollowUp<'_>) {
         self.inputs.follow_up(index, first, run);
     }
 
-    fn learn(&self, index: u64, lesson: &Lesson) {
-        self.inputs.learn(index, lesson);
+    fn learn(&self, index: u64, feedback: &Feedback) {
+        self.inputs.learn(index, feedback);
     }
 }

@@ -8,7 +8,7 @@ mod properties;
 use super::schemas::parse;
 use super::shrink::Tokens;
 use crate::stress::schema::{Inputs, Request, Technique, lag};
-use crate::stress::{Lesson, MAX_LESSON};
+use crate::stress::{Feedback, MAX_FEEDBACK};
 
 /// As `stress` makes by default.
 const RUNS: u64 = 1000;
@@ -91,8 +91,8 @@ impl Bug {
                 has_failed = matches!(result, Run::Wrong);
                 let output =
                     if let Run::Right(output) = result { Some(output.into()) } else { None };
-                let lesson = (input.len() <= MAX_LESSON).then_some(Lesson { input, output });
-                lesson.inspect(|lesson| inputs.learn(index, lesson))
+                let feedback = (input.len() <= MAX_FEEDBACK).then_some(Feedback { input, output });
+                feedback.inspect(|feedback| inputs.learn(index, feedback))
             };
             if let Some(first) = run(inputs.input(index).unwrap()) {
                 inputs.follow_up(index, &first, &mut run);

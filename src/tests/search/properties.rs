@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Inputs, Lesson, Request, lag, parse};
+use super::{Feedback, Inputs, Request, lag, parse};
 use crate::base::number::Interval;
 use crate::base::rng::Rng;
 use crate::schema::document::{Dictionary, Document};
@@ -45,7 +45,7 @@ fn the_inputs_do_not_depend_on_how_late_the_outputs_are_learnt() {
             while learnt + if is_late { lag(run) } else { 1 } <= run {
                 let input = made[learnt as usize].clone();
                 let output = (input.len() % 3 == 0).then(|| input[2..].to_vec());
-                inputs.learn(learnt, &Lesson { input, output });
+                inputs.learn(learnt, &Feedback { input, output });
                 learnt += 1;
             }
             made.push(inputs.input(run).unwrap());
@@ -64,7 +64,7 @@ fn every_input_has_as_many_cases_as_were_asked_for() {
     for run in 0..200 {
         let mut check = |input: Vec<u8>| {
             assert!([4, 6].contains(&input.len()), "{input:?}");
-            Some(Lesson { output: Some(input.clone()), input })
+            Some(Feedback { output: Some(input.clone()), input })
         };
         let first = check(inputs.input(run).unwrap()).unwrap();
         inputs.learn(run, &first);
