@@ -16,7 +16,7 @@ mod cut;
 use std::ops::Range;
 
 use super::bitmaps::Classes;
-use super::bits::{SEGMENT_WORDS, below, carried, shifted};
+use super::bits::{SEGMENT_WORDS, below, carried, shifted, with_previous};
 use super::bytes::find_byte;
 use super::fixed_scale::{FixedScale, Width, convert, scratch_len};
 use super::{Bitmaps, Block, ValueSink};
@@ -178,13 +178,15 @@ impl Words {
             self.find(block.buffer.bytes(), words.clone(), b',');
             let mut loose = 0;
             self.inside.iter_mut().zip(&self.found).for_each(|(inside, commas)| *inside &= !commas);
-            for (commas, (inside, previous)) in self.found[1..].iter().zip(pairs(&self.inside)) {
+            for (commas, (inside, previous)) in
+                self.found[1..].iter().zip(with_previous(&self.inside))
+            {
                 loose |= commas & !shifted(inside, previous, 1);
             }
             self.has_loose_commas = loose != 0;
         }
         let edges = self.starts.iter_mut().zip(&mut self.ends);
-        for ((starts, ends), (inside, previous)) in edges.zip(pairs(&self.inside)) {
+        for ((starts, ends), (inside, previous)) in edges.zip(with_previous(&self.inside)) {
             let after = shifted(inside, previous, 1);
             (*starts, *ends) = (inside & !after, after & !inside);
         }
@@ -221,15 +223,23 @@ impl Words {
 
     #[inline(always)]
     fn mark_unusual(&mut self, words: Range<usize>) {
-        let (too_long, places) = (Runs::of(self.width as u32 + 1), u32::from(self.places));
+        // With a constant length, the steps that find a run are fewer and quicker.
+        match self.width {
+            Width::Four => self.mark_too_long(Runs::of(5)),
+            Width::Eight => self.mark_too_long(Runs::of(9)),
+            Width::Sixteen => self.mark_too_long(Runs::of(17)),
+        }
+        let places = u32::from(self.places);
+        if places == 0 && self.bitmaps.has_only_integers() {
+            return;
+        }
         let allowed_points = if places > 0 { u64::MAX } else { 0 };
-        let classes = self.bitmaps.with_previous(words.clone()).zip(pairs(&self.inside));
+        let classes = self.bitmaps.with_previous(words.clone()).zip(with_previous(&self.inside));
         for (marks, ((word, previous), (inside, earlier))) in self.marks.iter_mut().zip(classes) {
             let after_inside = shifted(inside, earlier, 1);
-            *marks = inside & !(word.digits() | word.signs() | word.points() & allowed_points)
+            *marks |= inside & !(word.digits() | word.signs() | word.points() & allowed_points)
                 | word.signs() & after_inside
-                | after_inside & !inside & !shifted(word.digits(), previous.digits(), 1)
-                | too_long.ends(inside, earlier);
+                | after_inside & !inside & !shifted(word.digits(), previous.digits(), 1);
         }
         if places == 0 {
             return;
@@ -246,13 +256,20 @@ impl Words {
         }
     }
 
+    #[inline(always)]
+    fn mark_too_long(&mut self, too_long: Runs) {
+        for (marks, (inside, earlier)) in self.marks.iter_mut().zip(with_previous(&self.inside)) {
+            *marks = too_long.ends(inside, earlier);
+        }
+    }
+
     /// Marks `07` and `-0`. Of decimals, it marks all that start and end as `-0.000` does.
     #[inline(always)]
     fn mark_needless_zeros(&mut self, buffer: &[u8], words: Range<usize>) {
         self.find(buffer, words.clone(), b'0');
         let places = u32::from(self.places);
         let whole = if places > 0 { places + 2 } else { 1 };
-        let classes = self.bitmaps.with_previous(words).zip(pairs(&self.found));
+        let classes = self.bitmaps.with_previous(words).zip(with_previous(&self.found));
         for ((marks, &ends), ((word, previous), (zeros, earlier))) in
             self.marks.iter_mut().zip(&self.ends).zip(classes)
         {
@@ -279,7 +296,7 @@ impl Words {
         self.gaps[last] &= below(block.cut);
         let first_is_gap = self.gaps[0] >> (block.start % 64) & 1 == 1;
         let mut wrong = u64::from(before == b' ' && first_is_gap);
-        let classes = self.bitmaps.words(words).zip(pairs(&self.found));
+        let classes = self.bitmaps.words(words).zip(with_previous(&self.found));
         for (gaps, (word, (spaces, earlier))) in self.gaps.iter().zip(classes) {
             wrong |= gaps & (!word.feeds() | shifted(spaces, earlier, 1));
         }
@@ -325,12 +342,6 @@ impl Words {
             room(&mut self.values.long, 0, self.values.len);
         }
     }
-}
-
-/// Each word but the first, with the one before it.
-#[inline(always)]
-fn pairs(words: &[u64]) -> impl Iterator<Item = (u64, u64)> {
-    words[1..].iter().copied().zip(words.iter().copied())
 }
 
 /// Finds runs of set bits of some length, up to 32. Each step of `bits & bits << step` adds `step`
