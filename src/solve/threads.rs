@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use super::commit::{Commit, Committer};
 use super::pipeline::{Pipeline, SoloState};
@@ -17,6 +18,10 @@ use crate::base::sync::lock;
 use crate::input::{SharedInput, Source, open_failure, uninterrupted};
 use crate::problems::{Problem, Solver, with_solver};
 use crate::tokenize::{Block, Filled};
+
+/// How long a worker goes on before it offers its core. An offer after every block would cost 3%, and
+/// this is still well within the time slice after which the system takes the core by force.
+const OFFER_INTERVAL: Duration = Duration::from_micros(400);
 
 /// Where one input's answers and notices go.
 pub(crate) struct Outputs<'a> {
@@ -141,6 +146,7 @@ pub(crate) fn share_blocks<W: Workers>(
     let running = Running::default();
     let work = |feed: &Mutex<Feed<'_>>, mut worker: W::Worker| {
         running.join();
+        let mut offered = Instant::now();
         // However this worker ends, no other may go on waiting for it.
         let _guard = OnDrop(|| {
             if thread::panicking() {
@@ -155,7 +161,10 @@ pub(crate) fn share_blocks<W: Workers>(
                 outcome.get_or_init(|| result.map(drop));
                 return source.interrupt();
             }
-            running.offer_core();
+            if offered.elapsed() >= OFFER_INTERVAL {
+                running.offer_core();
+                offered = Instant::now();
+            }
         }
     };
     input.share(threads, |input, threads| {
