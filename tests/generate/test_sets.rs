@@ -109,9 +109,9 @@ fn what_cannot_be_done_is_refused() {
 fn a_limit_on_a_product_is_reached() {
     let folder =
         Folder::with([("schema", "n=1..100 m=1..100 where n*m<=200; repeat(n){ a[m]=0..9 }")]);
-    folder.run("gen schema --seed 1 --output-dir tests --count 5").expect(0, "");
-    for start in ["14 14\n", "100 2\n", "1 100\n", "100 1\n"] {
-        assert!(inputs(&folder, 5).iter().any(|input| input.starts_with(start)), "{start:?}");
+    folder.run("gen schema --seed 1 --output-dir tests --count 6").expect(0, "");
+    for start in ["14 14\n", "100 2\n", "2 100\n", "1 100\n", "100 1\n"] {
+        assert!(inputs(&folder, 6).iter().any(|input| input.starts_with(start)), "{start:?}");
     }
 }
 

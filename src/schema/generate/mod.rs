@@ -27,6 +27,7 @@ use std::io::Write;
 use distribution::USUAL_SCALE;
 pub(crate) use distribution::profile::{Amount, Profile, Sizes, Values};
 pub(crate) use distribution::shape::Shape;
+pub(crate) use retry::CostLimit;
 use retry::LEAST_INPUT_TRIES;
 use solver::outline::Loop;
 use solver::plan::Plan;
@@ -48,6 +49,13 @@ pub(crate) struct Generator<'a> {
     amount: Option<Amount>,
     /// Why no input can be drawn, if a name such as `n=int` has no bounds.
     unbounded: Option<Mistake>,
+}
+
+/// An input from [`Generator::input_within`].
+pub(crate) struct Drawn {
+    pub text: Vec<u8>,
+    /// Whether the sizes that were asked for cost too much, so that it has smaller ones.
+    pub was_too_costly: bool,
 }
 
 /// How much [`Generator::write`] wrote.
@@ -102,20 +110,32 @@ impl<'a> Generator<'a> {
         self.largest_size.max(USUAL_SCALE)
     }
 
-    /// Returns one input. If it would have more than `max_bytes`, it is drawn again with smaller
-    /// sizes. If the profile leads to no input at all, the least sizes are tried instead.
-    pub fn input(
+    /// Returns one input. If it would have more than `max_bytes` or pass the `cost` limit, it is drawn
+    /// again with smaller sizes. If the profile leads to no input at all, the least sizes are tried
+    /// instead. Sizes that cannot be made smaller have no limit on their cost.
+    pub fn input_within(
         &self,
         mut rng: Rng,
         profile: &Profile,
         max_bytes: u64,
-    ) -> Result<Vec<u8>, GenerateError> {
+        mut cost: CostLimit,
+    ) -> Result<Drawn, GenerateError> {
         let mut scale = if profile.sizes == Sizes::Any { self.usual_scale() } else { u64::MAX };
-        let (mut profile, mut tries) = (*profile, 1);
+        let (mut profile, mut tries, mut was_too_costly) = (*profile, 1, false);
         loop {
             let mut walk = Walk::new(self, profile, rng.clone(), Draft::new(None));
             (walk.scale, walk.max_bytes) = (scale, max_bytes);
+            let reach = scale.min(walk.distribution.scale()).min(self.largest_size);
+            let can_be_smaller = reach > 0 && profile.sizes != Sizes::Least;
+            walk.limit_cost(if can_be_smaller { cost } else { CostLimit::FULL });
             match walk.run() {
+                Err(GenerateError::TooLarge | GenerateError::Schema(_))
+                    if can_be_smaller && walk.is_too_costly() =>
+                {
+                    (scale, was_too_costly) = (reach / 4, true);
+                    // Otherwise each smaller scale could take seconds to fail.
+                    cost.work = cost.work.min(CostLimit::LOW.work);
+                }
                 Err(GenerateError::TooLarge) if scale > 0 => {
                     scale = scale.min(walk.distribution.scale()).min(max_bytes) / 8;
                 }
@@ -133,10 +153,22 @@ impl<'a> Generator<'a> {
                     profile = Profile { sizes: Sizes::Least, ..Profile::default() };
                 }
                 result => {
-                    return result.and_then(|()| walk.draft.finish().map_err(GenerateError::Io));
+                    let text =
+                        result.and_then(|()| walk.draft.finish().map_err(GenerateError::Io))?;
+                    return Ok(Drawn { text, was_too_costly });
                 }
             }
         }
+    }
+
+    /// As [`input_within`](Self::input_within), for one of many small inputs.
+    pub fn input(
+        &self,
+        rng: Rng,
+        profile: &Profile,
+        max_bytes: u64,
+    ) -> Result<Vec<u8>, GenerateError> {
+        self.input_within(rng, profile, max_bytes, CostLimit::LOW).map(|drawn| drawn.text)
     }
 
     /// Streams one input, or the amount that was asked for. If the sizes are free and lead to no

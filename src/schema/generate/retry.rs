@@ -14,10 +14,29 @@
 //! | 64 | | | | fails its loop, in the round around that |
 //!
 //! The input as a whole has no loop around it. It goes on until the [work](WORK_LIMIT) is used up,
-//! and is then drawn once more with the least sizes.
+//! and is then drawn once more with the least sizes. A search needs many inputs, so it gives each a
+//! lower [`CostLimit`], and tries the sizes in between as well.
 
 /// The work that may go into draws that fail: a few seconds. One unit is about one value.
 pub(crate) const WORK_LIMIT: u64 = 1 << 24;
+
+/// What one attempt at an input may cost, besides its text, before smaller sizes are tried instead.
+/// No clock is involved, so a seed gives the same input on every machine.
+#[derive(Clone, Copy)]
+pub(crate) struct CostLimit {
+    /// Stands in for [`WORK_LIMIT`].
+    pub work: u64,
+    /// The rounds that write nothing. A condition on all pairs of 5000 points has 12 million, which
+    /// take over a second for an input that a program reads in a millisecond.
+    pub empty_rounds: u64,
+}
+
+impl CostLimit {
+    pub const FULL: CostLimit = CostLimit { work: WORK_LIMIT, empty_rounds: u64::MAX };
+
+    /// About as long as the start of a few programs.
+    pub const LOW: CostLimit = CostLimit { work: 1 << 18, empty_rounds: 1 << 16 };
+}
 
 /// The limit grows by this much for each byte of the longest attempt, so that a large input can
 /// still be drawn several times.

@@ -18,7 +18,9 @@ use crate::base::number::Interval;
 use crate::base::rng::Rng;
 use crate::base::sync::lock;
 use crate::schema::document::{Dictionary, Document};
-use crate::schema::generate::{Amount, GenerateError, Generator, Profile, Shape, Sizes, Values};
+use crate::schema::generate::{
+    Amount, CostLimit, GenerateError, Generator, Profile, Shape, Sizes, Values,
+};
 use crate::schema::{CasesEnd, Expr, Schema};
 use crate::stress::source::{Feedback, MAX_FEEDBACK, RunFollowUp};
 
@@ -27,6 +29,9 @@ pub(crate) const MAX_INPUT: u64 = 32 << 20;
 
 /// In bytes. The largest input is measured up to this length, since drawing it takes time.
 const MAX_MEASURED: u64 = 5 << 19;
+
+/// Every search waits for that measurement, so it is given up early.
+const MEASURING_COST: CostLimit = CostLimit { work: 1 << 22, empty_rounds: 1 << 19 };
 
 /// The cases in an input of [`Technique::ManyCases`], if the schema allows as many.
 const MANY_CASES: u64 = 200;
@@ -45,6 +50,16 @@ const REDRAWS: usize = 3;
 /// It grows, since early feedback is worth the most, and later it is worth more to keep cores busy.
 pub(crate) fn lag(run: u64) -> u64 {
     (run / 4).clamp(32, 1024)
+}
+
+/// A large draw may take as many empty rounds as all the runs before it could have. So a schema that is
+/// slow to draw at full size gets there later, and does not keep a short search from its small inputs.
+fn cost_limit(run: u64, slot: Slot) -> CostLimit {
+    let empty_rounds = CostLimit::LOW.empty_rounds.saturating_mul(run.max(WARM_UP));
+    match slot {
+        Slot::Small(..) => CostLimit::LOW,
+        Slot::Large(_) => CostLimit { empty_rounds, ..CostLimit::FULL },
+    }
 }
 
 /// What the user has asked of a search.
@@ -157,7 +172,7 @@ impl<'a> Inputs<'a> {
             let input = match self.recipe(run, slot, &mut rng) {
                 Recipe::Made(input) => input,
                 Recipe::Draw(generator, rng, profile) => {
-                    generator.input(rng, &profile, MAX_INPUT)?
+                    generator.input_within(rng, &profile, MAX_INPUT, cost_limit(run, slot))?.text
                 }
             };
             let is_new =
@@ -218,8 +233,11 @@ impl<'a> Inputs<'a> {
             let profile = Profile { sizes: Sizes::Greatest, values: Values::Wide, shape: None };
             let generator = &self.generators[0];
             // If the input would be longer, one with smaller sizes stands in for it.
-            let drawn = generator.input(Rng::new(0, 0), &profile, MAX_MEASURED);
-            let measured = drawn.map_or(MAX_MEASURED, |input| input.len() as u64);
+            let drawn =
+                generator.input_within(Rng::new(0, 0), &profile, MAX_MEASURED, MEASURING_COST);
+            // An input that is slow to draw takes as much of the search's time as a long one.
+            let measured = (drawn.ok().filter(|drawn| !drawn.was_too_costly))
+                .map_or(MAX_MEASURED, |drawn| drawn.text.len() as u64);
             let largest = measured.max(generator.largest_size().saturating_mul(4));
             Schedule::new(
                 self.request.runs,

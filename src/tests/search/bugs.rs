@@ -228,6 +228,15 @@ pub(super) const ALL: &[Bug] = &[
         let values = input.numbers(3);
         unless(values == [1, 1_000_000_000, 1_000_000_000], values[2])
     }),
+    bug(Corner, "a table that is too narrow", "n=1..5000 m=1..5000 where n*m<=1e5; a[n]=0..1; b[m]=0..1", |input| {
+        let (rows, columns) = (input.count(), input.count());
+        unless(rows >= 19 && columns > 4900, rows)
+    }),
+    bug(Corner, "a deep recursion in an open maze", r##"n=1..200 m=1..200; repeat(n){ s=string(m, "#.GS") }"##, |input| {
+        let (rows, _) = (input.count(), input.count());
+        let open: usize = (0..rows).map(|_| input.word().matches('.').count()).sum();
+        unless(open > 30_000, open)
+    }),
     bug(Corner, "a scan for items that are not there",
         r#"n=1..2000 q=1..2000; repeat(n){ s=string(1..8, "a-z") }; repeat(q){ t=string(1, "a-z") }"#,
         |input| {

@@ -6,6 +6,7 @@ use super::{Feedback, Inputs, Request, lag, parse};
 use crate::base::number::Interval;
 use crate::base::rng::Rng;
 use crate::schema::document::{Dictionary, Document};
+use crate::schema::generate::{Generator, Profile, Sizes};
 use crate::tests::generate::for_each_seed;
 use crate::tests::schema::schema_with_example;
 
@@ -98,4 +99,36 @@ fn the_tiniest_inputs_come_in_turn() {
     let schema = parse("n=1..9; a[n]=-9..9");
     let inputs = Document::parse(&schema, b"1\n0\n").unwrap().enumerate(7, |_| true).concat();
     assert_eq!(inputs, b"1\n0\n2\n0 0\n1\n1\n3\n0 0 0\n2\n1 0\n2\n0 1\n2\n1 1\n");
+}
+
+#[test]
+fn a_schema_that_is_slow_to_draw_reaches_its_full_size_later() {
+    let schema = parse("n=1..2000; repeat(i=1..n){ x=0..1e9; repeat(j=1..i-1){ where x[j]>=0 } }");
+    let inputs = Inputs::new(&schema, Request { seed: 1, ..Request::default() });
+    let lines = |run| memchr::memchr_iter(b'\n', &inputs.input(run).unwrap()).count() - 1;
+    // All pairs of 2000 values are 2 million rounds, which is more than an early run may take.
+    assert_eq!((0..24).map(lines).max(), Some(500));
+    assert!((24..120).filter(|&run| !inputs.is_small(run)).any(|run| lines(run) == 2000));
+}
+
+#[test]
+fn sizes_that_no_trial_fills_give_way_to_smaller_ones_and_not_to_the_least() {
+    let schema = parse("n=1..1e4; a[n]=0..9 where n<=50 or sum(a)%1000003==999999");
+    let profile = Profile { sizes: Sizes::Greatest, ..Profile::default() };
+    let generator = Generator::new(&schema, None);
+    for seed in 0..5 {
+        let input = generator.input(Rng::new(seed, 0), &profile, 1 << 20).unwrap();
+        assert!(!input.starts_with(b"1\n"), "seed {seed}");
+    }
+}
+
+#[test]
+fn the_corners_have_wide_tables_and_each_symbol_alone() {
+    let schema = parse(r##"n=1..6 m=1..6 where n*m<=12; repeat(n){ s=string(m, "#.GS") }"##);
+    let generator = Generator::new(&schema, None);
+    let draw = |corner| generator.input(Rng::new(1, 0), corner, 1 << 10).unwrap();
+    let corners: Vec<_> = generator.corners().iter().map(draw).collect();
+    for start in ["6 2\n", "2 6\n", "3 4\n....\n....\n....\n", "3 4\nGGGG\nGGGG\nGGGG\n"] {
+        assert!(corners.iter().any(|input| input.starts_with(start.as_bytes())), "{start}");
+    }
 }

@@ -3,13 +3,19 @@
 //! A *corner* puts each size and all values at an end of their ranges. A *worst case* is an input
 //! of full size with a pattern that often makes a solution slow or inexact.
 
+use std::ops::Range;
+
 use super::profile::{End, Outlier, Profile, Sizes, Spot, Values};
 use super::shape::Shape;
+use crate::schema::Kind;
 use crate::schema::generate::Generator;
 use crate::schema::generate::solver::named::Construction;
 use crate::schema::generate::solver::outline::Loop;
 use crate::schema::generate::solver::plan::Plan;
 use crate::schema::generate::solver::role::{Size, SizeKind, StepRole};
+
+/// In an alphabet of up to this many letters, each is likely to have a meaning of its own.
+const MAX_SYMBOLS: u8 = 6;
 
 impl Generator<'_> {
     /// The corners and then the worst cases, the most useful first.
@@ -22,6 +28,9 @@ impl Generator<'_> {
         // With fewer sizes, these would repeat other corners.
         sizes.extend((0..self.sizes).filter(|_| self.sizes > 1).map(Sizes::GreatestBut));
         sizes.extend((0..self.sizes).filter(|_| self.sizes > 2).map(Sizes::LeastBut));
+        // A divisor takes nothing away from its dividend, so there the order makes no difference.
+        let competes = |id: usize| shares_limit(id) && self.plan.rules[id].divisor.is_none();
+        sizes.extend((0..self.info.len()).any(competes).then_some(Sizes::GreedyFromLast));
         let with = |values| sizes.iter().map(move |&sizes| Profile { sizes, values, shape: None });
         let ends = [Values::Greatest, Values::Least].into_iter().flat_map(with);
 
@@ -93,7 +102,17 @@ impl Generator<'_> {
         let has_intervals = self.info.iter().any(|info| info.shortest_at.is_some());
         let zero = self.is_signed().then_some(Values::Zero);
         let intervals = [Values::LongIntervals, Values::ShortIntervals].into_iter();
-        zero.into_iter().chain(intervals.filter(|_| has_intervals)).collect()
+        let letters = self.inner_letters().map(Values::Letter);
+        zero.into_iter().chain(intervals.filter(|_| has_intervals)).chain(letters).collect()
+    }
+
+    /// The ranks of the letters that are neither first nor last in a small alphabet.
+    fn inner_letters(&self) -> Range<u8> {
+        let sizes = (0..self.info.len()).filter_map(|id| match self.plan.outline.kind(id)? {
+            Kind::String { alphabet, regex: None, .. } => u8::try_from(alphabet.len()).ok(),
+            _ => None,
+        });
+        1..sizes.filter(|&size| size <= MAX_SYMBOLS).max().map_or(0, |size| size.saturating_sub(1))
     }
 
     /// Equal values, which the corners have, are often a solution's best case.

@@ -30,6 +30,8 @@ pub(crate) enum Sizes {
     Greatest,
     /// The same, but of sizes that share a limit each in turn takes all that it can.
     Greedy,
+    /// The same, from the last of those sizes to the first. That makes a grid wide, and not tall.
+    GreedyFromLast,
     /// All least, but the size with this number greatest.
     LeastBut(usize),
     /// All greatest, but the size with this number least.
@@ -73,6 +75,9 @@ pub(crate) enum Values {
     /// The name that has so many others before it at this end of its range, and the others at 0. Under
     /// `a+b+c<=100` only that lets `c` reach its bound.
     Alone(usize, End),
+    /// Every string has only the letter of this rank, and numbers are greatest. In a maze of `#.S`
+    /// it is the middle one that leaves all cells open.
+    Letter(u8),
     /// Each name is all least, all large or random, whatever the others are. A search through a
     /// list is slowest if it finds nothing, as when the items are least and the queries greatest.
     Mixed,
@@ -92,10 +97,17 @@ pub(crate) enum Values {
 impl Values {
     /// Whether these are a corner's values, which leave next to nothing to chance.
     pub(super) fn is_fixed(self) -> bool {
-        use Values::{Alone, Alternating, Greatest, Least, NextTo, Outlier, Zero};
+        use Values::{Alone, Alternating, Greatest, Least, Letter, NextTo, Outlier, Zero};
         matches!(
             self,
-            Least | Greatest | Alternating(_) | Alone(..) | Zero | NextTo(_) | Outlier(_)
+            Least
+                | Greatest
+                | Alternating(_)
+                | Alone(..)
+                | Letter(_)
+                | Zero
+                | NextTo(_)
+                | Outlier(_)
         )
     }
 }

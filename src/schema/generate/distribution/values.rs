@@ -138,6 +138,7 @@ impl Distribution {
             return pattern;
         }
         let window = match self.values {
+            Values::Letter(rank) => Window::at(rank.into(), 0),
             values if values.is_fixed() => end_window(values),
             _ if self.shape().is_some() || letters <= 6 && !shared.one_in(4) => Window::ALL,
             Values::Narrow => few,

@@ -54,6 +54,8 @@ pub(crate) struct Rules {
     /// For a size, the constraints that it shares with a later number, as `n` does with `m` in
     /// `n*m<=C`. They are in [`Unknown::Common`].
     pub common: Vec<Constraint>,
+    /// The same constraints in [`Unknown::Remainder`].
+    pub remainder: Vec<Constraint>,
     /// Constraints on how often a string has a letter.
     pub letters: Vec<(u8, Vec<Constraint>)>,
     pub order: Option<Order>,
@@ -233,7 +235,14 @@ impl<'a> Plan<'a> {
                         let is_stated = !self.outline.draws(cause);
                         let alone = self.term(assertion, id, Unknown::Value);
                         if is_stated && alone.as_ref() != Some(&constraint.term) {
-                            self.rules[id].common.push(constraint);
+                            let term = self.term(assertion, id, Unknown::Remainder);
+                            let rules = &mut self.rules[id];
+                            rules.remainder.extend(term.map(|term| Constraint {
+                                term,
+                                share,
+                                cause,
+                            }));
+                            rules.common.push(constraint);
                         }
                     }
                     Unknown::Letter(letter) => {

@@ -20,6 +20,8 @@ pub(crate) enum Unknown {
     /// The token's number, and also that of each later number in its round. The greatest value that
     /// meets `n*m<=C` then makes `n` and `m` about equal.
     Common,
+    /// The token's number, where each later number in its round is as great as it can be.
+    Remainder,
     /// The token's number, in the round in which it is a certain element of the array, as `a[1]`.
     Element(ArrayId),
     /// How often the token's string, whose length is known, has this letter.
@@ -211,7 +213,12 @@ impl<'a> Translator<'a> {
                 Term::Constant(ANY)
             }
             _ if token < self.now => Term::Known(Expr::Variable(id)),
-            Unknown::Value | Unknown::Common if token == self.now => Term::Unknown,
+            Unknown::Value | Unknown::Common | Unknown::Remainder if token == self.now => {
+                Term::Unknown
+            }
+            Unknown::Remainder if self.outline.parent(token) == self.outline.parent(self.now) => {
+                Term::number(self.extents[token].high)
+            }
             Unknown::Common if self.outline.parent(token) == self.outline.parent(self.now) => {
                 Term::binary(Operator::Min, Term::Unknown, Term::number(self.extents[token].high))
             }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::schema::generate::retry::{WORK_LIMIT, WORK_PER_BYTE};
+use crate::schema::generate::retry::{CostLimit, WORK_PER_BYTE};
 use crate::schema::generate::solver::outline::{Action, Loop, StepId};
 use crate::schema::generate::solver::plan::Plan;
 use crate::schema::{CasesEnd, EvalError, Mistake};
@@ -79,6 +79,9 @@ impl From<io::Error> for DrawError {
 /// The conflicts since text was last written.
 pub(crate) struct Effort {
     pub work: u64,
+    /// The rounds that wrote nothing, including those that were later taken back.
+    pub empty_rounds: u64,
+    pub cost_limit: CostLimit,
     /// The size of the draft when the work began, and the greatest since.
     lens: [u64; 2],
     /// By cause: how often it failed, and the last reason.
@@ -91,6 +94,8 @@ impl Effort {
     pub fn new(steps: usize) -> Effort {
         Effort {
             work: 0,
+            empty_rounds: 0,
+            cost_limit: CostLimit::FULL,
             lens: [0; 2],
             conflicts: vec![(0, Reason::Unmet); steps],
             dependencies: vec![None; steps],
@@ -102,7 +107,12 @@ impl Effort {
     }
 
     pub fn limit(&self) -> u64 {
-        WORK_LIMIT.saturating_add((self.lens[1] - self.lens[0]).saturating_mul(WORK_PER_BYTE))
+        let for_text = (self.lens[1] - self.lens[0]).saturating_mul(WORK_PER_BYTE);
+        self.cost_limit.work.saturating_add(for_text)
+    }
+
+    pub fn has_too_many_empty_rounds(&self) -> bool {
+        self.empty_rounds > self.cost_limit.empty_rounds
     }
 
     pub fn record(&mut self, conflict: Conflict, len: u64) {

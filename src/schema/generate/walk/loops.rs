@@ -115,6 +115,10 @@ impl<'a> Walk<'a> {
         }
         self.empty_rounds = (len, count);
         self.draft.empty_rounds += 1;
+        self.effort.empty_rounds += 1;
+        if self.effort.has_too_many_empty_rounds() {
+            return Err(GenerateError::TooLarge.into());
+        }
         Ok(())
     }
 

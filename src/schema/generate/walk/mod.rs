@@ -30,7 +30,7 @@ use crate::schema::bounds::Bounds;
 use crate::schema::generate::distribution::Distribution;
 use crate::schema::generate::distribution::pattern::Pattern;
 use crate::schema::generate::distribution::profile::{Amount, Profile};
-use crate::schema::generate::retry::{ROUND_SHARE_OF_WORK, Retries};
+use crate::schema::generate::retry::{CostLimit, ROUND_SHARE_OF_WORK, Retries};
 use crate::schema::generate::solver::outline::{Action, INPUT, Loop, Outline, StepId};
 use crate::schema::generate::solver::plan::{Budget, BudgetId};
 use crate::schema::generate::solver::term::{Context, Progress};
@@ -177,6 +177,15 @@ impl<'a> Walk<'a> {
 
     pub fn has_used_up_work(&self) -> bool {
         self.effort.work >= self.effort.limit()
+    }
+
+    pub fn limit_cost(&mut self, limit: CostLimit) {
+        self.effort.cost_limit = limit;
+    }
+
+    /// Whether a draw that has failed did so for its [`CostLimit`].
+    pub fn is_too_costly(&self) -> bool {
+        self.effort.has_too_many_empty_rounds() || self.has_conflicts() && self.has_used_up_work()
     }
 
     pub fn context(&self) -> Context<'_> {

@@ -119,6 +119,16 @@ impl Walk<'_> {
         }
     }
 
+    /// If a size shares a limit with later numbers, returns the greatest value that lets them reach
+    /// their bounds, or else its least. For `n=1..50 m=1..50 where n*m<=100` that is 2.
+    pub fn greatest_remainder(&mut self, id: StepId, range: Bounds) -> i128 {
+        let set = self.constraint_set(id, &self.generator.plan.rules[id].remainder);
+        match self.search(set, range.high, range.low, SEARCH_LIMIT) {
+            SearchResult::Found(value) => value,
+            _ => range.low,
+        }
+    }
+
     /// The part of `range` in which every value keeps a budget within this round's share, if that
     /// part is one interval.
     pub fn within_share(&mut self, id: StepId, budget: BudgetId, range: Bounds) -> Option<Bounds> {

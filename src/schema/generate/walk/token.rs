@@ -7,6 +7,7 @@ use crate::base::rng::Rng;
 use crate::schema::bounds::Bounds;
 use crate::schema::generate::distribution::USUAL_SCALE;
 use crate::schema::generate::distribution::pattern::{Pattern, Table};
+use crate::schema::generate::distribution::profile::Sizes;
 use crate::schema::generate::retry::Retries;
 use crate::schema::generate::solver::outline::{Loop, StepId};
 use crate::schema::generate::solver::role::StepRole;
@@ -201,6 +202,9 @@ impl<'a> Walk<'a> {
         let StepRole::Size(size) = &self.generator.info[id].role else { return None };
         if retries.is_first_try() && self.loop_retries.keeps_sizes() {
             let range = match self.greatest_common(id, range) {
+                _ if self.distribution.sizes() == Sizes::GreedyFromLast => {
+                    Bounds::new(range.low, self.greatest_remainder(id, range))
+                }
                 Some(common) => self.distribution.share_of_limit(range, common, &mut self.rng),
                 None => range,
             };
