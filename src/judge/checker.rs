@@ -2,7 +2,7 @@
 
 use super::error::RunError;
 use super::helper::Attempt;
-use super::jury::{Convention, JuryProgram, Mark, Ruling};
+use super::jury::{Convention, JuryProgram, KATTIS_HINT, Mark, Ruling};
 use super::show::section;
 use super::verdict::Failure;
 use crate::process::Data;
@@ -33,7 +33,11 @@ impl UserChecker<'_> {
         if matches!(control.mark, Mark::Accepted | Mark::Points(1.0 | 100.0)) {
             return self.0.failure(ruling, Some(control.mark), input);
         }
-        let what = format!("does not accept {origin}: {}", control.reason);
+        let mut what = format!("does not accept {origin}: {}", control.reason);
+        // The header that Kattis validators share asserts that it got their arguments.
+        if self.0.convention == Convention::Testlib && control.is_assertion {
+            what += KATTIS_HINT;
+        }
         let mut failure = self.0.helper.blame(what, input, control.stderr);
         failure.remarks.push(section("trusted answer", answer, None)?.text);
         Err(RunError::Helper(failure))

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use tempfile::TempDir;
 
@@ -11,13 +11,24 @@ use super::error::{Role, RunError};
 use super::helper::{Helper, is_failed_assertion};
 use super::show::{ending, error_section, section, shown_line};
 use super::verdict::{Failure, FailureKind};
-use crate::process::{Data, ErrorTail, Execution};
+use crate::process::{Data, ErrorTail, Execution, Program};
 
 /// How much of a jury program's output or feedback file is searched for its reason.
 const MAX_MESSAGE: usize = 4 << 10;
 
 /// The name of OUTPUT in the folder of a [`Call`].
 const OUTPUT: &str = "out";
+
+pub(super) const KATTIS_HINT: &str = "; if it follows Kattis's convention, add --kattis";
+
+/// The flags of Kattis's default output validator, which a package may pass to any validator.
+const KATTIS_FLAGS: [&str; 5] = [
+    "case_sensitive",
+    "float_absolute_tolerance",
+    "float_relative_tolerance",
+    "float_tolerance",
+    "space_change_sensitive",
+];
 
 /// How a jury program is called, and what its exit status means.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,9 +58,7 @@ impl Convention {
     /// What to add to the error for an exit status that belongs to another convention.
     fn hint(self, code: Option<i32>) -> &'static str {
         match (self, code) {
-            (Convention::Testlib, Some(42 | 43)) => {
-                "; if it follows Kattis's convention, add --kattis"
-            }
+            (Convention::Testlib, Some(42 | 43)) => KATTIS_HINT,
             (Convention::Testlib, Some(0)) => {
                 ", which accepts, but its message rejects; to reject it must exit with 1"
             }
@@ -57,6 +66,26 @@ impl Convention {
             _ => "",
         }
     }
+}
+
+/// Kattis puts a validator's flags after the three files. Returns how many of the command's arguments
+/// must come before the files all the same, as the script does in `python3 validator.py FLAG`.
+fn start_of_kattis_flags(program: &Program) -> usize {
+    let arguments = program.arguments();
+    if program.source().is_some() {
+        return 0;
+    }
+    let is_standard = |word: &OsString| KATTIS_FLAGS.iter().any(|flag| word == flag);
+    let end = arguments.iter().position(is_standard).unwrap_or(arguments.len());
+    let after_file = match arguments[..end].iter().rposition(|word| Path::new(word).is_file()) {
+        Some(file) => file + 1,
+        None if Path::new(program.name()).is_file() => 0,
+        None => return end,
+    };
+    // With an option among them, the words are an ordinary command line, such as
+    // `./casemill check roy --kattis`.
+    let is_option = |word: &OsString| word.as_encoded_bytes().starts_with(b"-");
+    if arguments[after_file..end].iter().any(is_option) { end } else { after_file }
 }
 
 /// testlib exits with N for `_pc(N)`, so only its words tell `_pc(0)` from `_ok`.
@@ -105,6 +134,8 @@ pub(super) struct Ruling {
     pub mark: Mark,
     /// One line, which names the jury program.
     pub reason: String,
+    /// Whether it refused by failing an assertion.
+    pub is_assertion: bool,
     /// Paragraphs with whatever else it wrote.
     remarks: Vec<String>,
     pub stderr: ErrorTail,
@@ -157,12 +188,8 @@ impl<'a> JuryProgram<'a> {
             Convention::Kattis => {
                 // Validators append a file's name to the folder's, so that must end in a slash.
                 let files = [input, copy("ans", answer)?, folder.path().join("").into()];
-                // The words after a source file are its flags, which Kattis puts last. Any other
-                // command may need its words first, as `python3 validator.py` does.
-                match program.source() {
-                    Some(_) => [&files, program.arguments()].concat(),
-                    None => [program.arguments(), &files].concat(),
-                }
+                let (own, flags) = program.arguments().split_at(start_of_kattis_flags(program));
+                [own, &files, flags].concat()
             }
         };
         Ok(Call { helper: self.helper.with_arguments(arguments), folder })
@@ -232,7 +259,7 @@ impl<'a> JuryProgram<'a> {
             [] => format!("the {role} gives no reason"),
             line => format!("the {role} says: {}", shown_line(line)),
         };
-        Ok(Ruling { mark, reason, remarks, stderr: execution.stderr })
+        Ok(Ruling { mark, reason, is_assertion: is_refusal, remarks, stderr: execution.stderr })
     }
 
     /// The failure that `ruling` stands for, if any. `control` is the mark of the trusted answer.

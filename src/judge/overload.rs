@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use crate::process::{Ending, Execution, Usage};
 
-/// With this share of a processor, a busy machine has made no difference to a run.
-const FULL_SHARE: f64 = 0.9;
+/// With this share of a processor, a busy machine has made no more difference to a run than two runs on
+/// a quiet one differ by.
+const FULL_SHARE: f64 = 0.97;
 
 /// With less than this share, a program is asleep, unless it was seen to wait for a processor.
 const IDLE_SHARE: f64 = 0.04;
@@ -61,6 +62,8 @@ pub(super) fn allowing_for_load<T, E>(
     Ok(match second.ending {
         Ending::Cancelled | Ending::TimedOut => (second, second_rest),
         _ if has_kept_on && second.usage.cpu_time <= Some(limit) => (second, second_rest),
+        // The first run's CPU time is below the limit, and would not show why it is a time-out.
+        _ if has_kept_on => (Execution { usage: second.usage, ..first }, rest),
         _ => (first, rest),
     })
 }
@@ -70,9 +73,9 @@ mod tests {
     use super::*;
     use crate::process::{Data, ErrorTail};
 
-    /// The program gets a hundredth of a processor, and needs three hundredths of its limit.
-    fn ending_at_a_tiny_share(was_runnable: bool) -> Ending {
-        let needed = Duration::from_secs(3);
+    /// With a limit of a second. The program gets so many hundredths of a processor, and then ends
+    /// after the wall time that is `needed`.
+    fn judged(percent: u32, needed: Duration, was_runnable: bool) -> Execution {
         let execute = |limit: Duration| {
             let wall_time = limit.min(needed);
             let execution = Execution {
@@ -81,7 +84,7 @@ mod tests {
                 stderr: ErrorTail::default(),
                 usage: Usage {
                     wall_time,
-                    cpu_time: Some(wall_time / 100),
+                    cpu_time: Some(wall_time * percent / 100),
                     peak_memory: None,
                     was_runnable,
                 },
@@ -89,12 +92,24 @@ mod tests {
             };
             Ok::<_, ()>((execution, ()))
         };
-        allowing_for_load(Duration::from_secs(1), execute, |()| false).unwrap().0.ending
+        allowing_for_load(Duration::from_secs(1), execute, |()| false).unwrap().0
     }
 
     #[test]
     fn a_program_that_waits_for_a_core_is_not_taken_for_asleep() {
-        assert_eq!(ending_at_a_tiny_share(true), Ending::Exited(0));
-        assert_eq!(ending_at_a_tiny_share(false), Ending::TimedOut);
+        let needed = Duration::from_secs(3);
+        assert_eq!(judged(1, needed, true).ending, Ending::Exited(0));
+        assert_eq!(judged(1, needed, false).ending, Ending::TimedOut);
+    }
+
+    #[test]
+    fn a_slightly_busy_machine_causes_no_time_out() {
+        assert_eq!(judged(91, Duration::from_millis(1050), true).ending, Ending::Exited(0));
+    }
+
+    #[test]
+    fn a_time_out_shows_the_cpu_time_that_decided() {
+        let Execution { ending, usage, .. } = judged(50, Duration::from_millis(2200), true);
+        assert_eq!((ending, usage.cpu_time), (Ending::TimedOut, Some(Duration::from_millis(1100))));
     }
 }

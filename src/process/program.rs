@@ -1,6 +1,6 @@
 //! A program that is ready to start.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -62,6 +62,11 @@ impl Program {
             runtime: Runtime::Plain,
             is_forked: false,
         }
+    }
+
+    /// The first word of the user's command.
+    pub fn name(&self) -> &OsStr {
+        &self.name
     }
 
     /// The words of the user's command after the first.

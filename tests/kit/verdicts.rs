@@ -190,6 +190,24 @@ fn a_kattis_checker_gets_the_output_on_its_standard_input() {
 }
 
 #[test]
+fn a_kattis_checkers_flags_follow_the_files_however_it_is_started() {
+    let folder = folder();
+    let script = "#!/bin/sh\nfor word; do [ -e $word ] && word=FILE; printf '%s ' $word; done >words; exit 42";
+    folder.write("val", script).shell("chmod +x val").run().prints("");
+    for (command, words) in [
+        ("./val float_tolerance 1e-6", "FILE FILE FILE float_tolerance 1e-6 "),
+        ("./val own", "FILE FILE FILE own "),
+        ("sh val own", "FILE FILE FILE own "),
+        ("./val check --kattis", "check --kattis FILE FILE FILE "),
+        ("./val --kattis case_sensitive", "--kattis FILE FILE FILE case_sensitive "),
+    ] {
+        stress(&folder, &format!("n=1..9 --runs 1 --kattis --checker '{command}' -- cat"))
+            .expect(0, "ok");
+        assert_eq!(folder.read("words"), words, "{command}");
+    }
+}
+
+#[test]
 fn a_checker_of_a_built_in_problem_gets_the_solvers_answer() {
     let folder = folder();
     folder.write("in", "2\n1 2\n").write("check", "cp $3 answer");
@@ -212,6 +230,7 @@ fn a_failed_assertion_is_a_refusal() {
     ran.expect(0, "no failure in 20 runs").expect(0, "the validator refused").expect(0, "n % 2");
     let ran = stress(&folder, "n=1..99 --checker small.c -- cat");
     assert_eq!(ran.expect(1, "wrong answer: the checker refuses").section("input"), "40");
+    stress(&folder, "n=40..99 --checker small.c --brute cat -- cat").expect(2, "add --kattis");
 
     // These assertions are no refusals: Kattis's `judge_error`, and any of an interactor.
     folder.shell("cc -w -o odd odd.c").run().prints("");
@@ -267,6 +286,8 @@ fn a_size_that_was_not_reached_or_not_compared_shows() {
         .expect(0, "\nt: compared and run up to 2; its bound is 9\n")
         .expect(0, "\nlen(s): compared up to 3, run up to 5; its bound is 99\n")
         .expect(0, "\nsum(n): compared up to 7, run up to ");
+    stress(&folder, "'n=1..9 m=0..5; graph(1..n, m)' --runs 40 -- cat")
+        .expect(0, "\nn: run up to 9; its bound is 9\n");
     stress(&folder, "n=1..1e18 --runs 40 -- cat").expect(0, "\nn: run up to 1000000000000000000; ");
 }
 

@@ -78,6 +78,7 @@ fn only_what_the_schema_states_is_a_bound() {
             "k greatest 3 - reached",
         ),
         ("a[*]=1..9 where sum(a)<=2*len(a)", "1 2\n", "sum(a) greatest 3 - not reached"),
+        (r#"s=regex("a+") where len(s)<=5"#, "aaa\n", "len(s) greatest 3 5 not reached"),
         ("n=int; k=1..n-1", "3\n2\n", "k greatest 2 - reached"),
         ("n=int; k=-n..n/2", "3\n0\n", "k least 0 - not reached"),
         ("n=int; k=-n..n/2", "3\n0\n", "k greatest 0 - not reached"),

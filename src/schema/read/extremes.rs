@@ -12,8 +12,8 @@ use crate::base::number::{Interval, MAX_PLACES};
 use crate::schema::bounds::ANY;
 use crate::schema::ir::extent::Extents;
 use crate::schema::{
-    BoolExpr, Comparison, Condition, Expr, Fold, IdVec, Kind, Node, Operator, Schema, State, Typed,
-    Use, ValueType, VariableId,
+    BoolExpr, Comparison, Condition, Expr, Fold, IdVec, Kind, Node, Operator, Schema, State,
+    TextExpr, Typed, Use, ValueType, VariableId,
 };
 use crate::simd::Backend;
 
@@ -23,7 +23,7 @@ pub(crate) struct Quantity {
     pub name: String,
     /// All its numbers are times 10^`places`.
     pub places: u8,
-    /// It decides a count, is a length, or is a limited sum or product.
+    /// It decides a count or a graph's vertices, is a length, or is a limited sum or product.
     pub is_size: bool,
     /// The lower and the upper end.
     pub ends: [End; 2],
@@ -93,6 +93,12 @@ impl<'a> Extremes<'a> {
         };
         let (mut items, mut extents) = (schema.items().to_vec(), BTreeMap::new());
         let stated = schema.stated_extents();
+        let mut vertex_counts = Vec::new();
+        for node in schema.node_lists().into_iter().flat_map(|(_, nodes)| nodes) {
+            if let Node::Graph(graph) = node {
+                vertex_counts.extend(graph.vertices.uses());
+            }
+        }
         // For `s[*]=string` the plain name `len(s)` goes to the strings' lengths, as it does for
         // `s[n]=string`. So the item that counts them has to come second.
         for at in 1..items.len() {
@@ -113,7 +119,9 @@ impl<'a> Extremes<'a> {
                 };
                 let is_len = matches!(item.kind, Kind::String { .. })
                     || name.starts_with("len(") && !item.is_written;
-                let is_size = is_len || variable.decides_counts && variable.kind.is_number();
+                let is_count =
+                    variable.decides_counts || vertex_counts.contains(&Use::Variable(id));
+                let is_size = is_len || is_count && variable.kind.is_number();
                 all.add_quantity(name, places, is_size)
             });
             all.of_variable[id] = Some(at);
@@ -172,7 +180,9 @@ impl<'a> Extremes<'a> {
             return;
         }
         let sides = [(left, *comparison, right), (right, comparison.mirrored(), left)];
-        let found = sides.into_iter().filter(|side| is_limited(schema, side.0));
+        let found = sides
+            .into_iter()
+            .filter(|side| is_limited(schema, side.0) || self.unbounded_len(side.0).is_some());
         let Some(((value, comparison, bound), (name, places))) =
             found.filter_map(|side| Some((side, written(schema, side.0)?))).next()
         else {
@@ -180,10 +190,18 @@ impl<'a> Extremes<'a> {
         };
         let known = match *value {
             Expr::Variable(id) => self.of_variable[id],
+            Expr::Len(_) => self.unbounded_len(value),
             _ => self.limits.iter().find(|limit| limit.value == value).map(|limit| limit.quantity),
         };
         let quantity = known.unwrap_or_else(|| self.add_quantity(name, places, true));
         self.limits.push(Limit { condition, quantity, value, comparison, bound });
+    }
+
+    /// The quantity of `len(s)`, if only a condition can bound it, as with `s=regex("a+")`.
+    fn unbounded_len(&self, expr: &Expr) -> Option<usize> {
+        let Expr::Len(text) = expr else { return None };
+        let TextExpr::Variable(id) = **text else { return None };
+        self.of_variable[id].filter(|&at| self.quantities[at].ends[1].bound.is_none())
     }
 
     pub fn demand(&self) -> Demand<'a> {
