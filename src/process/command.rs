@@ -100,9 +100,10 @@ fn resolve(name: &OsStr, mode: BuildMode, supervisor: &Supervisor) -> Result<Pro
         (Some(executable), _) => Ok(Program::at(executable)),
         (None, Err(_)) if name.to_string_lossy().contains(' ') => Err(Cause::NotSplit),
         (None, Err(error)) => Err(error.into()),
-        // The first run gives the system's own reason, such as a lack of permission.
-        (None, Ok(_)) if has_folder(name) => Ok(Program::at(name)),
-        (None, Ok(metadata)) if metadata.is_file() => Err(Cause::NotOnPath),
+        (None, Ok(metadata)) if !metadata.is_dir() => {
+            let is_executable = find_executable(Path::new(".").join(name).as_ref()).is_some();
+            Err(if is_executable { Cause::NotOnPath } else { Cause::NotExecutable })
+        }
         (None, Ok(_)) => Err(io::Error::from(io::ErrorKind::IsADirectory).into()),
     }
 }

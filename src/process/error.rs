@@ -19,6 +19,8 @@ pub(super) enum Cause {
     NotSplit,
     /// The name is that of a file in this folder, which is not on the search path.
     NotOnPath,
+    /// The name is that of a file that can be neither run nor built.
+    NotExecutable,
     /// The system does not know the file's format.
     #[cfg_attr(not(unix), expect(dead_code))]
     NoShebang,
@@ -69,6 +71,10 @@ impl fmt::Display for ProgramError {
             Cause::NotOnPath => {
                 write!(f, "{NOT_FOUND}; for the file in this folder, write ./{name}")
             }
+            Cause::NotExecutable => f.write_str(
+                "it is not executable, nor a source in C, C++, Go, Java, Kotlin, Python or Rust; \
+                 give the command that runs it",
+            ),
             Cause::NoShebang => f.write_str(
                 "it is no program for this system, and does not start with a #! line either",
             ),

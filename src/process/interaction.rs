@@ -97,12 +97,29 @@ fn lines<'a>(bytes: impl IntoIterator<Item = &'a (Side, u8)>) -> Vec<String> {
         let mark = if line[0].0 == Side::Solution { '>' } else { '<' };
         format!("{mark} {}{}", Escaped(&shown), if shown.len() < text.len() { "..." } else { "" })
     };
-    bytes.chunk_by(|last, next| last.0 == next.0 && last.1 != b'\n').map(show).collect()
+    // An answer can overtake the line feed of its question. That is no empty line of the asker's.
+    let mut is_line_open = [false; 2];
+    let has_text = |line: &&[&(Side, u8)]| {
+        let &(side, last) = line[line.len() - 1];
+        let was_open = std::mem::replace(&mut is_line_open[side as usize], last != b'\n');
+        !was_open || line.iter().any(|(_, byte)| !byte.is_ascii_whitespace())
+    };
+    let lines = bytes.chunk_by(|last, next| last.0 == next.0 && last.1 != b'\n');
+    lines.filter(has_text).map(show).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_late_line_feed_is_no_empty_line() {
+        let mut dialogue = Dialogue::default();
+        dialogue.add(Side::Solution, b"A");
+        dialogue.add(Side::Interactor, b"no\n");
+        dialogue.add(Side::Solution, b"\nB\n\n");
+        assert_eq!(dialogue.to_string(), "> A\n< no\n> B\n> ");
+    }
 
     #[test]
     fn a_long_dialogue_shows_its_start_and_its_end() {

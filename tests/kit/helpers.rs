@@ -300,3 +300,13 @@ fn a_brute_force_that_gets_a_sample_wrong_blames_no_program() {
     assert_eq!(folder.list("found"), [""; 0]);
     stress(&folder, "array --tests t --brute 'sh sum' -- sh wrong").expect(1, "wrong answer");
 }
+
+#[test]
+fn json_names_a_checker_that_fails_during_shrinking() {
+    let folder = folder();
+    folder.write("1.in", "7\n").write("check", r#"grep -qx 7 "$1" || exit 9; cmp -s "$2" "$3""#);
+    let options = "--tests 1.in --brute cat --checker 'sh check' --format jsonl -- sh say 0";
+    stress(&folder, &format!("n=1..9 {options}"))
+        .expect(2, r#""verdict":"wrong answer""#)
+        .expect(2, r#""error":"the checker sh failed: exit status 9"#);
+}

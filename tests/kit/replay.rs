@@ -46,6 +46,8 @@ fn saved_inputs_are_run_first_with_the_current_brute_force() {
     let options = "array --save out --runs 200 --brute 'sh sum' --";
     stress(&folder, &format!("{options} sh wrong")).expect(1, "saved: out/stress-1.in");
     stress(&folder, &format!("{options} sh wrong")).expect(1, "found on out/stress-1.in");
+    let other_seed = format!("casemill stress --seed 2 --timeout 120 {options} sh wrong");
+    folder.shell(&other_seed).run().expect(1, "saved: out/stress-1.in and out/stress-1.out");
     assert_eq!(folder.list("out"), ["stress-1.in", "stress-1.out"]);
     folder.write("out/other/1.in", "1\n1\n");
     stress(folder.write("out/stress-1.out", "8"), &format!("{options} sh sum"))

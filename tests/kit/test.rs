@@ -42,6 +42,7 @@ fn the_tests_below_the_current_folder_run_in_order() {
     let rows = ["test: sh sum", "data/2.in: ok", "data/10.in: ok", "test/sample-1.in: ok"];
     assert_eq!((table(&ran), &*ran.stderr), (rows.map(String::from).into(), ""));
     test(&folder, "--tests data/2.in --tests test --tests test -- sh wrong").expect(0, "2 of 2");
+    test(&folder, "--tests data/2.in --tests ./data/2.in -- sh sum").expect(0, "1 of 1");
 }
 
 #[test]

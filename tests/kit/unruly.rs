@@ -118,8 +118,10 @@ fn a_program_that_cannot_be_run_is_trouble() {
     let folder = Folder::new();
     folder.write("notes", "not a program");
     folder.stress("roy", &["./missing"]).expect(2, "error: cannot run ./missing: No such file");
-    folder.stress("roy", &["./notes"]).expect(2, "Permission denied");
-    folder.stress("roy", &["notes"]).expect(2, "write ./notes");
+    folder.stress("roy", &["./notes"]).expect(2, "it is not executable");
+    folder.stress("roy", &["./"]).expect(2, "is a directory");
+    folder.stress("roy", &["notes"]).expect(2, "it is not executable, nor a source in C");
+    folder.shell("chmod +x notes; casemill stress roy -- notes").run().expect(2, "write ./notes");
     folder.stress("roy", &["python3 a.py"]).expect(2, "no shell splits COMMAND");
 }
 

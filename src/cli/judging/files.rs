@@ -25,8 +25,9 @@ pub(in crate::cli) fn find_inputs(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Str
             false => inputs.push(path.clone()),
         }
     }
+    // A link to an input is a test of its own, since it may have another answer beside it.
     let mut names = HashSet::new();
-    inputs.retain(|path| names.insert(path.clone()));
+    inputs.retain(|path| names.insert(std::path::absolute(path).unwrap_or_else(|_| path.clone())));
     Ok(inputs)
 }
 

@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::arguments::Arguments;
+use crate::cli::judging::files::inputs_in;
 use crate::judge::hash;
 use crate::process::Data;
 
@@ -38,6 +39,19 @@ pub(super) fn save(
             saved => return saved.map(|()| paths[..1 + usize::from(answer.is_some())].to_vec()),
         }
     }
+}
+
+/// The files in `folder` that already hold this input and answer, under any name.
+pub(super) fn find_saved(
+    input: &Data,
+    answer: Option<&Data>,
+    folder: &Path,
+) -> Option<Vec<PathBuf>> {
+    inputs_in(folder).ok()?.into_iter().find_map(|path| {
+        let answer_path = path.with_extension("out");
+        let is_same = holds(&path, Some(input)) && holds(&answer_path, answer);
+        is_same.then(|| [path].into_iter().chain(answer.map(|_| answer_path)).collect())
+    })
 }
 
 /// Whether `path` is a file of exactly `text`, or is missing if there is no text.

@@ -69,11 +69,16 @@ impl Presenter<'_> {
         let refusals = refusals.map(|text| text + " before this one");
         let notes: Vec<_> = notes.iter().map(worded).chain(refusals).collect();
         let folder = self.arguments.save.as_deref();
-        let printed = match self.is_json() {
-            false => after_writing(wording::print_styled(&self.full_text(&report, &notes, folder))),
+        let report_error = || error.map(|error| self.report_error(error));
+        let (printed, error) = match self.is_json() {
+            false => {
+                let text = self.full_text(&report, &notes, folder);
+                (after_writing(wording::print_styled(&text)), report_error())
+            }
             true => {
+                let error = report_error();
                 let saved = self.save(&report, folder);
-                self.print_json(json!({
+                let printed = self.print_json(json!({
                     "verdict": failure.kind.name(),
                     "message": failure.message,
                     "found_on": summary::origin(&origin),
@@ -85,10 +90,12 @@ impl Presenter<'_> {
                     "notes": notes,
                     "saved": saved.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
                     "repeat": self.repeat(),
-                }))
+                    "error": error,
+                }));
+                (printed, error)
             }
         };
-        match (printed, error.map(|error| self.report_error(error))) {
+        match (printed, error) {
             (Exit::Done, None) => ExitCode::from(FOUND),
             _ => Exit::Error.into(),
         }
@@ -109,7 +116,7 @@ impl Presenter<'_> {
                 let has_bounds =
                     self.arguments.problem.is_some() && self.arguments.generator.is_none();
                 let hint = (failure.role == Role::Brute && has_bounds).then(|| {
-                    "if the brute force only has room for small inputs, narrow the bounds, as in \
+                    "if the brute force is not meant for such an input, narrow the bounds, as in \
                      --set n=1..10"
                         .into()
                 });
@@ -144,12 +151,16 @@ impl Presenter<'_> {
         if !report.is_abridged && folder.is_none() {
             return Vec::new();
         }
+        let (input, answer) = (&report.input, report.answer.as_ref());
+        if let Some(files) = folder.and_then(|folder| record::find_saved(input, answer, folder)) {
+            return files;
+        }
         let folder = folder.map_or_else(tempfile::env::temp_dir, Path::to_owned);
         let name = match arguments.input {
             Some(_) => format!("{}-shrunk", self.name()),
             None => format!("{}-{seed}", self.name()),
         };
-        or_report(record::save(&report.input, report.answer.as_ref(), &folder, &name), &folder)
+        or_report(record::save(input, answer, &folder, &name), &folder)
     }
 
     /// What the names of saved files start with.

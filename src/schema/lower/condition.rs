@@ -144,6 +144,10 @@ impl Lowerer<'_> {
             Some(Ok(Meaning::Single(id))) if self.kind(id) == ValueType::String => {
                 "whole strings are compared, not the characters of one"
             }
+            None => {
+                return Err(Mistake::new(ast.span, "expected the name of an array")
+                    .help("this condition takes plain names, and no expressions"));
+            }
             _ => "for two values, write x!=y or x<=y",
         };
         Err(Mistake::new(ast.span, "expected the name of an array")

@@ -3,6 +3,7 @@
 use ethnum::I256;
 
 use super::Lowerer;
+use super::block::BlockKind;
 use super::names::{ArrayRef, Meaning};
 use crate::base::number::MAX_PLACES;
 use crate::schema::mistake::{Mistake, Span};
@@ -110,6 +111,9 @@ impl Lowerer<'_> {
     pub fn one_round_help(&self) -> &'static str {
         match self.case {
             Some(_) => "a query sees one case at a time; `stats` looks at all of them",
+            None if self.location.path.iter().all(|level| level.kind == BlockKind::If) => {
+                "an array is written as in a[n]=1..9"
+            }
             None => {
                 "inside a block a name is one round's value; move this after the `}`, where it is them all"
             }
