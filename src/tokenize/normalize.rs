@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use memchr::memchr;
 
-use super::bitmaps::EXPONENT_MARK;
+use super::bitmaps::{Classes, EXPONENT_MARK};
 use super::bytes::{byte_set, is_between};
 use super::quotes::remove_quotes;
 use super::thousands::{FILLER, MARK, remove_marks, remove_wide_marks};
@@ -226,7 +226,7 @@ impl Rewriter<'_> {
             while foreign != 0 {
                 let at = 64 * index + foreign.trailing_zeros() as usize;
                 if at >= done {
-                    done = self.rewrite_at(at);
+                    done = self.rewrite_at(at, bitmaps);
                 }
                 foreign &= u64::MAX.unbounded_shl(done.saturating_sub(64 * index) as u32);
             }
@@ -235,10 +235,17 @@ impl Rewriter<'_> {
 
     /// Rewrites what starts with the foreign byte at `at`, and returns where that ends.
     #[inline(always)]
-    fn rewrite_at(&mut self, at: usize) -> usize {
+    fn rewrite_at(&mut self, at: usize, bitmaps: &Bitmaps) -> usize {
         let next = &self.original[at..];
         match next[0] {
             b'#' => {
+                // Before a space it always opens a comment, so the usual one needs no lexer.
+                if next[1] == b' '
+                    && let Some(end) = bitmaps.first_in(at..self.block.cut, Classes::breaks)
+                {
+                    self.copy[at..end].fill(b' ');
+                    return end;
+                }
                 self.lexer.jump(at);
                 self.blank_out_comment(at)
             }

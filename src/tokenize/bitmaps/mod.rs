@@ -188,10 +188,22 @@ impl Bitmaps {
     /// The first of `bytes` that is white space, or the first that is not.
     #[inline(always)]
     pub fn find(&self, bytes: Range<usize>, white_space: bool) -> Option<usize> {
+        self.first_in(
+            bytes,
+            |word| if white_space { word.white_space() } else { !word.white_space() },
+        )
+    }
+
+    /// The first of `bytes` that is in `class`.
+    #[inline(always)]
+    pub(super) fn first_in(
+        &self,
+        bytes: Range<usize>,
+        class: impl Fn(Classes) -> u64,
+    ) -> Option<usize> {
         let mut at = bytes.start;
         while at < bytes.end {
-            let spaces = self.word(at / 64).white_space();
-            let found = if white_space { spaces } else { !spaces } >> (at % 64);
+            let found = class(self.word(at / 64)) >> (at % 64);
             if found != 0 {
                 return Some(at + found.trailing_zeros() as usize).filter(|&at| at < bytes.end);
             }
