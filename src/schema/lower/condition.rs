@@ -140,18 +140,15 @@ impl Lowerer<'_> {
         if let Some(values) = self.array(ast)? {
             return Ok(values);
         }
-        let other_cause = match ast.name().map(|name| self.resolve(name)) {
+        let with_cause = |cause| format!("{}; {cause}", self.one_round_help());
+        let help = match ast.name().map(|name| self.resolve(name)) {
+            None => "this condition takes plain names, and no expressions".into(),
             Some(Ok(Meaning::Single(id))) if self.kind(id) == ValueType::String => {
-                "whole strings are compared, not the characters of one"
+                with_cause("whole strings are compared, not the characters of one")
             }
-            None => {
-                return Err(Mistake::new(ast.span, "expected the name of an array")
-                    .help("this condition takes plain names, and no expressions"));
-            }
-            _ => "for two values, write x!=y or x<=y",
+            Some(_) => with_cause("for two values, write x!=y or x<=y"),
         };
-        Err(Mistake::new(ast.span, "expected the name of an array")
-            .help(format!("{}; {other_cause}", self.one_round_help())))
+        Err(Mistake::new(ast.span, "expected the name of an array").help(help))
     }
 }
 

@@ -94,11 +94,11 @@ impl<'a> Extremes<'a> {
         let (mut items, mut extents) = (schema.items().to_vec(), BTreeMap::new());
         let stated = schema.stated_extents();
         let mut vertex_counts = Vec::new();
-        for node in schema.node_lists().into_iter().flat_map(|(_, nodes)| nodes) {
+        schema.each_node(&mut |node| {
             if let Node::Graph(graph) = node {
                 vertex_counts.extend(graph.vertices.uses());
             }
-        }
+        });
         // For `s[*]=string` the plain name `len(s)` goes to the strings' lengths, as it does for
         // `s[n]=string`. So the item that counts them has to come second.
         for at in 1..items.len() {

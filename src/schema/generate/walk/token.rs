@@ -201,12 +201,12 @@ impl<'a> Walk<'a> {
     pub fn size(&mut self, id: StepId, range: Bounds, retries: Retries) -> Option<i128> {
         let StepRole::Size(size) = &self.generator.info[id].role else { return None };
         if retries.is_first_try() && self.loop_retries.keeps_sizes() {
-            let range = match self.greatest_common(id, range) {
-                _ if self.distribution.sizes() == Sizes::GreedyFromLast => {
-                    Bounds::new(range.low, self.greatest_remainder(id, range))
-                }
-                Some(common) => self.distribution.share_of_limit(range, common, &mut self.rng),
-                None => range,
+            let range = if self.distribution.sizes() == Sizes::GreedyFromLast {
+                Bounds::new(range.low, self.greatest_remainder(id, range))
+            } else if let Some(common) = self.greatest_common(id, range) {
+                self.distribution.share_of_limit(range, common, &mut self.rng)
+            } else {
+                range
             };
             let context = Context { state: &self.state, progress: &self.progress };
             return self.distribution.size(size, range, self.scale, context, &mut self.rng);
